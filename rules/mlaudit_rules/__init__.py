@@ -1,0 +1,1 @@
+"""Bundled rulesets, reference convergence points and JSON Schemas. Data only."""
