@@ -1,0 +1,31 @@
+"""Stand in for ``mlperf_logging.mllog`` in libraries that import it themselves."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
+
+_PARENT = "mlperf_logging"
+
+
+def alias_mlperf_logging() -> None:
+    """Make ``mlperf_logging.mllog`` and its submodules mean this package, in this process only.
+
+    Call it before importing such a library. The rest of mlperf-logging, if installed, keeps working.
+
+    Raises:
+        RuntimeError: the real ``mlperf_logging.mllog`` is already imported, so events would be split.
+    """
+    package = import_module("mllog")
+    if sys.modules.get(f"{_PARENT}.mllog", package) is not package:
+        raise RuntimeError(
+            f"{_PARENT}.mllog is already imported: call mllog.alias_mlperf_logging() before the imports "
+            "that use it"
+        )
+    if _PARENT not in sys.modules and find_spec(_PARENT) is None:
+        sys.modules[_PARENT] = module_from_spec(ModuleSpec(_PARENT, None, is_package=True))
+    vars(import_module(_PARENT))["mllog"] = package
+    for name in ("mllog", "mllog.constants", "mllog.mllog"):
+        sys.modules[f"{_PARENT}.{name}"] = import_module(name)

@@ -1,0 +1,113 @@
+"""A logger's set of sinks. ``logging`` is slow to import and to call, so it takes part only on request."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+
+from . import constants
+from ._distributed import rank
+from ._sinks import Console, File
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import logging
+
+    from ._bridge import Bridge
+
+_open_files: set[File] = set()
+
+
+@atexit.register
+def _close_files() -> None:
+    for file in _open_files:
+        file.flush()  # not closed: a later exit handler may still log
+
+
+class Output:
+    def __init__(self, *, stdout: bool, logger: logging.Logger | None = None, shared: bool = False) -> None:
+        self._shared = shared
+        self._console = Console()
+        self._stdout = stdout
+        self._files: list[File] = []
+        self._sinks: tuple[Console | File, ...] = ()
+        self._bridge: Bridge | None = None
+        self._refresh()
+        if logger is not None:
+            self._connect(logger)
+
+    def write(self, line: str) -> None:
+        if self._bridge is None and self._shared and _default_logger_exists():
+            self._connect(None)
+        if self._bridge is not None:
+            self._bridge.write(line)
+        else:
+            for sink in self._sinks:
+                sink.write(line)
+
+    @property
+    def logger(self) -> logging.Logger:
+        return (self._bridge or self._connect(None)).logger
+
+    def _connect(self, logger: logging.Logger | None) -> Bridge:
+        from ._bridge import Bridge, default_logger
+
+        bridge = Bridge(logger or default_logger(shared=self._shared), theirs=logger is not None)
+        bridge.attach(self._sinks)
+        self._bridge = bridge
+        return bridge
+
+    def set_stdout(self, enabled: bool) -> None:
+        self._stdout = enabled
+        self._refresh()
+
+    def add_file(self, path: str) -> File | None:
+        """Open a file and return it, unless lines already go there."""
+        self._forget_removed_files()
+        file = File(path)
+        if any(file.is_same(other) for other in self._files):
+            file.close()
+            return None
+        file.prepare_to_append(warn_of_earlier_run=rank() == 0)
+        _open_files.add(file)
+        self._files.append(file)
+        self._refresh()
+        return file
+
+    def close_file(self, file: File) -> None:
+        if file in self._files:
+            self._files.remove(file)
+            self._refresh()
+            _open_files.discard(file)
+            file.close()
+
+    def close_files(self) -> None:
+        for file in list(self._files):
+            self.close_file(file)
+
+    def move_files_to(self, other: Output) -> None:
+        self._forget_removed_files()
+        other._files, self._files = self._files, []
+        self._refresh()
+        other._refresh()
+
+    def _forget_removed_files(self) -> None:
+        """Scripts written for mlperf-logging end a file by removing its handler from ``.logger``."""
+        for file in list(self._files):
+            if self._bridge is not None and not self._bridge.reaches(file):
+                self.close_file(file)
+
+    def _refresh(self) -> None:
+        echo = self._stdout and not any(file.is_stdout for file in self._files)
+        # Files first: a blocked pipe on standard output must not hold an event back from them.
+        self._sinks = (*self._files, self._console) if echo else tuple(self._files)
+        if self._bridge is not None:
+            self._bridge.attach(self._sinks)
+
+
+def _default_logger_exists() -> bool:
+    """Whether the script has asked ``logging`` for the default logger by its name."""
+    try:
+        return constants.DEFAULT_LOGGER_NAME in sys.modules["logging"].root.manager.loggerDict
+    except (KeyError, AttributeError):
+        return False

@@ -1,0 +1,419 @@
+"""A whole run's log, in the right order by construction."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from types import MappingProxyType, TracebackType
+from typing import Any
+
+from . import _distributed
+from . import constants as c
+from ._encode import plain
+from ._hyperparameters import read_hyperparameters
+from ._logger import MLLogger, get_mllogger
+from ._sigterm import on_sigterm
+from ._target import Target
+from ._warning import user_depth, warn
+
+_ALWAYS_REQUIRED = (c.SEED, c.GLOBAL_BATCH_SIZE, c.GRADIENT_ACCUMULATION_STEPS)
+_PHASES = {
+    "new": "outside `with Run(...)`",
+    "init": "during initialisation",
+    "ready": "between initialisation and the timed run",
+    "timed": "inside `with run.timed()`",
+    "stopped": "after the clock has stopped",
+    "closed": "after the end of `with Run(...)`",
+}
+
+
+class Run:
+    """One training run and its log. Entering it logs the submission's details and starts initialisation::
+
+        target = mllog.Target(at_least=0.96)
+        with mllog.Run("resnet", "result_0.txt", org="Acme", platform="box", target=target) as run:
+            with run.init():
+                run.log_hyperparameters(optimiser, seed=1, global_batch_size=64,
+                                        gradient_accumulation_steps=1, train_samples=4000, eval_samples=1000)
+            with run.timed():
+                while not run.done and run.epoch_num < 20:
+                    with run.epoch(samples=4000):
+                        train()
+                    with run.evaluation():
+                        run.report(evaluate())
+
+    An exception or SIGTERM ends the log with an aborted ``run_stop``, and then takes its usual course.
+    In a distributed job every rank makes the same calls, and only rank 0 writes.
+
+    Args:
+        benchmark: the benchmark's name in the ruleset.
+        path: a file to append the log to; its folder is created. ``{rank}`` in it stands for the rank.
+        org: the submitting organisation.
+        platform: the system's name.
+        division: ``"closed"`` or ``"open"``.
+        status: the system's availability, such as ``"onprem"``, ``"cloud"`` or ``"research"``.
+        target: the quality to reach. Without one, the run is a success only after ``succeed()``.
+        cache_cleared: whether you dropped the system's caches before this run. Nothing here drops them.
+        logger: where events go; the shared logger by default. ``MLLogger(stdout=False)`` prints nothing.
+        rank: this process's rank, where ``mllog.rank()`` cannot know it.
+        all_ranks: whether every rank writes the whole log, each to its own ``{rank}`` file.
+        barrier: waits for all ranks; by default with torch.distributed or mpi4py.
+        synchronize: waits for the accelerator; by default for PyTorch's.
+    """
+
+    def __init__(
+        self,
+        benchmark: str,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        org: str,
+        platform: str,
+        division: str = c.CLOSED,
+        status: str = c.ONPREM,
+        target: Target | None = None,
+        cache_cleared: bool = False,
+        logger: MLLogger | None = None,
+        rank: int | None = None,
+        all_ranks: bool = False,
+        barrier: Callable[[], object] | None = None,
+        synchronize: Callable[[], object] | None = None,
+    ) -> None:
+        if division not in (c.CLOSED, c.OPEN):
+            raise ValueError(f"division must be 'closed' or 'open', not {division!r}")
+        if not isinstance(target, Target | None):
+            raise TypeError(f"target must say its direction, as in mllog.Target(at_least={target!r})")
+        if not isinstance(cache_cleared, bool):
+            raise TypeError(f"cache_cleared must be True or False, not {cache_cleared!r}")
+        self._header = {
+            c.SUBMISSION_BENCHMARK: benchmark,
+            c.SUBMISSION_DIVISION: division,
+            c.SUBMISSION_ORG: org,
+            c.SUBMISSION_PLATFORM: platform,
+            c.SUBMISSION_STATUS: status,
+            c.CACHE_CLEAR: cache_cleared,
+        }
+        if blank := [key for key, value in self._header.items() if value in ("", None)]:
+            raise ValueError(f"{' and '.join(blank)} cannot be empty")
+        self.benchmark = benchmark
+        self.division = division
+        self.target = target
+        self._path = None if path is None else os.fspath(path)
+        self._logger = logger or get_mllogger()
+        self._rank = rank
+        self._all_ranks = all_ranks
+        self._barrier = barrier or _distributed.barrier
+        self._synchronize = synchronize or _distributed.synchronize
+
+        self._phase = "new"
+        self._pid = os.getpid()
+        self._cleanup = ExitStack()
+        self._stop_once = threading.Lock()
+        self._interrupted = False
+        self._reached = False
+        self._outcome: str | None = None
+        self._hyperparameters: dict[str, Any] = {}
+        self._samples: int | None = None
+        self._epochs = 0
+        self._evaluating: dict[str, object] | None = None
+        self._metrics: dict[str, object] = {}
+
+    @property
+    def done(self) -> bool:
+        """Whether to stop training: the target was met, ``succeed()`` was called, or the log has ended."""
+        return self._reached or self._outcome is not None
+
+    @property
+    def outcome(self) -> str | None:
+        """The status in ``run_stop``, ``"success"`` or ``"aborted"``; None until then."""
+        return self._outcome
+
+    @property
+    def hyperparameters(self) -> Mapping[str, Any]:
+        """What ``log_hyperparameters`` has logged so far, as the log has it. The same on every rank."""
+        return MappingProxyType(self._hyperparameters)
+
+    @property
+    def epoch_num(self) -> int:
+        """The number of epochs begun."""
+        return self._epochs
+
+    @property
+    def samples_count(self) -> int:
+        """The number of samples trained on, over all ranks."""
+        return self._samples or 0
+
+    @property
+    def rank(self) -> int:
+        return _distributed.rank() if self._rank is None else self._rank
+
+    def __enter__(self) -> Run:
+        self._expect("entering a Run", "new")
+        self._pid = os.getpid()
+        if self._all_ranks or self.rank == 0:
+            self._open_file()
+        self._cleanup.enter_context(on_sigterm(lambda: self._abort("SIGTERM")))
+        self._phase = "init"
+        for key, value in self._header.items():
+            self._log(c.POINT_IN_TIME, key, value)
+        self._log(c.INTERVAL_START, c.INIT_START)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        with self._cleanup:
+            self._abort(kind.__name__ if kind else "the timed run did not finish")
+            self._phase = "closed"
+
+    @contextmanager
+    def init(self) -> Iterator[None]:
+        """Untimed set-up: build and compile the model, and log hyperparameters. The data is off limits.
+
+        Leaving it waits for the device and for all ranks, and logs ``init_stop``. Without this block,
+        initialisation lasts until ``timed()``.
+        """
+        self._expect("init()", "init")
+        with self._aborting():
+            yield
+            self._end_init()
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """The clock. It starts and stops only when the device and all ranks are ready.
+
+        The status is ``success`` if the target was met inside the block, and ``aborted`` otherwise.
+        """
+        self._expect("timed()", "init", "ready")
+        with self._aborting():
+            if missing := [key for key in _ALWAYS_REQUIRED if key not in self._hyperparameters]:
+                warn(f"the clock starts without {', '.join(missing)}: see run.log_hyperparameters()")
+            if self._phase == "init":
+                self._end_init()
+            self._wait_for_all()
+            self._phase = "timed"
+            self._mark(c.INTERVAL_START, c.RUN_START)
+            yield
+            self._wait_for_all()
+            if self._reached:
+                self._stop(c.SUCCESS)
+            else:
+                self._stop(c.ABORTED, reason="the target was not met" if self.target else "no target")
+
+    @contextmanager
+    def epoch(self, *, samples: int | None = None) -> Iterator[int]:
+        """One pass over the data; yields its number, from 1. ``samples`` are counted when it ends."""
+        self._expect("epoch()", "timed")
+        self._epochs += 1
+        if samples is not None:
+            self.advance(0)
+        self._mark(c.INTERVAL_START, c.EPOCH_START, self._progress())
+        yield self._epochs
+        if samples is not None:
+            self.advance(samples)
+        self._mark(c.INTERVAL_END, c.EPOCH_STOP, self._progress())
+
+    @contextmanager
+    def block(self, *, samples: int | None = None, epochs: int | None = None) -> Iterator[None]:
+        """The training between two evaluations.
+
+        ``samples`` are counted when it ends. With ``epochs`` it spans that many whole epochs, which need
+        no ``epoch()`` blocks of their own.
+        """
+        self._expect("block()", "timed")
+        if epochs is not None and epochs < 1:
+            raise ValueError(f"a block spans at least one epoch, not {epochs}")
+        before = self._epochs
+        span = {} if epochs is None else {c.FIRST_EPOCH_NUM: before + 1, c.EPOCH_COUNT: epochs}
+        if samples is not None:
+            self.advance(0)
+        start = self._progress() if span else {c.SAMPLES_COUNT: self.samples_count}
+        self._mark(c.INTERVAL_START, c.BLOCK_START, {**start, **span})
+        yield
+        if samples is not None:
+            self.advance(samples)
+        if epochs is not None and self._epochs == before:
+            self._epochs += epochs
+        self._mark(c.INTERVAL_END, c.BLOCK_STOP, {c.FIRST_EPOCH_NUM: before + 1, **self._progress()})
+
+    @contextmanager
+    def evaluation(self, **metadata: object) -> Iterator[None]:
+        """An evaluation; ``report()`` its result inside.
+
+        Its events carry ``samples_count`` and ``epoch_num`` where they are known, and any ``metadata``,
+        which may replace them. Without epochs, ``epoch_num`` is ``samples_count / train_samples``.
+        """
+        self._expect("evaluation()", "timed")
+        self._evaluating = progress = {**self._progress(), **metadata}
+        self._mark(c.INTERVAL_START, c.EVAL_START, progress)
+        try:
+            yield
+        finally:
+            self._evaluating = None
+        self._mark(c.INTERVAL_END, c.EVAL_STOP, progress)
+
+    def advance(self, samples: int) -> None:
+        """Count samples trained on, over all ranks. It logs nothing, so it is cheap enough for each step."""
+        if samples < 0:
+            raise ValueError(f"samples cannot be negative: {samples}")
+        self._samples = self.samples_count + int(samples)
+        self._metrics.clear()
+
+    def report(self, quality: object, *, metric: str | None = None, **metadata: object) -> bool:
+        """Log an evaluation's result under the target's key, and return ``done``.
+
+        ``quality`` is a number or a mapping of metrics, and must be the same on every rank. Where the
+        rules want an event for each metric, call this once for each, with its name as ``metric``.
+        """
+        self._expect("report()", "timed")
+        key = self.target.key if self.target else c.EVAL_ACCURACY
+        value = _single(plain(quality, key))
+        named = {} if metric is None else {c.METRIC: metric}
+        self._mark(
+            c.POINT_IN_TIME, key, {**(self._evaluating or self._progress()), **named, **metadata}, value
+        )
+        if self.target is not None:
+            wanted = self.target.metrics
+            if metric is not None and wanted:
+                self._metrics[metric] = value
+                value = self._metrics
+            elif not (isinstance(value, dict) and wanted <= value.keys() if wanted else _is_scalar(value)):
+                needs = f"the metrics {', '.join(sorted(wanted))}" if wanted else "one number"
+                warn(f"{key} is {value!r}, which can never meet the target: it needs {needs}")
+            self._reached |= self.target.met_by(value)
+        return self.done
+
+    def succeed(self) -> None:
+        """Declare a run without a target a success. With a target, only the reported quality decides."""
+        self._expect("succeed()", "timed")
+        if self.target is not None:
+            raise RuntimeError("this run has a target, so only report() can make it a success")
+        self._reached = True
+
+    def log_hyperparameters(
+        self, /, *sources: object, rename: Mapping[str, str] | None = None, **values: object
+    ) -> None:
+        """Log settings, including ``seed``, ``train_samples`` and ``eval_samples``, once each.
+
+        Args:
+            sources: mappings, dataclasses, argparse namespaces, and PyTorch or Keras optimisers.
+            rename: the log's key for a name in the sources, as in ``{"lr": "opt_base_learning_rate"}``.
+            values: more settings. Within one call, a later value replaces an earlier one.
+
+        Raises:
+            ValueError: an earlier call logged another value for a key.
+        """
+        self._expect("log_hyperparameters()", "init", "ready", "timed", "stopped")
+        found = [item for source in sources for item in read_hyperparameters(source).items()]
+        rename = rename or {}
+        if unknown := rename.keys() - dict(found).keys():
+            raise ValueError(f"cannot rename {', '.join(sorted(unknown))}: the sources have no such name")
+        merged = {rename.get(name, name): value for name, value in found} | values
+        merged = {key: plain(value, key) for key, value in merged.items()}
+        for key, value in merged.items():
+            if self._hyperparameters.get(key, value) != value:
+                raise ValueError(f"{key} is already logged as {self._hyperparameters[key]!r}, not {value!r}")
+        for key, value in merged.items():
+            if key not in self._hyperparameters:
+                self._hyperparameters[key] = value
+                self._log(c.POINT_IN_TIME, key, value)
+
+    def event(
+        self,
+        key: str,
+        value: object = None,
+        metadata: Mapping[str, object] | None = None,
+        *,
+        all_ranks: bool = False,
+    ) -> None:
+        """Log any other event, even after the clock has stopped. With ``all_ranks``, each rank logs it."""
+        self._expect("event()", "init", "ready", "timed", "stopped")
+        if all_ranks:
+            self._open_file()
+            metadata = {"rank": self.rank, **(metadata or {})}
+        self._log(c.POINT_IN_TIME, key, value, metadata, all_ranks=all_ranks)
+
+    def _expect(self, call: str, *phases: str) -> None:
+        # After a SIGTERM that the script survives, its loop must be able to wind down.
+        if self._phase not in phases and not (self._interrupted and self._phase != "closed"):
+            raise RuntimeError(f"{call} belongs {_PHASES[phases[0]]}, but was called {_PHASES[self._phase]}")
+
+    def _open_file(self) -> None:
+        path, self._path = self._path, None
+        if path is not None and (
+            file := self._logger._output.add_file(path.replace("{rank}", str(self.rank)))
+        ):
+            self._cleanup.callback(lambda: self._logger._output.close_file(file))
+
+    def _progress(self) -> dict[str, object]:
+        progress: dict[str, object] = {}
+        size = self._hyperparameters.get(c.TRAIN_SAMPLES)
+        if self._samples is not None:
+            progress[c.SAMPLES_COUNT] = self._samples
+        if self._epochs or self._samples is None:
+            progress[c.EPOCH_NUM] = self._epochs
+        elif isinstance(size, int) and size > 0:
+            whole, rest = divmod(self._samples, size)
+            progress[c.EPOCH_NUM] = self._samples / size if rest else whole
+        return progress
+
+    def _wait_for_all(self) -> None:
+        self._synchronize()
+        self._barrier()
+
+    def _end_init(self) -> None:
+        if self._phase == "init":
+            self._wait_for_all()
+            self._phase = "ready"
+            self._mark(c.INTERVAL_END, c.INIT_STOP)
+
+    @contextmanager
+    def _aborting(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self._abort(type(error).__name__)
+            raise
+
+    def _abort(self, reason: str) -> None:
+        """End the log at once, with no barrier: the other ranks may never come."""
+        # A forked data loader inherits the signal handler, and its end is not the run's.
+        if os.getpid() == self._pid and self._outcome is None:
+            self._interrupted = True
+            self._stop(c.ABORTED, reason=reason)
+
+    def _stop(self, status: str, **why: str) -> None:
+        if self._stop_once.acquire(blocking=False):
+            self._outcome, self._phase = status, "stopped"
+            self._log(c.INTERVAL_END, c.RUN_STOP, None, {c.STATUS: status, **why, **self._progress()})
+
+    def _mark(
+        self, event_type: str, key: str, metadata: Mapping[str, object] | None = None, value: object = None
+    ) -> None:
+        """Log a step of the run, unless the run has ended."""
+        if self._outcome is None:
+            self._log(event_type, key, value, metadata)
+
+    def _log(
+        self,
+        event_type: str,
+        key: str,
+        value: object = None,
+        metadata: Mapping[str, object] | None = None,
+        *,
+        all_ranks: bool = False,
+    ) -> None:
+        if all_ranks or self._all_ranks or self.rank == 0:
+            self._logger._log(event_type, key, value, metadata, stack_offset=user_depth(), any_rank=True)
+
+
+def _single(value: Any) -> Any:
+    """Frameworks often return a metric as a tensor of one element."""
+    if isinstance(value, dict):
+        return {name: _single(item) for name, item in value.items()}
+    return _single(value[0]) if isinstance(value, list) and len(value) == 1 else value
+
+
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, int | float) or value in ("NaN", "Infinity", "-Infinity")

@@ -1,0 +1,58 @@
+"""The quality that ends a run."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from . import constants
+from ._encode import plain
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """The quality to reach. Each bound is one number, or a number for each of several metrics.
+
+    ``Target(at_least=0.96)``, ``Target(at_most=0.124, key="eval_error")``,
+    ``Target(at_least={"CLIP": 0.15}, at_most={"FID": 90})``
+    """
+
+    at_least: float | Mapping[str, float] | None = None
+    at_most: float | Mapping[str, float] | None = None
+    key: str = constants.EVAL_ACCURACY
+
+    def __post_init__(self) -> None:
+        given = [bound for bound in (self.at_least, self.at_most) if bound is not None]
+        if not given or {} in given:
+            raise ValueError("a Target needs at_least or at_most")
+        if len({isinstance(bound, Mapping) for bound in given}) > 1:
+            raise ValueError("at_least and at_most must both be numbers, or both be mappings of metrics")
+        for bound in given:
+            if not all(_is_number(number) for number in _by_metric(bound).values()):
+                raise ValueError(f"a Target's bounds must be finite numbers, not {bound!r}")
+
+    @property
+    def metrics(self) -> frozenset[str]:
+        """The names of the metrics; empty if the quality is one number."""
+        return frozenset(_by_metric(self.at_least) | _by_metric(self.at_most)) - {""}
+
+    def met_by(self, quality: object) -> bool:
+        """Whether ``quality`` is within every bound. NaN, an infinity or a missing metric never is."""
+        found = _by_metric(plain(quality, self.key))
+        return all(
+            _is_number(found.get(metric)) and within(found[metric], limit)
+            for bound, within in ((self.at_least, operator.ge), (self.at_most, operator.le))
+            for metric, limit in _by_metric(bound).items()
+        )
+
+
+def _by_metric(value: float | Mapping[str, float] | None) -> dict[str, float]:
+    if value is None:
+        return {}
+    return dict(value) if isinstance(value, Mapping) else {"": value}
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)

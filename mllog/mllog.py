@@ -1,0 +1,17 @@
+"""The names that scripts take from ``mlperf_logging.mllog.mllog``."""
+
+from __future__ import annotations
+
+from . import constants
+from ._encode import MARKER
+from ._logger import MLLogger, call_site
+
+__all__ = ["LOG_TEMPLATE", "MLLogger", "constants", "get_caller"]
+
+LOG_TEMPLATE = MARKER + "{log_json}"
+
+
+def get_caller(stack_index: int = 2, root_dir: str | None = None) -> dict[str, str | int]:
+    """The ``file`` and ``lineno`` of a frame: 1 is the caller of this function, 2 is its caller."""
+    file, lineno = call_site(stack_index, root_dir)
+    return {"file": file, "lineno": lineno}
