@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -63,10 +64,19 @@ class Bridge:
             handler = before.pop(sink, None)
             if handler is None:
                 handler = _FileHandler(sink) if isinstance(sink, File) else _ConsoleHandler(sink)
-                self.logger.addHandler(handler)
+                if not self._already_writes(handler):
+                    self.logger.addHandler(handler)
             self._handlers[sink] = handler
         for handler in before.values():
             self.logger.removeHandler(handler)
+
+    def _already_writes(self, ours: logging.Handler) -> bool:
+        """Whether a handler of the script's own has the same file."""
+        return isinstance(ours, _FileHandler) and any(
+            isinstance(other, logging.FileHandler)
+            and os.path.realpath(other.baseFilename) == os.path.realpath(ours.baseFilename)
+            for other in self.logger.handlers
+        )
 
     def reaches(self, sink: File) -> bool:
         return self._handlers[sink] in self.logger.handlers

@@ -31,7 +31,7 @@ _SIZE_VARIABLES = (
 
 
 def rank() -> int:
-    """This process's rank: from torch.distributed, else from torchrun's, MPI's or Slurm's variables, else 0."""
+    """This process's rank: from torch.distributed, else from torchrun, MPI or Slurm, else 0."""
     group = _torch_distributed()
     return int(group.get_rank()) if group else _first_number(_RANK_VARIABLES, 0)
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MARKER = ":::MLLOG "
-_NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
+NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 _DEEPEST = 64
 
 
@@ -74,7 +74,7 @@ def _convert(value: Any, key: object, parents: tuple[int, ...]) -> object:
     if isinstance(value, int):
         return int(int.__repr__(value))  # raises for more digits than Python will read back
     if isinstance(value, float):
-        return _NON_FINITE.get(float.__repr__(value), float(value))
+        return NON_FINITE.get(float.__repr__(value), float(value))
     if isinstance(value, Mapping):
         return {_name(name, key): plain(item, key, parents) for name, item in value.items()}
     if isinstance(value, list | tuple | range):

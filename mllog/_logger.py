@@ -89,10 +89,10 @@ class MLLogger:
     @logger.setter
     def logger(self, logger: logging.Logger) -> None:
         _require_logger(logger)
-        if logger is not self._output.logger:
-            output = Output(stdout=False, logger=logger)
-            self._output.move_files_to(output)
-            self._output = output
+        if self._output is _shared_output and self is not mllogger:
+            self._output = Output(stdout=False, logger=logger)
+        else:
+            self._output.redirect(logger)
 
     def start(
         self,

@@ -19,8 +19,8 @@ _open_files: set[File] = set()
 
 
 @atexit.register
-def _close_files() -> None:
-    for file in _open_files:
+def _flush_files() -> None:
+    for file in list(_open_files):
         file.flush()  # not closed: a later exit handler may still log
 
 
@@ -85,11 +85,16 @@ class Output:
         for file in list(self._files):
             self.close_file(file)
 
-    def move_files_to(self, other: Output) -> None:
-        self._forget_removed_files()
-        other._files, self._files = self._files, []
-        self._refresh()
-        other._refresh()
+    def redirect(self, logger: logging.Logger) -> None:
+        """Put another logger in place of the present one and of standard output. Files stay."""
+        if self._bridge is not None:
+            if logger is self._bridge.logger:
+                return
+            self._forget_removed_files()
+            self._bridge.attach(())
+            self._bridge = None
+        self.set_stdout(logger.name == constants.DEFAULT_LOGGER_NAME)
+        self._connect(logger)
 
     def _forget_removed_files(self) -> None:
         """Scripts written for mlperf-logging end a file by removing its handler from ``.logger``."""

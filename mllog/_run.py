@@ -15,7 +15,7 @@ from ._encode import plain
 from ._hyperparameters import read_hyperparameters
 from ._logger import MLLogger, get_mllogger
 from ._sigterm import on_sigterm
-from ._target import Target
+from ._target import Judge, Target, read_quality
 from ._warning import user_depth, warn
 
 _ALWAYS_REQUIRED = (c.SEED, c.GLOBAL_BATCH_SIZE, c.GRADIENT_ACCUMULATION_STEPS)
@@ -117,7 +117,7 @@ class Run:
         self._samples: int | None = None
         self._epochs = 0
         self._evaluating: dict[str, object] | None = None
-        self._metrics: dict[str, object] = {}
+        self._judge = Judge(target) if target else None
 
     @property
     def done(self) -> bool:
@@ -258,7 +258,6 @@ class Run:
         if samples < 0:
             raise ValueError(f"samples cannot be negative: {samples}")
         self._samples = self.samples_count + int(samples)
-        self._metrics.clear()
 
     def report(self, quality: object, *, metric: str | None = None, **metadata: object) -> bool:
         """Log an evaluation's result under the target's key, and return ``done``.
@@ -268,20 +267,12 @@ class Run:
         """
         self._expect("report()", "timed")
         key = self.target.key if self.target else c.EVAL_ACCURACY
-        value = _single(plain(quality, key))
-        named = {} if metric is None else {c.METRIC: metric}
-        self._mark(
-            c.POINT_IN_TIME, key, {**(self._evaluating or self._progress()), **named, **metadata}, value
-        )
-        if self.target is not None:
-            wanted = self.target.metrics
-            if metric is not None and wanted:
-                self._metrics[metric] = value
-                value = self._metrics
-            elif not (isinstance(value, dict) and wanted <= value.keys() if wanted else _is_scalar(value)):
-                needs = f"the metrics {', '.join(sorted(wanted))}" if wanted else "one number"
-                warn(f"{key} is {value!r}, which can never meet the target: it needs {needs}")
-            self._reached |= self.target.met_by(value)
+        value = read_quality(quality, key)
+        fields = {**(self._evaluating or self._progress()), **metadata}
+        self._mark(c.POINT_IN_TIME, key, fields if metric is None else {**fields, c.METRIC: metric}, value)
+        if self._judge is not None:
+            position = repr([fields.get(name) for name in (c.SAMPLES_COUNT, c.EPOCH_NUM, c.STEP_NUM)])
+            self._reached |= self._judge.accepts(value, metric, position)
         return self.done
 
     def succeed(self) -> None:
@@ -406,14 +397,3 @@ class Run:
     ) -> None:
         if all_ranks or self._all_ranks or self.rank == 0:
             self._logger._log(event_type, key, value, metadata, stack_offset=user_depth(), any_rank=True)
-
-
-def _single(value: Any) -> Any:
-    """Frameworks often return a metric as a tensor of one element."""
-    if isinstance(value, dict):
-        return {name: _single(item) for name, item in value.items()}
-    return _single(value[0]) if isinstance(value, list) and len(value) == 1 else value
-
-
-def _is_scalar(value: object) -> bool:
-    return isinstance(value, int | float) or value in ("NaN", "Infinity", "-Infinity")

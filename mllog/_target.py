@@ -6,9 +6,11 @@ import math
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from . import constants
-from ._encode import plain
+from ._encode import NON_FINITE, plain
+from ._warning import warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +42,44 @@ class Target:
 
     def met_by(self, quality: object) -> bool:
         """Whether ``quality`` is within every bound. NaN, an infinity or a missing metric never is."""
-        found = _by_metric(plain(quality, self.key))
+        found = _by_metric(read_quality(quality, self.key))
         return all(
             _is_number(found.get(metric)) and within(found[metric], limit)
             for bound, within in ((self.at_least, operator.ge), (self.at_most, operator.le))
             for metric, limit in _by_metric(bound).items()
         )
+
+
+class Judge:
+    """Holds a run's reports against its target."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._by_position: dict[str, dict[str, object]] = {}
+
+    def accepts(self, quality: object, metric: str | None, position: str) -> bool:
+        """Metrics that are reported one by one count together only at the same point of the training."""
+        wanted = self._target.metrics
+        if wanted and metric is not None:
+            gathered = self._by_position.setdefault(position, {})
+            gathered[metric] = quality
+            return self._target.met_by(gathered)
+        if wanted:
+            fits = isinstance(quality, dict) and wanted <= quality.keys()
+        else:
+            fits = isinstance(quality, int | float) or quality in NON_FINITE.values()
+        if not fits:
+            needs = f"the metrics {', '.join(sorted(wanted))}" if wanted else "one number"
+            warn(f"{self._target.key} is {quality!r}, which can never meet the target: it needs {needs}")
+        return self._target.met_by(quality)
+
+
+def read_quality(quality: object, key: str) -> Any:
+    """As plain JSON, with a number in place of each tensor of one element."""
+    value = plain(quality, key)
+    if isinstance(value, dict):
+        return {name: read_quality(item, key) for name, item in value.items()}
+    return read_quality(value[0], key) if isinstance(value, list) and len(value) == 1 else value
 
 
 def _by_metric(value: float | Mapping[str, float] | None) -> dict[str, float]:
