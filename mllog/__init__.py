@@ -52,8 +52,8 @@ if not TYPE_CHECKING:  # hidden so that type checkers still catch a misspelt nam
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
-        if name == "mllog":
-            return import_module(".mllog", __name__)
+        if name in ("keras", "lightning", "mllog", "transformers"):
+            return import_module(f".{name}", __name__)
         if name not in _LOADED_ON_USE:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f".{_LOADED_ON_USE[name]}", __name__), name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TextIO
 
 from . import constants
@@ -17,7 +17,7 @@ class _SinkHandler(logging.Handler):
     sink: Console | File
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.sink.write(self.format(record) + "\n")
+        self.sink.write(f"{self.format(record)}\n".encode(errors="backslashreplace"))
 
 
 # The two subclasses let scripts pick handlers out with isinstance, as they do with mlperf-logging's.
@@ -57,10 +57,10 @@ class Bridge:
         self._warn_if_unheard = theirs
         self._handlers: dict[Console | File, _SinkHandler] = {}
 
-    def attach(self, sinks: Iterable[Console | File]) -> None:
+    def attach(self, sinks: Sequence[Console | File]) -> None:
         """Add and remove handlers to match ``sinks``. One that the script has removed stays removed."""
         before, self._handlers = self._handlers, {}
-        for sink in sinks:
+        for sink in reversed(sinks):  # scripts expect standard output's handler first
             handler = before.pop(sink, None)
             if handler is None:
                 handler = _FileHandler(sink) if isinstance(sink, File) else _ConsoleHandler(sink)
@@ -81,19 +81,19 @@ class Bridge:
     def reaches(self, sink: File) -> bool:
         return self._handlers[sink] in self.logger.handlers
 
-    def write(self, line: str) -> None:
+    def write(self, line: bytes) -> None:
         logger = self.logger
         if logger.level > logging.INFO:
             return
         sinks = self._plain_sinks()
         if sinks:
-            for sink in sinks:
+            for sink in reversed(sinks):
                 sink.write(line)
             return
         if self._warn_if_unheard and not logger.hasHandlers():
             self._warn_if_unheard = False
             warn(f"events are lost: logger {logger.name!r} has no handler. Add one, or give a filename")
-        record = logger.makeRecord(logger.name, logging.INFO, "mllog", 0, line[:-1], (), None)
+        record = logger.makeRecord(logger.name, logging.INFO, "mllog", 0, line[:-1].decode(), (), None)
         if logger.filter(record):
             logger.callHandlers(record)
 

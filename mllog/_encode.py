@@ -7,7 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Mapping
-from json.encoder import encode_basestring_ascii as _quote
+from functools import lru_cache
 
 from ._warning import warn
 
@@ -22,37 +22,55 @@ _DEEPEST = 64
 
 def encode_event(
     namespace: object,
-    time_ms: object,
+    time_ms: Any,
     event_type: str,
     key: object,
-    value: object,
-    metadata: dict[Any, object],
+    value: Any,
+    metadata: Mapping[str, Any],
+    file: str,
+    lineno: int,
 ) -> str:
-    """The event's line, with its newline. Assembled by hand, which takes half the time of ``json.dumps``."""
-    fields = ", ".join(
-        [
-            f"{_quote(name if type(name) is str else _name(name, key))}: {_json(item, key)}"
-            for name, item in metadata.items()
-        ]
+    """The event's line, with its newline. Assembled by hand, because ``json.dumps`` is too slow."""
+    fields = ""
+    for name, item in metadata.items():
+        if name == "file":
+            file = item
+        elif name == "lineno":
+            lineno = item
+        else:
+            fields += _field(name) + _json(item, key)
+    try:
+        head, middle, tail = _fixed_parts(namespace, event_type, key, file, lineno)
+    except TypeError:  # not hashable
+        head, middle, tail = _fixed_parts.__wrapped__(namespace, event_type, key, file, lineno)
+    if type(time_ms) is not int:
+        time_ms = _json(time_ms, key)
+    return f"{head}{time_ms}{middle}{_json(value, key)}{tail}{fields}}}}}\n"
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _fixed_parts(namespace: Any, event_type: str, key: Any, file: Any, lineno: Any) -> tuple[str, str, str]:
+    """What stays the same each time that one line of a script logs."""
+    return (
+        f'{MARKER}{{"namespace": {_json(namespace, key)}, "time_ms": ',
+        f', "event_type": "{event_type}", "key": {_json(key, key)}, "value": ',
+        f', "metadata": {{"file": {_json(file, key)}, "lineno": {_json(lineno, key)}',
     )
-    body = (
-        f'{{"namespace": {_json(namespace, key)}, "time_ms": {_json(time_ms, key)}, '
-        f'"event_type": "{event_type}", "key": {_json(key, key)}, "value": {_json(value, key)}, '
-        f'"metadata": {{{fields}}}}}\n'
-    )
-    # Readers cut a line at its last marker, of this format or an older one.
-    return MARKER + body.replace(":::ML", "::\\u003aML")
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _field(name: Any) -> str:
+    return f", {_json(_name(name, name), name)}: "
 
 
 def _json(value: Any, key: object) -> str:
     kind = type(value)
-    if kind is str:
-        return _quote(value)
-    if (kind is int or kind is float) and -1e300 < value < 1e300:
-        return repr(value)
+    if (kind is float and -1e308 < value < 1e308) or (kind is int and value.bit_length() < 1000):
+        return f"{value!r}"
     if value is None:
         return "null"
-    return json.dumps(plain(value, key))
+    # Readers cut a line at its last marker, of this format or an older one.
+    return json.dumps(value if kind is str else plain(value, key)).replace(":::ML", "::\\u003aML")
 
 
 def plain(value: object, key: object, parents: tuple[int, ...] = ()) -> Any:

@@ -17,6 +17,7 @@ from ._warning import warn
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import logging
+    from types import FrameType
     from typing import Any
 
     Path = str | os.PathLike[str]
@@ -28,18 +29,15 @@ _shared_output = Output(stdout=True, shared=True)
 _config_lock = threading.RLock()
 
 
-def call_site(depth: int, root_dir: Path | None) -> tuple[str, int]:
-    """The file and line ``depth`` frames above the caller, or of the outermost frame."""
-    try:
-        frame = sys._getframe(depth + 1)
-    except ValueError:
-        frame = sys._getframe()
-        while frame.f_back:
-            frame = frame.f_back
-    file = frame.f_code.co_filename
-    if root_dir is not None:
-        file = file.removeprefix(os.fspath(root_dir).rstrip(os.sep) + os.sep)
-    return file, frame.f_lineno
+def _outermost_frame() -> FrameType:
+    frame = sys._getframe()
+    while frame.f_back:
+        frame = frame.f_back
+    return frame
+
+
+def trim_root(file: str, root_dir: Path) -> str:
+    return file.removeprefix(os.fspath(root_dir).rstrip(os.sep) + os.sep)
 
 
 class MLLogger:
@@ -167,22 +165,27 @@ class MLLogger:
             time_ms = time.time_ns() // 1_000_000
         if stack_offset is None:
             stack_offset = self.default_stack_offset
-        file, lineno = call_site(stack_offset + 1, self.root_dir)
-        fields: dict[str, object] = {"file": file, "lineno": lineno}
-        if metadata is not None:
-            if type(metadata) is dict or isinstance(metadata, Mapping):
-                fields.update(metadata)
-            else:
-                warn(f"{key}: metadata should be a mapping; it is logged as the field 'metadata'")
-                fields["metadata"] = metadata
+        try:
+            frame = sys._getframe(stack_offset + 1)
+        except ValueError:
+            frame = _outermost_frame()
+        file = frame.f_code.co_filename
+        if self.root_dir is not None:
+            file = trim_root(file, self.root_dir)
+        if metadata is None:
+            metadata = {}
+        elif type(metadata) is not dict and not isinstance(metadata, Mapping):
+            warn(f"{key}: metadata should be a mapping; it is logged as the field 'metadata'")
+            metadata = {"metadata": metadata}
         if namespace is None:
             namespace = self.default_namespace
-        line = encode_event(namespace, time_ms, event_type, key, value, fields)
-        for listener in listeners:
-            listener(line)
+        line = encode_event(namespace, time_ms, event_type, key, value, metadata, file, frame.f_lineno)
+        if listeners:
+            for listener in tuple(listeners):
+                listener(line)
         if self.default_clear_line if clear_line is None else clear_line:
             line = "\n" + line
-        self._output.write(line)
+        self._output.write(line.encode())
 
 
 def _require_logger(logger: object) -> None:

@@ -36,11 +36,11 @@ class Output:
         if logger is not None:
             self._connect(logger)
 
-    def write(self, line: str) -> None:
-        if self._bridge is None and self._shared and _default_logger_exists():
-            self._connect(None)
+    def write(self, line: bytes) -> None:
         if self._bridge is not None:
             self._bridge.write(line)
+        elif self._shared and "logging" in sys.modules and _default_logger_exists():
+            self._connect(None).write(line)
         else:
             for sink in self._sinks:
                 sink.write(line)
@@ -114,5 +114,5 @@ def _default_logger_exists() -> bool:
     """Whether the script has asked ``logging`` for the default logger by its name."""
     try:
         return constants.DEFAULT_LOGGER_NAME in sys.modules["logging"].root.manager.loggerDict
-    except (KeyError, AttributeError):
+    except AttributeError:  # another thread is still importing it
         return False

@@ -38,15 +38,21 @@ class Console:
     def __init__(self) -> None:
         self._failed = False
 
-    def write(self, line: str) -> None:
+    def write(self, data: bytes) -> None:
         stream = sys.stdout
         try:
             with _console_lock:
-                try:
-                    stream.write(line)
+                if stream is not sys.__stdout__:
+                    stream.write(data.decode())
                     stream.flush()
-                except RuntimeError:  # a signal handler interrupted the stream, which refuses re-entry
-                    os.write(stream.fileno(), line.encode())
+                    return
+                # Writing past Python's buffer is faster, and safe in a signal handler.
+                try:  # noqa: SIM105
+                    stream.flush()
+                except RuntimeError:  # the signal interrupted a print()
+                    pass
+                while (written := os.write(1, data)) < len(data):
+                    data = data[written:]
         except (OSError, ValueError, AttributeError) as error:
             if not self._failed:
                 self._failed = True
@@ -91,7 +97,7 @@ class File:
             lines = earlier.read(_MOST_BYTES_SEARCHED).splitlines() if warn_of_earlier_run else []
             earlier.seek(size - 1)
             if earlier.read(1) != b"\n":
-                self.write("\n")
+                self.write(b"\n")
         marker = MARKER.encode()
         if any(marker in line and not any(key in line for key in _PRELUDE) for line in lines):
             warn(
@@ -99,12 +105,11 @@ class File:
                 "the check: give each run a file of its own"
             )
 
-    def write(self, line: str) -> None:
-        data = line.encode()
+    def write(self, data: bytes) -> None:
         if not self._backlog:
             try:
-                while data:
-                    data = data[self._file.write(data) :]
+                while (written := self._file.write(data)) < len(data):
+                    data = data[written:]
                 return
             except ValueError:  # another thread has just closed the log
                 return

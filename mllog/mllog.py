@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
+
 from . import constants
 from ._encode import MARKER
-from ._logger import MLLogger, call_site
+from ._logger import MLLogger, trim_root
 
 __all__ = ["LOG_TEMPLATE", "MLLogger", "constants", "get_caller"]
 
@@ -13,5 +15,6 @@ LOG_TEMPLATE = MARKER + "{log_json}"
 
 def get_caller(stack_index: int = 2, root_dir: str | None = None) -> dict[str, str | int]:
     """The ``file`` and ``lineno`` of a frame: 1 is the caller of this function, 2 is its caller."""
-    file, lineno = call_site(stack_index, root_dir)
-    return {"file": file, "lineno": lineno}
+    frame = sys._getframe(stack_index)
+    file = frame.f_code.co_filename
+    return {"file": file if root_dir is None else trim_root(file, root_dir), "lineno": frame.f_lineno}
