@@ -1,0 +1,151 @@
+"""From layouts to results: has every file read once, and judges what comes back."""
+
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ._files import why_unreadable
+from ._findings import Findings
+from ._hygiene import check_package_files, check_result_files
+from ._layout import Layout, ResultFolder
+from ._model import Finding, Result
+from ._result.consistency import identity
+from ._result.flags import FlagFiles, Flags
+from ._result.judge import Evidence, judge
+from ._result.power import power_files
+from ._result.power_log import check_power_log
+from ._result.system import SystemFile, system_file
+from ._rules.ruleset import Ruleset
+from ._run.facts import Expectation
+from ._run.log_file import check_log
+from ._values import counted, listed
+from ._workers import Job, Progress, run_jobs
+
+
+class Audit(NamedTuple):
+    ruleset: Ruleset
+    root: Path
+    flags: Flags
+    processes: int
+    progress: Progress | None
+
+    def relative(self, path: Path) -> str:
+        text, prefix = str(path), f"{self.root}{os.sep}"
+        inside = text[len(prefix) :] if text.startswith(prefix) else os.path.relpath(path, self.root)
+        return inside.replace(os.sep, "/")
+
+
+def audit_logs(layout: Layout, audit: Audit) -> tuple[list[Result], list[Finding]]:
+    ruleset, relative = audit.ruleset, audit.relative
+    findings = Findings(ruleset._severities, ".")
+    places = _results_among(layout.results, ruleset)
+    systems = {
+        key: SystemFile(*key, ruleset, relative) for key in _system_keys(places, layout.packages, ruleset)
+    }
+    described = [
+        systems[place.package, place.system].system if place.package and place.system else None
+        for place in places
+    ]
+    power = [power_files(place) for place in places]
+    jobs = {}
+    for place, system, files in zip(places, described, power, strict=True):
+        expected = Expectation(
+            place.folder.name if place.package else None, system.division if system else None
+        )
+        for log in place.logs:
+            jobs[log] = _job(check_log, log, relative(log), ruleset, expected, special=place.lone)
+        for log in (log for logs in files.values() for log in logs):
+            jobs[log] = _job(check_power_log, log, relative(log), ruleset)
+
+    def check_the_rest() -> None:
+        for folder, error in dict(layout.unreadable).items():
+            message = f"the folder cannot be read: {why_unreadable(folder, error)}"
+            findings.add("unreadable-file", message, path=relative(folder))
+        for system in systems.values():
+            findings.items += system.check()
+        for package in layout.packages:
+            check_package_files(package, findings, relative)
+            if not any(place.package == package for place in places):
+                findings.add("empty-package", "the package has no results", path=relative(package))
+        check_result_files(places, findings, relative)
+
+    read = dict(
+        zip(jobs, run_jobs(list(jobs.values()), audit.processes, audit.progress, check_the_rest), strict=True)
+    )
+    flag_files, results = FlagFiles(audit.flags, findings, relative), []
+    for place, system, files in zip(places, described, power, strict=True):
+        flags = flag_files.in_force(_folders_with_a_say(place, audit.root))
+        result, found = judge(
+            Evidence(place, system, flags, [read[log] for log in place.logs], files, read), ruleset, relative
+        )
+        results.append(result)
+        findings.items += found
+    findings.items += _shared_runs(results, ruleset)
+    return results, findings.items
+
+
+def _job(function: Callable[..., object], file: Path, *arguments: object, special: bool = False) -> Job:
+    """Only a file that was named by itself may be a pipe: nobody would write to one in a package."""
+    try:
+        status = file.stat()
+    except OSError:
+        return Job(0, function, (file, *arguments))
+    is_plain = stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)
+    return Job(status.st_size, function, (file if is_plain or special else Path(os.devnull), *arguments))
+
+
+def _results_among(folders: Iterable[ResultFolder], ruleset: Ruleset) -> list[ResultFolder]:
+    """A folder without logs is a result if it is named after a benchmark, or holds misnamed logs."""
+    places = {}
+    for place in folders:
+        owner = place.between[-1] if place.between else None
+        if not place.logs and ruleset._find(owner) and place.package:
+            place = ResultFolder(
+                place.folder.parent, [], place.listing, place.package, place.system, place.between[:-1]
+            )
+        if (
+            place.logs
+            or ruleset._find(place.folder.name)
+            or any(name.lower().startswith("result") for name in place.listing.files)
+        ):
+            places.setdefault(place.logs[0] if place.lone else place.folder, place)
+    return list(places.values())
+
+
+def _system_keys(
+    places: Sequence[ResultFolder], packages: Iterable[Path], ruleset: Ruleset
+) -> list[tuple[Path, str]]:
+    keys = [(place.package, place.system) for place in places if place.package and place.system]
+    for package in packages:
+        files = sorted((package / "systems").glob("[!.]*.json"))
+        keys += [(package, file.stem) for file in files if file == system_file(package, file.stem, ruleset)]
+    return list(dict.fromkeys(keys))
+
+
+def _folders_with_a_say(place: ResultFolder, root: Path) -> list[Path]:
+    if place.lone:
+        return []
+    top = place.package if place.package and root.is_relative_to(place.package) else root
+    above = len(place.folder.parts) - len(top.parts)
+    return [*reversed(place.folder.parents[:above]), place.folder]
+
+
+def _shared_runs(results: Sequence[Result], ruleset: Ruleset) -> list[Finding]:
+    owners: dict[object, Result] = {}
+    findings = []
+    for result in results:
+        shared: dict[str, list[str]] = defaultdict(list)
+        for run in result.runs if result.system else ():
+            if clock := identity(run):
+                owner = owners.setdefault((clock, result.benchmark), result)
+                if owner is not result:
+                    shared[owner.path].append(run.file)
+        found = Findings(ruleset._severities, result.path, result.path)
+        for path, files in shared.items():
+            message = f"{counted(len(files), 'run')} ({listed(files, most=3)}) also {'stands' if len(files) == 1 else 'stand'} in {path}"
+            found.add("shared-runs", message)
+        findings += found.items
+    return findings

@@ -1,0 +1,101 @@
+"""The `mlaudit` command. Only the module of the chosen command is imported."""
+
+import argparse
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from .._errors import MlauditError
+from .._output.terminal import Terminal
+
+_CHECKER, _REFERENCE = "mlaudit._cli", "mlaudit_reference._commands"
+COMMANDS = {
+    "check": (_CHECKER, "check and score logs, a package or a round"),
+    "watch": (_CHECKER, "check a log while its job runs"),
+    "explain": (_CHECKER, "say what a finding's code means"),
+    "rules": (_CHECKER, "show what a ruleset requires, or what changed"),
+    "init": (_CHECKER, "lay out a new package"),
+    "select": (_CHECKER, "pick the runs to submit from more than enough"),
+    "pack": (_CHECKER, "check a package and write its archive"),
+    "summary": (_CHECKER, "make the table of results"),
+    "report": (_CHECKER, "write a review report as one HTML file"),
+    "diff": (_CHECKER, "compare two revisions of a submissions repository"),
+    "export": (_CHECKER, "write a run as a DAWNBench entry"),
+    "calibrate": (_CHECKER, "turn reference runs into convergence points and times"),
+    "run": (_REFERENCE, "train the mini suite, then check and score it"),
+    "sweep": (_REFERENCE, "measure how settings change the time to the target"),
+    "probe": (_REFERENCE, "time basic operations on this machine"),
+}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"mlaudit {version('mlaudit')}")
+        parser.exit()
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    description = "Checks and scores time-to-quality training benchmarks, such as MLPerf Training logs."
+    parser = argparse.ArgumentParser(prog="mlaudit", description=description, allow_abbrev=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (package, summary) in COMMANDS.items():
+        if chosen not in COMMANDS:
+            commands.add_parser(name, help=summary)
+        elif name == chosen:
+            module = importlib.import_module(f"{package}.{name}")
+            command = commands.add_parser(name, description=module.__doc__, allow_abbrev=False)
+            module.add_arguments(command)
+            command.set_defaults(_run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if argv is None:
+        # Unwinding on SIGTERM, as on Ctrl-C, is what removes workers and scratch files.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        args = _parser(arguments[0] if arguments else None).parse_args(arguments or ["--help"])
+        status: int = args._run(args)
+        sys.stdout.flush()
+        return status
+    except MlauditError as error:
+        return _failed(str(error), 2)
+    except KeyboardInterrupt:
+        return _failed("interrupted", _INTERRUPTED)
+    except MemoryError:
+        return _failed("out of memory", 2)
+    except BrokenPipeError:
+        _abandon_output()
+        return _failed("the output's reader went away before the end", _PIPE_CLOSED)
+    except OSError as error:
+        if not error.filename:
+            _abandon_output()
+        return _failed(
+            f"{error.filename or 'cannot write the output'}: {(error.strerror or str(error)).lower()}", 2
+        )
+
+
+def _abandon_output() -> None:
+    """Python would try to flush it once more on exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def _failed(message: str, status: int) -> int:
+    try:
+        terminal = Terminal(sys.stderr)
+        for line in message.split("\n"):
+            terminal.line(("error", "bold red"), f": {line}")
+    except OSError:
+        pass
+    return status

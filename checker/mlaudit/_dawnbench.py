@@ -1,0 +1,196 @@
+"""DAWNBench entries: a JSON description each and, for training, a table of quality against hours."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ._audit import Audit
+from ._files import line_of_field, read_json_object, why_unreadable
+from ._findings import Findings
+from ._model import Evaluation, Finding, Inference, Result, Run, System
+from ._result.system import non_negative
+from ._rules.ruleset import Benchmark
+from ._values import computed, listed, shown, suggestion
+
+MAX_TABLE_BYTES = 16 << 20
+_MOST_CURVE_POINTS = 2000
+_KINDS = ("train", "inference")
+_DESCRIBING = ("author", "framework", "hardware", "model")
+
+
+def find_entries(path: Path) -> list[Path]:
+    """Entries are `<task>/train/<name>.json` and `<task>/inference/<name>.json`."""
+    candidates = path.rglob("[!.]*.json") if path.is_dir() else [path.with_suffix(".json")]
+    is_entry = path.is_dir() or path.suffix in (".json", ".tsv")
+    return sorted(file for file in candidates if is_entry and file.parent.name in _KINDS)
+
+
+def audit_entries(entries: list[Path], audit: Audit) -> tuple[list[Result], list[Finding]]:
+    results, found = [], []
+    for file in entries:
+        path = audit.relative(file)
+        findings = Findings(audit.ruleset._severities, path, path)
+        results.append(_entry(file, path, audit, findings))
+        found += findings.items
+    return results, found
+
+
+def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
+    task, training = file.parent.parent.name, file.parent.name == "train"
+    benchmark = audit.ruleset._find(task)
+    description, text = read_json_object(file, findings, "system-unreadable") or ({}, "")
+    for field in _DESCRIBING:
+        if text and field not in description:
+            findings.add("entry-incomplete", f"the entry does not give its {field}", key=field)
+
+    def figure(field: str) -> float | None:
+        value = description.get(field)
+        if value is not None and non_negative(value) is None:
+            message = f"{field} is {shown(value)}, but must be a number, and not negative"
+            findings.add("wrong-type", message, key=field, line=line_of_field(text, field))
+        return non_negative(value)
+
+    price = figure("costPerHour")
+    shared_names = {"submitter": description.get("author"), "system_name": description.get("hardware")}
+    described = {key: value for key, value in shared_names.items() if value} | description
+    system = System(
+        name=file.stem,
+        path=path,
+        organisation=str(description.get("author", "")),
+        cost_per_hour=price,
+        description=described,
+    )
+    fields: dict[str, Any] = {"kind": "time" if training else "inference"}
+    if benchmark is None:
+        hint = suggestion(task, list(audit.ruleset.benchmarks))
+        findings.add("unknown-benchmark", f"{task} is not a task of {audit.ruleset.name}; {hint}")
+    elif training:
+        run = _training_run(
+            file.with_suffix(".tsv"), audit.relative(file.with_suffix(".tsv")), benchmark, findings
+        )
+        usd = None if price is None or run.minutes is None else run.minutes / 60 * price
+        fields |= {
+            "minutes": run.minutes,
+            "score": run.minutes,
+            "usd": usd,
+            "quality": run.quality,
+            "runs": (run,),
+        }
+    elif text:
+        latency, cost, key = figure("latency"), figure("cost"), benchmark.target().key
+        if description.get("latency") is None and description.get("cost") is None:
+            findings.add(
+                "missing-event", "an inference entry gives latency or cost, but this one has neither"
+            )
+        quality = _inference_quality(description.get(key), benchmark, line_of_field(text, key), findings)
+        inference = Inference(mean_ms=latency, usd_per_10000=None if cost is None else cost * 10_000)
+        fields |= {"inference": inference, "quality": quality}
+    return Result(
+        path=path,
+        benchmark=benchmark and benchmark.name,
+        division="open",
+        valid=False,
+        system=system,
+        **fields,
+    )
+
+
+def _on_scale(value: float, benchmark: Benchmark) -> float:
+    """Some published entries give a fraction as a percentage."""
+    top = (benchmark.target()._range or [0, value])[1]
+    return value / 100 if top == 1 and 1 < value <= 100 else value
+
+
+def _inference_quality(
+    value: object, benchmark: Benchmark, line: int | None, findings: Findings
+) -> float | None:
+    target, number = benchmark.target(), non_negative(value)
+    if number is None:
+        findings.add(
+            "wrong-type", f"{target.key} is {shown(value)}, but must be a number", key=target.key, line=line
+        )
+        return None
+    quality = _on_scale(number, benchmark)
+    if not target.is_met(quality):
+        message = f"{target.key} is {shown(value)}, but the target is {target.worded()}"
+        findings.add(
+            "target-missed", message, key=target.key, line=line, help="an entry must reach the target"
+        )
+    return quality
+
+
+class _TableError(Exception):
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        self.problem, self.line = problem, line
+
+
+def _training_run(table: Path, path: str, benchmark: Benchmark, findings: Findings) -> Run:
+    target = benchmark.target()
+    try:
+        rows = list(_rows(table, target.key))
+    except _TableError as error:
+        findings.add(
+            "entry-table", f"{table.name} cannot be used: {error.problem}", path=path, line=error.line
+        )
+        return Run(file=table.name, valid=False)
+    scale = 100 if any(_on_scale(quality, benchmark) != quality for *_, quality in rows) else 1
+    curve = [Evaluation(hours * 60, epoch, quality / scale) for _, epoch, hours, quality in rows]
+    thinned = tuple(curve[:: len(curve) // _MOST_CURVE_POINTS + 1])
+    reached = next((index for index, point in enumerate(curve) if target.is_met(point.quality)), None)
+    if reached is None:
+        line, *_, best = max(rows, key=lambda row: row[3])
+        message = f"the best {target.key} is {computed(best)}, but the target is {target.worded()}"
+        findings.add("target-missed", message, path=path, line=line, help="an entry must reach the target")
+        return Run(file=table.name, valid=False, quality=best / scale, evaluations=thinned)
+    if earlier := next((row for row in rows[:reached] if row[2] > rows[reached][2]), None):
+        message = (
+            f"hours falls from {computed(earlier[2])} to {computed(rows[reached][2])}, but must be cumulative"
+        )
+        findings.add("entry-table", message, path=path, line=rows[reached][0])
+    point, valid = curve[reached], earlier is None
+    return Run(
+        file=table.name,
+        valid=valid,
+        converged=True,
+        kept=valid,
+        minutes=point.minutes,
+        amount=point.amount,
+        quality=point.quality,
+        evaluations=thinned,
+    )
+
+
+def _rows(table: Path, metric: str) -> Iterator[tuple[int, float | None, float, float]]:
+    """The line, epoch, hours and quality of each row that has a quality."""
+    try:
+        if table.stat().st_size > MAX_TABLE_BYTES or not table.is_file():
+            raise _TableError(f"it is not a file of at most {MAX_TABLE_BYTES >> 20} MiB")
+        with table.open(encoding="utf-8-sig", newline="") as stream:
+            reader = csv.reader(stream, delimiter="\t")
+            lines = [
+                (reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()
+            ]
+    except OSError as error:
+        raise _TableError(why_unreadable(table, error)) from None
+    except (UnicodeDecodeError, csv.Error):
+        raise _TableError("it is not UTF-8 text") from None
+    header = [name.lower() for name in lines[0][1]] if lines else []
+    if lacking := [name for name in ("hours", metric) if header.count(name.lower()) != 1]:
+        problem = f"its first line must name the columns, with tabs between them and {listed(lacking)} once"
+        raise _TableError(problem, lines[0][0] if lines else None)
+    usable = 0
+    for line, cells in lines[1:]:
+        row = dict(zip(header, cells, strict=False))
+        if row.get(metric.lower(), "").lower() in ("", "nan", "n/a", "-"):
+            continue  # an epoch without an evaluation
+        hours, quality = (non_negative(row.get(name.lower(), "")) for name in ("hours", metric))
+        if hours is None or quality is None:
+            name = "hours" if hours is None else metric
+            raise _TableError(
+                f"{name} is {shown(row.get(name.lower(), ''))}, not a plain number such as 1.5", line
+            )
+        usable += 1
+        yield line, non_negative(row.get("epoch")), hours, quality
+    if not usable:
+        raise _TableError(f"no row has a {metric}")

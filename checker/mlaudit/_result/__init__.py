@@ -1,0 +1,1 @@
+"""The checks and the score that need all the runs of a result."""

@@ -1,0 +1,1 @@
+"""The rule language: reading, inheriting, validating and compiling rule files."""

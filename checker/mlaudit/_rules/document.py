@@ -1,0 +1,138 @@
+"""Reads one YAML file into plain data, remembering the line of every entry.
+
+The data is built from the parser's events because PyYAML's own constructor reads `1e-8` as text and `no` as
+false, keeps the last of two equal keys silently, and sets no limit on aliases or nesting.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import yaml
+
+from .._errors import RuleFileError
+
+MAX_FILE_BYTES = 1 << 20
+MAX_ENTRIES = 100_000  # with every alias written out
+MAX_DEPTH = 32
+
+Place: TypeAlias = tuple[str | int, ...]
+
+_WORDS = {
+    "": None,
+    "~": None,
+    "null": None,
+    "true": True,
+    "false": False,
+    ".inf": math.inf,
+    "-.inf": -math.inf,
+}
+_NUMBER = re.compile(
+    r"[-+]?(?:(?P<integer>\d(?:_?\d){0,99})|(?:\d{1,99}\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)", re.ASCII
+)
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class Document(NamedTuple):
+    path: Path
+    data: dict[str, Any]
+    lines: dict[Place, int]
+
+    def error(self, place: Place, problem: str) -> RuleFileError:
+        known = max(size for size in range(len(place) + 1) if place[:size] in self.lines)
+        where = ".".join(map(str, place))
+        return RuleFileError(f"{self.path}:{self.lines[place[:known]]}: {where}{': ' * bool(where)}{problem}")
+
+
+def read_document(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise RuleFileError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise RuleFileError(f"{path}: a rule file may have at most {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        return _Builder(path, yaml.parse(content, _Loader)).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        hint = "; indent with spaces, not tabs" if re.search(rb"(?m)^ *\t", content) else ""
+        raise RuleFileError(f"{path}:{line}: not valid YAML: {error.problem}{hint}") from None
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise RuleFileError(f"{path}: not UTF-8 text: {str(error).splitlines()[0]}") from None
+
+
+class _Builder:
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+        self._events = events
+        self._document = Document(path, {}, {(): 1})
+        self._anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its entries and its height
+        self._entries = 0
+        self._deepest = 0
+
+    def document(self) -> Document:
+        documents = [
+            self._value(next(self._events), ())
+            for event in self._events
+            if isinstance(event, yaml.DocumentStartEvent)
+        ]
+        documents = [data for data in documents if data is not None]
+        if len(documents) != 1 or not isinstance(documents[0], dict):
+            raise self._document.error((), "a rule file is one map, with keys such as extends and benchmarks")
+        return self._document._replace(data=documents[0])
+
+    def _value(self, event: Any, place: Place) -> Any:
+        self._document.lines.setdefault(place, event.start_mark.line + 1)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._document.error(place, f"no anchor &{event.anchor} ends before this alias")
+            value, entries, height = self._anchors[event.anchor]
+            self._count(place, entries, len(place) + height)
+            return value
+        entries_before, deepest_before, self._deepest = self._entries, self._deepest, 0
+        self._count(place, 1, len(place))
+        if isinstance(event, yaml.ScalarEvent):
+            value = event.value if event.style or event.tag else _scalar(event.value)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(item, (*place, index)) for index, item in enumerate(self._children())]
+        else:
+            value = self._map(place)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._entries - entries_before, self._deepest - len(place)
+        self._deepest = max(self._deepest, deepest_before)
+        return value
+
+    def _map(self, place: Place) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        lines = self._document.lines
+        for event in self._children():
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self._document.error(place, "a key must be a name; quote text that starts with { or [")
+            key, earlier = event.value, lines.get((*place, event.value))
+            lines[(*place, key)] = event.start_mark.line + 1
+            if key in entries:
+                raise self._document.error((*place, key), f"given twice, first on line {earlier}")
+            entries[key] = self._value(next(self._events), (*place, key))
+        return {**entries.pop("<<"), **entries} if isinstance(entries.get("<<"), dict) else entries
+
+    def _children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event
+
+    def _count(self, place: Place, entries: int, depth: int) -> None:
+        self._entries += entries
+        self._deepest = max(self._deepest, depth)
+        if self._entries > MAX_ENTRIES:
+            raise self._document.error(
+                place, f"over the limit of {MAX_ENTRIES} entries, counting aliases in full"
+            )
+        if depth > MAX_DEPTH:
+            raise self._document.error(place, f"nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def _scalar(text: str) -> Any:
+    if number := _NUMBER.fullmatch(text):
+        return int(text) if number["integer"] else float(text)
+    return _WORDS.get(text.lower(), text)

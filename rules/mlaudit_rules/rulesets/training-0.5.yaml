@@ -1,0 +1,72 @@
+# Targets and run counts are those of the written rules of December 2018.
+title: MLPerf Training 0.5
+runs_until: 2018-12
+log_format: mlp
+seeds: unchecked
+scaling: stored
+system: {file: "results/{system}/entry.json", schema: system-entry}
+
+# No program judged this round. A run that stopped with success stands, and departures are for a reader.
+severities:
+  benchmark-mismatch: warning
+  conflicting-values: warning
+  disallowed-value: warning
+  duplicate-run: warning
+  event-order: warning
+  fixed-value: warning
+  init-too-long: warning
+  missing-event: warning
+  missing-metadata: warning
+  not-a-number: warning
+  system-field: warning
+  system-unreadable: warning
+  target-missed: warning
+  target-off-clock: warning
+  two-launches: warning
+  unreadable-event: warning
+  wrong-type: warning
+
+common:
+  run_start: {}
+  run_stop: {after: [run_start]}
+
+benchmarks:
+  gnmt:
+    title: Translation, recurrent
+    runs: 10
+    target: {at_least: 21.8}
+    convergence: {axis: epoch_num}
+  maskrcnn:
+    title: Object detection, heavy weight
+    aliases: [mask]
+    runs: 5
+    target: {metrics: {BBOX: {at_least: 0.377}, SEGM: {at_least: 0.339}}}
+    convergence: {axis: epoch_num}
+  minigo:
+    title: Reinforcement learning
+    aliases: [reinforcement]
+    runs: 20
+    other_run_counts: [10]  # the working group had settled on 10 before the text was changed
+    target: {at_least: 0.4, off_clock: true}
+    convergence: {axis: epoch_num}
+  ncf:
+    title: Recommendation
+    runs: 100
+    first_converged: 50
+    target: {at_least: 0.635}
+    convergence: {axis: epoch_num}
+  resnet:
+    title: Image classification
+    runs: 5
+    target: {at_least: 0.749}
+    convergence: {axis: epoch_num}
+  ssd:
+    title: Object detection, light weight
+    runs: 5
+    target: {at_least: 0.212}
+    convergence: {axis: epoch_num}
+  transformer:
+    title: Translation, non-recurrent
+    runs: 10
+    target: {at_least: 25}
+    convergence: {axis: epoch_num}

@@ -1,0 +1,35 @@
+extends: training-3.0
+title: MLPerf Training 3.1
+runs_until: 2023-11
+reference: ../reference/training-3.1.json
+
+common:
+  block_start: {metadata: [epoch_count or step_num], fields: {step_num: {at_least: 0}}}
+  block_stop: {metadata: [first_epoch_num or step_num]}
+  eval_start: {metadata: [epoch_num or step_num]}
+  eval_stop: {metadata: [epoch_num or step_num]}
+
+benchmarks:
+  bert: {closed: {opt_lamb_epsilon: {severity: null}}}
+  unet3d:  # epoch_num counts samples from here on
+    schedule: {every: 20 * 168, tolerance: ceil(168 / global_batch_size) * global_batch_size}
+  stable_diffusion:
+    title: Text to image
+    runs: 10
+    target:
+      metrics: {FID: {at_least: 0, at_most: 90, better: lower}, CLIP: {at_least: 0.15, at_most: 1}}
+      named_by: metric
+      evaluations: 2
+      off_clock: true
+    open_target: {metrics: {FID: {at_least: 0, better: lower}, CLIP: {at_most: 1, better: higher}}}
+    convergence: {axis: step_num}
+    schedule: {multiple_of: ceil(512000 / global_batch_size)}
+    closed:
+      global_batch_size: {count: 1+, at_least: 0}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.999}
+      opt_adamw_epsilon: {equals: 1e-8}
+      opt_adamw_weight_decay: {equals: 0.01}
+      opt_base_learning_rate: {at_least: 0}
+      opt_learning_rate_warmup_steps: {at_least: 0}

@@ -1,0 +1,71 @@
+extends: training-3.1
+title: MLPerf Training 4.0
+runs_until: 2024-06
+reference: ../reference/training-4.0.json
+
+common:
+  block_start:
+    metadata: [epoch_count or samples_count]
+    fields: {step_num: null, samples_count: {at_least: 0}}
+  block_stop: {metadata: [first_epoch_num or samples_count]}
+  eval_start: {metadata: [epoch_num or samples_count]}
+  eval_stop: {metadata: [epoch_num or samples_count]}
+
+benchmarks:
+  maskrcnn: null
+  rnnt: null
+  stable_diffusion:
+    convergence: {axis: samples_count}
+    schedule: {multiple_of: ceil(512000 / global_batch_size) * global_batch_size}
+    closed:
+      train_samples: {written: {equals: 6513144}}
+      eval_samples: {written: {equals: 30000}}
+  gpt3:  # the official checker holds open runs to the closed values
+    open:
+      global_batch_size: {}
+      gradient_accumulation_steps: {above: 0}
+      init_checkpoint_step: {above: 0}
+      max_sequence_length: {equals: 2048}
+      opt_name: {equals: adam}
+      opt_adam_beta_1: {equals: 0.9}
+      opt_adam_beta_2: {equals: 0.95}
+      opt_adam_epsilon: {equals: 1e-8}
+      opt_base_learning_rate: {one_of: [2e-5, 3e-5]}
+      opt_end_learning_rate: {}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+  gnn:
+    title: Graph node classification
+    runs: 10
+    target: {at_least: 0.72, below: 1}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.005}
+    closed:
+      train_samples: {written: {equals: 94605581}}
+      eval_samples: {written: {equals: 788379}}
+      global_batch_size: {above: 0}
+      opt_name: {equals: adam}
+      opt_base_learning_rate: {at_least: 0}
+  llama2_70b_lora:
+    title: Large language model fine-tuning
+    runs: 10
+    target: {at_most: 0.925, above: 0}
+    open_target: {below: 1, axes: [epoch_num]}
+    schedule:
+      every: 384
+      first: (floor(0.125 * global_batch_size + 2) + 1) * ceil(384 / global_batch_size) * global_batch_size
+      tolerance: global_batch_size
+    closed:
+      train_samples: {written: {equals: 3901}}
+      eval_samples: {written: {equals: 173}}
+      global_batch_size: {}
+      lora_alpha: {written: {equals: 32}}
+      lora_dropout: {count: any, written: {equals: 0.1}}
+      lora_rank: {equals: 16}
+      opt_adamw_weight_decay: {written: {equals: 1e-4}}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm: {written: {equals: 0.3}}
+      opt_learning_rate_training_steps: {}

@@ -1,0 +1,52 @@
+extends: training-4.1
+title: MLPerf Training 5.0
+runs_until: 2025-06
+reference: ../reference/training-5.0.json
+severities: {duplicate-run: null, target-off-clock: null}
+
+common:
+  submission_org: null
+  submission_platform: null
+  epoch_start: {metadata: [epoch_num or samples_count]}
+  epoch_stop: {metadata: [epoch_num or samples_count]}
+
+benchmarks:
+  gnn: null
+  gpt3: null
+  ssd: null
+  retinanet: {like: ssd}
+  rgat: {like: gnn}
+  llama31_405b:
+    title: Large language model pretraining
+    runs: 3
+    target: {at_most: 5.6, above: 0}
+    open_target: {axes: [epoch_num]}
+    convergence: {slack: 46080}
+    schedule: {every: 46080, tolerance: global_batch_size}
+    common:
+      eval_samples: {equals: 5760}
+      global_batch_size: {}
+      gradient_accumulation_steps: {above: 0}
+      init_checkpoint_step: {equals: 0}
+      max_sequence_length: {equals: 8192}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {}
+      opt_adamw_beta_2: {}
+      opt_adamw_epsilon: {}
+      opt_adamw_weight_decay: {}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate: {}
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_decay_schedule: {}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+    closed:
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1e-5}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {formula: 8e-5 * global_batch_size / 1152, tolerance: 5.001e-9}  # 8 decimals
+      opt_end_learning_rate: {written: {equals: 8e-7}}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_warmup_steps: {written: {formula: ceil(8000 * 1152 / global_batch_size)}}

@@ -1,0 +1,60 @@
+extends: training-5.0
+title: MLPerf Training 5.1
+runs_until: 2025-11
+reference: ../reference/training-5.1.json
+
+common:
+  submission_org: {none_of: [""]}
+  submission_platform: {none_of: [""]}
+
+benchmarks:
+  bert: null
+  stable_diffusion: null
+  llama31_405b:
+    schedule:
+      every: 18432
+      first: (floor(0.0026 * global_batch_size + 12) + 1) * ceil(18432 / global_batch_size) * global_batch_size
+    closed:
+      opt_learning_rate_decay_steps:
+        formula: ceil(1200000 * 1152 / global_batch_size) - ceil(8000 * 1152 / global_batch_size)
+  llama31_8b:
+    title: Small language model pretraining
+    runs: 10
+    target: {at_most: 3.3, above: 0}
+    open_target: {axes: [epoch_num]}
+    schedule: {every: 12288, tolerance: global_batch_size}
+    closed:
+      eval_samples: {equals: 1024}
+      global_batch_size: {}
+      max_sequence_length: {equals: 8192}
+      max_steps: {equals: 1200000}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1e-5}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate: {written: {formula: 0.1 * opt_base_learning_rate}}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps: {formula: 1200000 - opt_learning_rate_warmup_steps}
+      opt_learning_rate_warmup_steps: {}
+  flux1:
+    title: Text to image
+    runs: 10
+    target: {at_most: 0.586, above: 0}
+    open_target: {other_keys: [averaged_validation_loss]}
+    schedule: {every: 262144, tolerance: global_batch_size}
+    closed:
+      train_samples: {written: {equals: 1099776}}
+      eval_samples: {written: {equals: 29696}}
+      evaluation_frequency: {equals: 262144}
+      global_batch_size: {count: 1+, at_least: 0}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1e-8}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {at_least: 0}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_warmup_steps: {at_least: 0}

@@ -1,0 +1,116 @@
+extends: training-6.0
+title: MLPerf Training 6.1
+runs_until: 2026-11
+reference: ../reference/training-6.1.json
+
+common:
+  lowest_numerical_precision_in_attn: &precision
+    count: 1
+    one_of:
+      [fp64, fp32, tf32, fp16, bfloat16, Graphcore FLOAT 16.16, fp8, mxfp6, nvfp4, mxfp4, int8, uint8, int4, uint4]
+  lowest_numerical_precision_in_comm: *precision
+  lowest_numerical_precision_in_linear: *precision
+  context_parallelism: &degree {count: 1, at_least: 1}
+  expert_parallelism: *degree
+  pipeline_parallelism: *degree
+  tensor_parallelism: *degree
+  micro_batch_size: *degree
+  config_filename: {none_of: [""]}
+
+benchmarks:
+  dlrm_dcnv2: null
+  llama31_405b: null
+  deepseekv3_671b:
+    schedule: {first: global_batch_size * floor(42 + 24576 / global_batch_size), binding: [first]}
+  flux1:
+    closed:
+      evaluation_frequency: {equals: null, formula: ceil(262144 / global_batch_size) * global_batch_size}
+  dlrmv4:
+    title: Recommendation
+    runs: 10
+    target: {at_least: 0.75, range: [0, 1]}
+    schedule:
+      multiple_of: &interval ceil(2290835.423 / global_batch_size) * global_batch_size  # 0.1% of the data
+      every: *interval
+      first: >-
+        ceil(floor((4480 * global_batch_size + 135331840) / 3)
+        / (ceil(2290835.423 / global_batch_size) * global_batch_size))
+        * ceil(2290835.423 / global_batch_size) * global_batch_size
+      binding: [first, multiple_of]
+    common:
+      train_samples: {equals: 2290835423}
+      eval_samples: {equals: 2058204}
+      eval_every_data_pct: {}
+      global_batch_size: {type: integer, above: 0}
+      max_sequence_length: {type: integer, above: 0}
+      opt_name: {}
+      opt_adam_beta_1: {}
+      opt_adam_beta_2: {}
+      opt_adam_epsilon: {}
+      opt_base_learning_rate: &band
+        between: [0.5e-6 * global_batch_size / 8192, 1.5e-6 * global_batch_size / 8192]
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_warmup_start_lr: {}
+      opt_learning_rate_warmup_steps: {}
+      opt_sparse_name: {}
+      opt_weight_decay: {}
+    open:
+      gradient_accumulation_steps: {type: integer, above: 0}
+      opt_sparse_base_learning_rate: *band
+    closed:
+      eval_every_data_pct: {equals: 0.001}
+      max_sequence_length: {equals: 4096}
+      opt_name: {equals: Adam}
+      opt_adam_beta_1: {equals: 0.95}
+      opt_adam_beta_2: {equals: 0.999}
+      opt_adam_epsilon: {equals: 1e-8}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_warmup_start_lr: {equals: 0}
+      opt_learning_rate_warmup_steps: {equals: 24000}
+      opt_sparse_name: {equals: RowWiseAdagrad}
+      opt_sparse_base_learning_rate: {formula: opt_base_learning_rate}
+      opt_weight_decay: {equals: 0}
+  qwen35_397b_grpo:
+    title: Language model post-training by reinforcement
+    runs: 3
+    target: {above: 0.69, range: [0, 1]}
+    schedule:
+      first: global_batch_size * ceil(2.5 + 3840 / global_batch_size)
+      every: global_batch_size
+      binding: [first, every]
+    common:
+      eval_samples: {equals: 251}
+      generation_training_rollout_temperature: {}
+      generation_training_rollout_top_p: {}
+      generation_validation_rollout_temperature: {}
+      generation_validation_rollout_top_p: {}
+      global_batch_size: {type: integer, above: 0}
+      init_checkpoint_step: {equals: 0}
+      max_sequence_length: {equals: 65536}
+      max_steps: {}
+      num_generations_per_prompt: {type: integer, above: 0}
+      num_prompts_per_step: {type: integer, above: 0}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {}
+      opt_adamw_beta_2: {}
+      opt_adamw_epsilon: {}
+      opt_adamw_weight_decay: {}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_decay_schedule: {}
+      opt_learning_rate_warmup_steps: {}
+    closed:
+      generation_training_rollout_temperature: {equals: 1}
+      generation_training_rollout_top_p: {equals: 1}
+      generation_validation_rollout_temperature: {equals: 0.1}
+      generation_validation_rollout_top_p: {equals: 0.95}
+      num_generations_per_prompt: {equals: 16}
+      num_prompts_per_step: {formula: global_batch_size / num_generations_per_prompt}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.999}
+      opt_adamw_epsilon: {equals: 1e-8}
+      opt_adamw_weight_decay: {equals: 0}
+      opt_base_learning_rate: {formula: 1e-6 * sqrt(global_batch_size / 256), tolerance: 1e-9}
+      opt_gradient_clip_norm: {formula: 0.125 * sqrt(256 / global_batch_size), tolerance: 1e-9}
+      opt_learning_rate_decay_schedule: {equals: constant}
+      opt_learning_rate_warmup_steps: {equals: 0}
