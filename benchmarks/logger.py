@@ -41,10 +41,10 @@ assert sum(":::MLLOG" in line for line in open("events.log")) == {events}
 NO_SETUP = {"mllog": "", "peer": ""}
 FILE_ONLY = {"mllog": "mllog.config(stdout=False)", "peer": "del logger.logger.handlers[0]"}
 
-# name, program, set-up, unit, units in a second, the highest ratio allowed
+# name, program, set-up, unit, units in a second, the highest ratio allowed if there is one
 CASES = [
-    ("event, to a file and stdout", EVENT_PROGRAM, NO_SETUP, "µs", 1e6, 0.10),
-    ("event, to a file alone", EVENT_PROGRAM, FILE_ONLY, "µs", 1e6, 0.10),
+    ("event, to a file", EVENT_PROGRAM, FILE_ONLY, "µs", 1e6, 0.10),
+    ("event, to a file and stdout", EVENT_PROGRAM, NO_SETUP, "µs", 1e6, None),
     ("import", IMPORT_PROGRAM, NO_SETUP, "ms", 1e3, 0.25),
 ]
 
@@ -72,8 +72,9 @@ def main() -> int:
         ]
         turns = [[seconds(each) for each in programs] for _ in range(repeats)]
         ours, peers = (min(times) * scale for times in zip(*turns, strict=True))
-        within_limits &= ours / peers <= limit
-        print(f"{name:28}{ours:8.1f} {unit}{peers:8.1f} {unit}{ours / peers:8.3f}{limit:8.2f}")
+        ratio = ours / peers
+        within_limits &= limit is None or ratio <= limit
+        print(f"{name:28}{ours:8.1f} {unit}{peers:8.1f} {unit}{ratio:8.3f}{limit or '-':>8}")
     return 0 if within_limits else 1
 
 

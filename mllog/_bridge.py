@@ -27,7 +27,7 @@ class _ConsoleHandler(_SinkHandler, logging.StreamHandler):  # type: ignore[type
         self.sink = sink
 
     @property
-    def stream(self) -> TextIO:  # type: ignore[override]
+    def stream(self) -> TextIO:
         return sys.stdout
 
 

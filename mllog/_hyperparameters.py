@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -42,7 +42,25 @@ _BY_OPTIMISER = {
 _IMPLEMENTATION_PREFIXES = ("distributed", "deepspeed", "cpu", "fused")
 
 
-def read_hyperparameters(source: Any) -> dict[str, object]:
+def new_hyperparameters(
+    sources: Iterable[object],
+    rename: Mapping[str, str],
+    values: Mapping[str, object],
+    known: Mapping[str, object],
+) -> dict[str, object]:
+    """The settings that are not yet ``known``, as plain JSON."""
+    found = [item for source in sources for item in _read_source(source).items()]
+    if unknown := rename.keys() - dict(found).keys():
+        raise ValueError(f"cannot rename {', '.join(sorted(unknown))}: the sources have no such name")
+    merged = {rename.get(name, name): value for name, value in found} | dict(values)
+    settings = {key: plain(value, key) for key, value in merged.items()}
+    for key, value in settings.items():
+        if known.get(key, value) != value:
+            raise ValueError(f"{key} is already logged as {known[key]!r}, not {value!r}")
+    return {key: value for key, value in settings.items() if key not in known}
+
+
+def _read_source(source: Any) -> dict[str, object]:
     if isinstance(source, Mapping):
         return dict(source)
     if dataclasses.is_dataclass(source) and not isinstance(source, type):

@@ -11,8 +11,7 @@ from typing import Any
 
 from . import _distributed
 from . import constants as c
-from ._encode import plain
-from ._hyperparameters import read_hyperparameters
+from ._hyperparameters import new_hyperparameters
 from ._logger import MLLogger, get_mllogger
 from ._sigterm import on_sigterm
 from ._target import Judge, Target, read_quality
@@ -235,7 +234,7 @@ class Run:
             self.advance(samples)
         if epochs is not None and self._epochs == before:
             self._epochs += epochs
-        self._mark(c.INTERVAL_END, c.BLOCK_STOP, {c.FIRST_EPOCH_NUM: before + 1, **self._progress()})
+        self._mark(c.INTERVAL_END, c.BLOCK_STOP, {**start, **span, **self._progress()})
 
     @contextmanager
     def evaluation(self, **metadata: object) -> Iterator[None]:
@@ -296,19 +295,9 @@ class Run:
             ValueError: an earlier call logged another value for a key.
         """
         self._expect("log_hyperparameters()", "init", "ready", "timed", "stopped")
-        found = [item for source in sources for item in read_hyperparameters(source).items()]
-        rename = rename or {}
-        if unknown := rename.keys() - dict(found).keys():
-            raise ValueError(f"cannot rename {', '.join(sorted(unknown))}: the sources have no such name")
-        merged = {rename.get(name, name): value for name, value in found} | values
-        merged = {key: plain(value, key) for key, value in merged.items()}
-        for key, value in merged.items():
-            if self._hyperparameters.get(key, value) != value:
-                raise ValueError(f"{key} is already logged as {self._hyperparameters[key]!r}, not {value!r}")
-        for key, value in merged.items():
-            if key not in self._hyperparameters:
-                self._hyperparameters[key] = value
-                self._log(c.POINT_IN_TIME, key, value)
+        for key, value in new_hyperparameters(sources, rename or {}, values, self._hyperparameters).items():
+            self._hyperparameters[key] = value
+            self._log(c.POINT_IN_TIME, key, value)
 
     def event(
         self,

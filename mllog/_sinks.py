@@ -10,6 +10,10 @@ import threading
 from ._encode import MARKER
 from ._warning import warn
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # A launch script or another rank may write these before the run's own process opens the file.
 _PRELUDE = (b'"cache_clear"', b'"init_start"')
 _MOST_BYTES_SEARCHED = 16 << 20
@@ -39,7 +43,7 @@ class Console:
         self._failed = False
 
     def write(self, data: bytes) -> None:
-        stream = sys.stdout
+        stream: Any = sys.stdout
         try:
             with _console_lock:
                 if stream is not sys.__stdout__:

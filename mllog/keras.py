@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-import keras
+import keras  # type: ignore[import-untyped, unused-ignore]
 
 from . import constants as c
 from ._driver import Driver, Metric
