@@ -1,0 +1,143 @@
+"""Train benchmarks of the mini suite the required number of times, write a package, then check and score it.
+Repeat the command to resume after an interruption."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+import mlaudit
+from mlaudit import MlauditError
+from mlaudit._cli.check import show
+
+from .._job import RULESET, Job, Outcome
+from .._launch import run_job
+from .._package import Package
+from .._plan import plan_job
+from .._workload import FRAMEWORKS, find_workload
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "benchmarks", nargs="*", metavar="BENCHMARK", help=f"default: all of {RULESET} that the framework has"
+    )
+    add("--framework", choices=list(FRAMEWORKS), default="pytorch", help="default: pytorch")
+    add("--division", choices=("closed", "open"), default="closed", help="default: closed")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        type=_assignment,
+        metavar="KEY=VALUE",
+        help="change a hyperparameter, such as global_batch_size=128 or precision=bf16; may be repeated",
+    )
+    add(
+        "--nproc",
+        type=int,
+        default=1,
+        metavar="N",
+        help="data-parallel processes, under torchrun; default: 1",
+    )
+    add("--threads", type=int, default=1, metavar="N", help="CPU threads of each process; default: 1")
+    add("--latency", action="store_true", help="measure one-item inference after the clock stops")
+    add("--cost-per-hour", type=float, metavar="USD", help="the machine's price, for the cost of a result")
+    add(
+        "--sgf", type=Path, metavar="PATH", help="recorded Go games to compare moves with: a file or a folder"
+    )
+    add(
+        "--runs",
+        type=int,
+        metavar="N",
+        help="another number of runs, for a trial or a calibration; not scored",
+    )
+    add("--output", type=Path, default=Path("submissions"), metavar="DIR", help="default: submissions")
+    add("--org", default="local", help="the submitter, and the package's folder in DIR; default: local")
+    add("--system", metavar="NAME", help="default: FRAMEWORK-DIVISION")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.runs is not None and not 1 <= args.runs <= 10_000:
+        raise MlauditError(f"--runs is {args.runs}, but must be from 1 to 10000")
+    rules = mlaudit.load_ruleset(RULESET)
+    jobs = _jobs(args, rules)
+    package = Package(args.output / args.org)
+    for job in jobs:
+        package.refuse_mixing(job)
+    for job in jobs:
+        if job._workload.data:
+            job._workload.data.fetch()
+
+    console = Console(stderr=True, soft_wrap=True)
+    for job in jobs:
+        package.describe(job)
+        _finish_runs(job, package.results(job), args.runs or rules.benchmark(job.benchmark).runs, console)
+
+    results = package.results(jobs[0]).parent
+    if any(args.runs not in (None, rules.benchmark(job.benchmark).runs) for job in jobs):
+        console.print(Text(f"The logs are in {results}. They are not scored, because of --runs."))
+        return 0
+    console.print(Text(f"The package is {package.folder}\n"))
+    report = mlaudit.check([package.results(job) for job in jobs], ruleset=rules)
+    show(report)
+    return 0 if report.passed else 1
+
+
+def _jobs(args: argparse.Namespace, rules: mlaudit.Ruleset) -> list[Job]:
+    names = args.benchmarks or [
+        name for name in rules.benchmarks if args.framework in find_workload(name).frameworks
+    ]
+    jobs = [
+        plan_job(
+            name,
+            framework=args.framework,
+            division=args.division,
+            hyperparameters=dict(args.set),
+            processes=args.nproc,
+            threads=args.threads,
+            latency=args.latency,
+            cost_per_hour=args.cost_per_hour,
+            sgf=args.sgf,
+            org=args.org,
+            system=args.system,
+        )
+        for name in dict.fromkeys(names)
+    ]
+    if args.sgf and not any(job.sgf for job in jobs):
+        raise MlauditError("--sgf is for the Go workload, which is not among the benchmarks")
+    return jobs
+
+
+def _finish_runs(job: Job, folder: Path, runs: int, console: Console) -> None:
+    """A run that ended without converging is finished too: making it again would be picking seeds."""
+    for number in range(runs):
+        log, label = folder / f"result_{number}.txt", f"{job.benchmark} {number + 1}/{runs}"
+        if log.exists():
+            console.print(Text(f"{label}: finished earlier", style="dim"))
+            continue
+        with console.status(Text(f"{label}: training")):
+            outcome = run_job(job, log)
+        console.print(Text(f"{label}: {_worded(outcome)}", style="" if outcome.converged else "yellow"))
+
+
+def _worded(outcome: Outcome) -> str:
+    verdict = "reached the target in" if outcome.converged else "gave up after"
+    figures = [f"{name} {value:.4g}" for name, value in outcome.quality.items()]
+    if outcome.latency_ms:
+        figures.append(f"median latency {outcome.latency_ms['median']:.3g} ms")
+    return f"{verdict} {outcome.seconds:.1f} s and {outcome.samples} samples ({', '.join(figures)})"
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    with contextlib.suppress(ValueError):
+        number = float(value)
+        return key, int(number) if number.is_integer() else number
+    return key, value

@@ -1,0 +1,35 @@
+"""Files that are whole or absent, and files that are out of the page cache."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """An interruption leaves the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def evict_from_page_cache(path: Path) -> bool:
+    """Ask the system to forget the file's pages, and say whether it provably did."""
+    if sys.platform != "linux":
+        return False
+    with path.open("rb", buffering=0) as file:
+        try:
+            os.fsync(file.fileno())  # dirty pages cannot be dropped
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)  # the probe must not read ahead
+            os.preadv(file.fileno(), [bytearray(1)], 0, os.RWF_NOWAIT)
+        except BlockingIOError:  # the read would have to wait for the disk
+            return True
+        except OSError:  # this file system cannot tell
+            return False
+    return False

@@ -1,0 +1,73 @@
+"""Runs a job in a fresh process."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from mlaudit import MlauditError
+
+from ._download import cache_folder
+from ._files import write_whole
+from ._job import Job, Outcome
+from ._provenance import code_version
+
+JOB_FILE, LOG_FILE, OUTCOME_FILE = "job.json", "log.txt", "outcome.json"
+_OUTPUT_SHOWN = 3000
+
+
+def run_job(job: Job, log: str | os.PathLike[str], *, seed: int | None = None) -> Outcome:
+    """Train once in a fresh process, with a fresh seed unless one is given. Missing data is fetched.
+
+    The log appears only when the run has finished, converged or not, so a log that exists is a whole one.
+
+    Raises:
+        MlauditError: the log exists already, the data cannot be fetched, or the process failed.
+    """
+    log = Path(log)
+    if log.exists():
+        raise MlauditError(f"{log} exists already, and a run's log is never replaced")
+    log.parent.mkdir(parents=True, exist_ok=True)
+    if job._workload.data:
+        job._workload.data.fetch()
+    order = {
+        "job": dataclasses.asdict(job),
+        "seed": secrets.randbelow(2**31) if seed is None else seed,
+        "provenance": code_version(),
+    }
+    with tempfile.TemporaryDirectory(prefix="mlaudit-run-") as scratch:
+        folder = Path(scratch)
+        (folder / JOB_FILE).write_text(json.dumps(order), encoding="utf-8")
+        _run_worker(job, folder)
+        write_whole(log, (folder / LOG_FILE).read_bytes())
+        return Outcome(**json.loads((folder / OUTCOME_FILE).read_bytes()))
+
+
+def _run_worker(job: Job, folder: Path) -> None:
+    command = [sys.executable, "-m", f"{__package__}._worker"]
+    if job.processes > 1:
+        torchrun = ["torch.distributed.run", "--standalone", "--local-addr=localhost"]
+        command[2:2] = [*torchrun, f"--nproc-per-node={job.processes}", "-m"]
+    environment = os.environ | {
+        "MLAUDIT_DATA_DIR": str(cache_folder().absolute()),
+        "KERAS_BACKEND": "tensorflow",
+        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(job.threads)),
+    }
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as worker:
+        try:
+            output = worker.communicate()[0].decode(errors="replace")
+        finally:
+            worker.terminate()  # not kill: torchrun has to pass it on to its ranks
+    if worker.returncode:
+        raise MlauditError(
+            f"the process that trains {job.benchmark} ended with status {worker.returncode}. "
+            f"Its last output:\n{output[-_OUTPUT_SHOWN:].rstrip()}"
+        )

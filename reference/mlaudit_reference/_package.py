@@ -1,0 +1,114 @@
+"""The files of a package other than its logs."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib.metadata
+import json
+from pathlib import Path
+from typing import Any
+
+import mlaudit
+from mlaudit import MlauditError
+
+from ._files import write_whole
+from ._job import Job
+from ._provenance import code_version
+from ._workload import FRAMEWORKS
+
+_SAME_MACHINE = ("host_processor_model_name", "accelerator_model_name", "accelerators_per_node")
+_ELSEWHERE = "Repeat the earlier command to resume it, or choose another --system or --output"
+
+
+class Package:
+    """One organisation's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def results(self, job: Job) -> Path:
+        return self.folder / "results" / job.system / job.benchmark
+
+    def refuse_mixing(self, job: Job) -> None:
+        """A result is the runs of one recipe on one machine, also when they are made on different days."""
+        system = _system(job)
+        _require_same(
+            self._system_file(job), {key: system[key] for key in ("division", "framework", *_SAME_MACHINE)}
+        )
+        if any(self.results(job).glob("result_*.txt")):
+            if not self._settings_file(job).exists():
+                raise MlauditError(
+                    f"{self.results(job)} has logs, but {self._settings_file(job)} is missing, "
+                    "so their settings are unknown. Choose another --system or --output"
+                )
+            _require_same(self._settings_file(job), _settings(job))
+
+    def describe(self, job: Job) -> None:
+        """A system description that exists is kept, because its owner may have completed it."""
+        if not self._system_file(job).exists():
+            _write_json(self._system_file(job), _system(job))
+        _write_json(self._settings_file(job), _settings(job))
+        write_whole(self._settings_file(job).with_name("README.md"), _readme(job).encode())
+
+    def _system_file(self, job: Job) -> Path:
+        return self.folder / "systems" / f"{job.system}.json"
+
+    def _settings_file(self, job: Job) -> Path:
+        return self.folder / "benchmarks" / job.benchmark / "implementations" / job.system / "settings.json"
+
+
+def _system(job: Job) -> dict[str, Any]:
+    library = FRAMEWORKS[job.framework].library
+    # TensorFlow comes under several names, such as tensorflow-cpu.
+    distribution = importlib.metadata.packages_distributions().get(library, [library])[0]
+    system = mlaudit.describe_system(
+        submitter=job.org,
+        system_name=job.system,
+        division=job.division,
+        framework=f"{job.framework} {importlib.metadata.version(distribution)}",
+    )
+    system["sw_notes"] = "mlaudit: " + ", ".join(f"{key} {value}" for key, value in code_version().items())
+    if job.cost_per_hour is not None:
+        system["cost_per_hour"] = job.cost_per_hour
+    return system
+
+
+def _settings(job: Job) -> dict[str, Any]:
+    settings = dataclasses.asdict(job)
+    return {"format": 1, **settings.pop("hyperparameters"), **settings, "sgf": job.sgf and Path(job.sgf).name}
+
+
+def _readme(job: Job) -> str:
+    options = [
+        f"--framework {job.framework} --division {job.division}",
+        f"--nproc {job.processes} --threads {job.threads}",
+        *(f"--set {key}={value}" for key, value in job.hyperparameters.items()),
+    ]
+    return (
+        f"# {job.benchmark} on {job.system}\n\n"
+        f"The code is mlaudit's reference workload, `mlaudit_reference/_workloads/{job.benchmark}`. "
+        "Each log names its version.\n\n"
+        f"```\nmlaudit run {job.benchmark} " + " \\\n  ".join(options) + "\n```\n"
+    )
+
+
+def _require_same(path: Path, wanted: dict[str, Any]) -> None:
+    if not path.exists():
+        return
+    try:
+        stored = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise MlauditError(f"{path} is not JSON: {error}") from error
+    if not isinstance(stored, dict):
+        raise MlauditError(f"{path} is not a JSON object")
+    differences = [
+        f"{key} is {stored.get(key)} there and {value} now"
+        for key, value in wanted.items()
+        if stored.get(key) != value and str(stored.get(key)) != str(value)  # a count may be stored as text
+    ]
+    if differences:
+        raise MlauditError(f"{path} is from another campaign: {'; '.join(differences)}. {_ELSEWHERE}")
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    write_whole(path, (json.dumps(content, indent=2) + "\n").encode())
