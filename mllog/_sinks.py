@@ -10,10 +10,6 @@ import threading
 from ._encode import MARKER
 from ._warning import warn
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 # A launch script or another rank may write these before the run's own process opens the file.
 _PRELUDE = (b'"cache_clear"', b'"init_start"')
 _MOST_BYTES_SEARCHED = 16 << 20
@@ -43,10 +39,10 @@ class Console:
         self._failed = False
 
     def write(self, data: bytes) -> None:
-        stream: Any = sys.stdout
+        stream = sys.stdout
         try:
             with _console_lock:
-                if stream is not sys.__stdout__:
+                if sys.stdout is not sys.__stdout__:
                     stream.write(data.decode())
                     stream.flush()
                     return

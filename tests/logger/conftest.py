@@ -75,7 +75,7 @@ def assert_passes(python):
         verdict = python(f"""
             from mlperf_logging.compliance_checker import mlp_compliance as peer
             checker = peer.make_checker("training", "5.1.0", quiet=False, werror=True)
-            valid, *_ = checker.check_file({str(path)!r}, "training_5.1.0/common.yaml")
+            valid = checker.check_file({str(path)!r}, "training_5.1.0/common.yaml")
             print(valid)
         """)
         assert verdict.stdout.split()[-1] == "True", verdict.stderr

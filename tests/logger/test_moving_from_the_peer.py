@@ -1,5 +1,6 @@
 """A script written for mlperf-logging writes the same bytes after its import is changed."""
 
+import logging
 import re
 
 import pytest
@@ -102,8 +103,6 @@ def test_a_file_that_the_own_logger_already_writes_is_not_doubled(python, read, 
 
 
 def test_a_logger_without_handlers_warns():
-    import logging
-
     with pytest.warns(mllog.LogWarning, match="has no handler"):
         mllog.MLLogger(logging.Logger("bare")).event("a")
 
@@ -138,11 +137,10 @@ def test_alias_leaves_the_rest_of_the_peer_working(python, read):
     assert read(done.stdout)[0]["key"] == "seed"
 
 
-def test_alias_without_the_peer_installed(python, read):
-    root = mllog.__path__[0].removesuffix("mllog")
+def test_alias_without_the_peer_installed(python, read, tmp_path):
+    (tmp_path / "mllog").symlink_to(mllog.__path__[0])
     code = f"""
-import importlib.util, sys
-sys.path.append({root!r})
+import importlib.util
 import mllog
 assert importlib.util.find_spec("mlperf_logging") is None
 mllog.alias_mlperf_logging(){LIBRARY}"""

@@ -3,6 +3,7 @@
 import math
 import signal
 import threading
+import time
 
 import pytest
 import torch
@@ -49,7 +50,7 @@ def test_a_run_passes_both_checkers(new_run, log, read, assert_passes, interval,
         with run.timed():
             while not run.done:
                 with interval(run):
-                    pass
+                    time.sleep(0.002)  # a run of no time at all is invalid
                 with run.evaluation():
                     run.report(next(qualities))
     events = read(log)
