@@ -1,0 +1,74 @@
+"""Show what changed between two git revisions of a submissions repository, two folders or two archives:
+results, scores, hyperparameters and whose they were, system descriptions and findings. The working tree and
+the index are left alone."""
+
+import argparse
+import contextlib
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from .._api import _existing, _found
+from .._diff.compare import compare
+from .._diff.render import difference_json, print_difference
+from .._diff.revisions import exported
+from .._errors import MlauditError
+from .._model import Report
+from .._output.grouping import SEVERITIES
+from .._output.terminal import Terminal
+from . import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="a revision, a folder or an archive")
+    parser.add_argument("new", nargs="?", metavar="NEW", help="likewise (default: the working tree)")
+    parser.add_argument(
+        "--repo",
+        type=Path,
+        metavar="FOLDER",
+        help="the repository, or the folder of it to compare; OLD and NEW are then revisions (default: here)",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show notes too")
+    options.add_check_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.new is None and _is_path(args.old, args):
+        raise MlauditError(f"name what to compare {args.old} with or, if it is a revision, add --repo .")
+    with contextlib.ExitStack() as cleanup:
+        old_path, new_path = (_side(name, args, cleanup) for name in (args.old, args.new))
+        new = _report(new_path, args)
+        # One ruleset judges both, so that every difference is the submitters' doing.
+        settings = {**vars(args), "log_output": None, "ruleset": new.ruleset if new else args.ruleset}
+        old = _report(old_path, argparse.Namespace(**settings))
+        if not (either := new or old):
+            raise MlauditError(f"no logs in {args.old} or in {args.new or 'the working tree'}")
+        empty = replace(either, results=(), findings=())
+        difference = compare(old or empty, new or empty)
+    if args.format == "json":
+        print(difference_json(difference, args.old, args.new))
+    else:
+        print_difference(difference, Terminal(), SEVERITIES[: 1 if args.quiet else 3 if args.verbose else 2])
+    return 0
+
+
+def _is_path(name: str, args: argparse.Namespace) -> bool:
+    return args.repo is None and os.path.exists(name)
+
+
+def _side(name: str | None, args: argparse.Namespace, cleanup: contextlib.ExitStack) -> Path:
+    here = Path(os.path.abspath(args.repo or "."))
+    if name is None:
+        return here
+    return Path(name) if _is_path(name, args) else cleanup.enter_context(exported(here, name))
+
+
+def _report(path: Path, args: argparse.Namespace) -> Report | None:
+    """None where there is nothing yet, or nothing any more."""
+    if not path.exists():
+        return None
+    layout, entries = _found(_existing([path]), None)
+    has_something = entries or layout.unreadable or any(place.logs for place in layout.results)
+    return options.checked(args, [path]) if has_something else None

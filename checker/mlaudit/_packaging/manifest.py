@@ -1,0 +1,31 @@
+"""An archive's manifest, as schemas/manifest.schema.json describes it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .._errors import MlauditError
+from .._result.system import named_schema
+from .._values import shown
+
+MANIFEST = "mlaudit-manifest.json"
+FORMAT = 1
+_MAX_BYTES = 32 << 20
+
+
+def read_manifest(file: Path) -> dict[str, Any]:
+    from jsonschema import Draft202012Validator
+
+    if file.stat().st_size > _MAX_BYTES:
+        raise MlauditError(f"{MANIFEST} is over the limit of {_MAX_BYTES >> 20} MiB")
+    try:
+        manifest: dict[str, Any] = json.loads(file.read_bytes())
+        fault = next(Draft202012Validator(named_schema("manifest")).iter_errors(manifest), None)
+    except (ValueError, RecursionError):
+        raise MlauditError(f"{MANIFEST} is not valid JSON") from None
+    if isinstance(manifest, dict) and manifest.get("format", FORMAT) != FORMAT:
+        found = shown(manifest["format"])
+        raise MlauditError(f"{MANIFEST} has the format {found}, but this release of mlaudit reads {FORMAT}")
+    if fault:
+        raise MlauditError(f"{MANIFEST} is damaged at {fault.json_path[:200]}: {fault.message[:200]}")
+    return manifest
