@@ -63,7 +63,11 @@ def check(
                 [archive.root],
                 list(archive.findings),
             )
-            if rules is None and archive.ruleset in ruleset_names():
+            if rules is None and archive.ruleset:
+                if archive.ruleset not in ruleset_names():
+                    raise MlauditError(
+                        f"{given[0]} was packed under {archive.ruleset}; name that rule file with --ruleset"
+                    )
                 rules, reason = load_ruleset(archive.ruleset), "the archive's manifest names it"
         layout, entries = _found(targets, rules)
         if not layout.results and not entries:

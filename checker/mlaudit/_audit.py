@@ -99,7 +99,7 @@ def _job(function: Callable[..., object], file: Path, *arguments: object, specia
 
 def _results_among(folders: Iterable[ResultFolder], ruleset: Ruleset) -> list[ResultFolder]:
     """A folder without logs is a result if it is named after a benchmark, or holds misnamed logs."""
-    places = {}
+    places: dict[Path, ResultFolder] = {}
     for place in folders:
         owner = place.between[-1] if place.between else None
         if not place.logs and ruleset._find(owner) and place.package:
@@ -145,7 +145,8 @@ def _shared_runs(results: Sequence[Result], ruleset: Ruleset) -> list[Finding]:
                     shared[owner.path].append(run.file)
         found = Findings(ruleset._severities, result.path, result.path)
         for path, files in shared.items():
-            message = f"{counted(len(files), 'run')} ({listed(files, most=3)}) also {'stands' if len(files) == 1 else 'stand'} in {path}"
-            found.add("shared-runs", message)
+            found.add(
+                "shared-runs", f"{counted(len(files), 'run')} in common with {path}: {listed(files, most=3)}"
+            )
         findings += found.items
     return findings

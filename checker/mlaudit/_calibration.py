@@ -48,7 +48,8 @@ def measured_points(report: Report, ruleset: Ruleset) -> tuple[list[Point], list
         benchmark = ruleset.benchmark(name)
         if len(runs) < 2 * benchmark.runs:
             short.append(
-                f"{name} at {BATCH_SIZE} {batch_size} has {counted(len(runs), 'valid run')}, but needs {2 * benchmark.runs}"
+                f"{name} at {BATCH_SIZE} {batch_size} has {counted(len(runs), 'valid run')}, "
+                f"but needs {2 * benchmark.runs}"
             )
             continue
         amounts, minutes = zip(*runs.values(), strict=True)
@@ -74,13 +75,16 @@ def reference_entries(points: list[Point]) -> dict[str, ReferenceEntry]:
     return entries
 
 
+def _plain(amount: float) -> float:
+    return int(amount) if amount == int(amount) else amount
+
+
 def reference_text(entries: dict[str, ReferenceEntry], source: str) -> str:
     """JSON with one line for each point, so that a change reads well in a diff."""
     blocks = []
     for name, entry in sorted(entries.items()):
         lines = [
-            f'   "{size}": {json.dumps([int(amount) if amount == int(amount) else amount for amount in amounts])}'
-            for size, amounts in entry.points.items()
+            f'   "{size}": {json.dumps(list(map(_plain, amounts)))}' for size, amounts in entry.points.items()
         ]
         blocks.append(
             f'  {json.dumps(name)}: {{"minutes": {json.dumps(entry.minutes)}, "points": {{\n'

@@ -74,6 +74,10 @@ def _last_month(ruleset: Ruleset) -> str:
     return month
 
 
+def month_of(time_ms: float) -> str | None:
+    return time.strftime("%Y-%m", time.gmtime(time_ms / 1000)) if is_date(time_ms) else None
+
+
 def glimpse(log: Path) -> Glimpse | None:
     """What the first events of a log say about its round."""
     try:
@@ -92,8 +96,7 @@ def glimpse(log: Path) -> Glimpse | None:
                 for event in batch:
                     if event.key == "submission_benchmark" and isinstance(event.value, str):
                         benchmark = benchmark or event.value
-                    if is_date(event.time_ms):
-                        month = month or time.strftime("%Y-%m", time.gmtime(event.time_ms / 1000))
+                    month = month or month_of(event.time_ms)
                     if benchmark and month:
                         return Glimpse(log_format, benchmark, month)
             return Glimpse(log_format, benchmark, month)

@@ -90,7 +90,7 @@ _VALUES = {
         "find out why the value is NaN, and run again",
     ),
     "written-rule": _warning(
-        "The value breaks the written rules, though the official checker does not look at it. A reviewer may.",
+        "The value breaks the written rules, though the official checker does not look at it.",
         "use the value that the written rules give",
     ),
 }
@@ -219,8 +219,8 @@ _RESULTS = {
         "log both as numbers",
     ),
     "pruning-differs": _note(
-        "Official scores prune the reference points in one pass, which keeps a point that the written rule "
-        "drops. mlaudit follows the official scores.",
+        "Official scores prune the reference points in one pass, which keeps a point that the written "
+        "rule drops. mlaudit follows the official scores.",
         "nothing to do",
     ),
     "scaling-differs": _warning(
@@ -248,8 +248,14 @@ _POWER = {
         "Power logs are named node_0.txt, node_1.txt and so on, and sw_0.txt and so on.", "renumber them"
     ),
     "power-gap": _warning(
-        "A power log has a broken line or no end marker. Energy comes from the readings that are there.",
+        "A power log has a broken line, no usable end marker, or several start markers. "
+        "Energy comes from the readings that are there.",
         "let the sampler finish, and give it a file of its own",
+    ),
+    "power-value": _warning(
+        "A power is negative, or an efficiency is above 1. "
+        "The energy uses it as logged, as official scores do.",
+        "check the meter, and give conversion_eff as a fraction",
     ),
     "power-sampling": _warning(
         "The written rules want at least 60 readings, and one a second. A rate of 0.9 Hz or more is a note.",
@@ -306,7 +312,8 @@ _PACKAGES = {
         "A submission includes the code of each benchmark.", "add benchmarks/<benchmark>/implementations/"
     ),
     "archive-changed": _error(
-        "A file of the archive is not as its manifest says: it was changed, added or removed after packing.",
+        "A file of the archive is not as its manifest says: it was changed, added or removed after packing. "
+        "An archive without a manifest gets a warning.",
         "make the change in the package, and run `mlaudit pack` again",
     ),
     "entry-table": _error(

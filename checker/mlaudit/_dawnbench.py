@@ -88,7 +88,7 @@ def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
         fields |= {"inference": inference, "quality": quality}
     return Result(
         path=path,
-        benchmark=benchmark and benchmark.name,
+        benchmark=benchmark.name if benchmark else None,
         division="open",
         valid=False,
         system=system,

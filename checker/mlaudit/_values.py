@@ -46,6 +46,11 @@ def computed(number: float) -> str:
     return f"{number:.12g}"
 
 
+def amount_text(amount: float) -> str:
+    """A mean amount of training, which may be a fraction of an epoch or millions of samples."""
+    return computed(round(amount, 1 if amount > 1000 else 4))
+
+
 def listed(items: Iterable[str], word: str = "and", most: int = 6) -> str:
     names = list(items)
     if len(names) > most:

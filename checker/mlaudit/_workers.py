@@ -74,7 +74,7 @@ def _in_processes(
         shares[lightest].append((index, job))
         loads[lightest] += _cost(job)
     workers: dict[Any, multiprocessing.Process] = {}
-    owed = {}
+    owed: dict[Any, int] = {}
     try:
         for share in shares:
             reader, writer = multiprocessing.Pipe(duplex=False)

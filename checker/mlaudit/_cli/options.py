@@ -3,10 +3,12 @@
 import argparse
 import contextlib
 import gc
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from .._api import PathLike, check
 from .._errors import MlauditError
@@ -64,6 +66,12 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def seconds(text: str) -> float:
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+    return float(text)
 
 
 def named_ruleset(args: argparse.Namespace) -> Ruleset | None:
@@ -137,7 +145,7 @@ def _progress_bar() -> Iterator[Progress | None]:
         return
     start = time.monotonic()
     with contextlib.ExitStack() as stack:
-        bars = []
+        bars: list[tuple[Any, Any]] = []
 
         def advance(done: int, total: int) -> None:
             if not bars and done < total and time.monotonic() - start > _SECONDS_BEFORE_A_BAR:

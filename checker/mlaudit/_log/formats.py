@@ -1,4 +1,4 @@
-"""The three line formats. Each parser takes the text after a marker and raises ValueError if it is no event."""
+"""The three line formats. A parser takes the text after a marker; ValueError means no event."""
 
 import json
 import re

@@ -48,10 +48,13 @@ class Terminal:
         else:
             self._stream.write("".join(map(_plain, spans)) + "\n")
 
+    def flush(self) -> None:
+        self._stream.flush()
+
     def table(
         self, headers: Sequence[str], rows: Sequence[Sequence[Span]], right: Sequence[str] = ()
     ) -> None:
-        """`right` names the columns that are aligned to the right. A column with nothing in it is left out."""
+        """`right` names the columns that are aligned to the right. An empty column is left out."""
         used = [index for index in range(len(headers)) if any(_plain(row[index]) for row in rows)]
         headers, rows = [headers[index] for index in used], [[row[index] for index in used] for row in rows]
         if self._console:
@@ -66,7 +69,7 @@ class Terminal:
                 table.add_row(*(_styled([cell]) for cell in row))
             self._console.print(table)
             return
-        lines = [[_plain(cell) for cell in row] for row in (headers, *rows)]
+        lines = [list(map(printable, headers)), *(list(map(_plain, row)) for row in rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         for line in lines:
             cells = zip(line, widths, headers, strict=True)

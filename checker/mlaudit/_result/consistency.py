@@ -83,7 +83,8 @@ def check_hyperparameters_agree(
         usual = agreed[key] = max(everything, key=everything.count)
         for facts, value in logged:
             if value != usual and value == value:
-                message = f"{key} is {shown(value)}, but {shown(usual)} in {counted(everything.count(usual), 'other run')}"
+                others = counted(everything.count(usual), "other run")
+                message = f"{key} is {shown(value)}, but {shown(usual)} in {others}"
                 _report(
                     findings,
                     "batch-size-differs" if key in binding else "hyperparameter-differs",
@@ -107,7 +108,7 @@ def check_duplicates(runs: Sequence[RunFacts], findings: Findings) -> list[RunFa
         clock = identity(facts.run)
         original = seen.setdefault((clock, str(facts.run.quality)), facts) if clock else facts
         if original is not facts:
-            message = f"{facts.run.file} is the same run as {original.run.file}: their clocks and qualities are equal"
+            message = f"{facts.run.file} is the same run as {original.run.file}, to the millisecond"
             findings.add("duplicate-run", message, path=facts.path)
         if original is facts or findings.severity("duplicate-run") != "error":
             distinct.append(facts)
@@ -125,7 +126,7 @@ def check_seeds(runs: Iterable[RunFacts], findings: Findings, *, required: bool)
                 key="seed",
                 path=facts.path,
             )
-        faults = {}
+        faults: dict[str, tuple[str, int]] = {}
         for seed in facts.seeds:
             # The official rule forbids the same seed from the same line of code.
             same_place = places.setdefault((seed.value, seed.logged_at), facts)

@@ -7,7 +7,7 @@ from .._findings import Findings
 from .._model import Convergence, Run
 from .._rules.ruleset import Benchmark
 from .._statistics import mean, trimmed
-from .._values import computed, finite, shown
+from .._values import amount_text, computed, finite, shown
 
 BATCH_SIZE = "global_batch_size"
 
@@ -34,19 +34,18 @@ def check_convergence(
     if not measurable or batch_size is None or batch_size <= 0:
         # Failed runs explain this by themselves.
         if sum(not run.valid for run in runs) <= benchmark.drop:
-            cause = (
-                f"{BATCH_SIZE} is {shown(logged[0] if logged else None)}"
-                if measurable
-                else f"{benchmark.axis} is"
-            )
-            message = f"convergence cannot be compared with the reference: {cause}, not a positive number"
-            findings.add("convergence-unknown", message.replace(" is, not", " is not"), key=BATCH_SIZE)
+            if measurable:
+                cause = f"{BATCH_SIZE} is {shown(logged[0] if logged else None)}, not a positive number"
+            else:
+                cause = f"the evaluations' {benchmark.axis} is not a positive number"
+            findings.add("convergence-unknown", f"convergence cannot be checked: {cause}", key=BATCH_SIZE)
         return None
 
     needed, point = mean(kept), curve.at(batch_size)
     at_size = f"at {BATCH_SIZE} {computed(batch_size)}"
     if point is None:
-        message = f"the reference has no convergence point {at_size}; its largest is {computed(curve.points[-1].batch_size)}"
+        largest = computed(curve.points[-1].batch_size)
+        message = f"the reference has no convergence point {at_size}; its largest is {largest}"
         findings.add("no-reference-point", message)
         return Convergence(
             passed=False,
@@ -60,13 +59,14 @@ def check_convergence(
     if not passed:
         findings.add(
             "convergence-too-fast",
-            f"the runs converge after a mean {benchmark.axis} of {_rounded(needed)}, but the lowest allowed {at_size} "
-            f"is {_rounded(point.lowest_mean)} (the reference needs {_rounded(point.mean)})",
+            f"the runs converge after a mean {benchmark.axis} of {amount_text(needed)}, "
+            f"but the lowest allowed {at_size} is {amount_text(point.lowest_mean)} "
+            f"(the reference needs {amount_text(point.mean)})",
         )
     written = curve._on_envelope(batch_size)
     if written and not math.isclose(written.mean, point.mean):
-        message = f"the official pruning puts the reference at {_rounded(point.mean)} {at_size}, and the written rule"
-        findings.add("pruning-differs", f"{message} at {_rounded(written.mean)}")
+        message = f"the official pruning puts the reference at {amount_text(point.mean)} {at_size}, and the written rule"
+        findings.add("pruning-differs", f"{message} at {amount_text(written.mean)}")
     return Convergence(
         passed=passed,
         factor=max(point.mean / needed, 1.0),
@@ -75,7 +75,3 @@ def check_convergence(
         reference_mean=point.mean,
         lowest_mean=point.lowest_mean,
     )
-
-
-def _rounded(amount: float) -> str:
-    return computed(round(amount, 1 if amount > 1000 else 4))

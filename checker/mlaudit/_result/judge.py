@@ -59,7 +59,7 @@ class _Judging:
     def lone_log(self) -> Result:
         (facts,) = self.facts
         self.findings.items += facts.findings
-        if self.division == "closed" and self.ruleset._data.get("seeds", "required") == "required":
+        if self.division == "closed" and self.ruleset._seeds == "required":
             start = len(self.findings.items)
             consistency.check_seeds([facts], self.findings, required=True)
             # Seeds are a matter for the result, which this log does not make by itself.
@@ -141,7 +141,7 @@ class _Judging:
         elif not self.ruleset._find(place.folder.name):
             hint = suggestion(place.folder.name, list(self.ruleset.benchmarks))
             hint = f"its logs are of {self.benchmark.name}" if self.benchmark else hint
-            message = f"the folder {place.folder.name} is not named after a benchmark of {self.ruleset.name}; {hint}"
+            message = f"{self.ruleset.name} has no benchmark named {place.folder.name}; {hint}"
             self.findings.add("unknown-benchmark", message, severity=None if self.benchmark else "error")
         kind: str = modes.get(mode, "time")
         return kind
@@ -181,7 +181,7 @@ class _Judging:
         findings, flags, seeds = (
             self.findings,
             self.evidence.flags,
-            self.ruleset._data.get("seeds", "required"),
+            self.ruleset._seeds,
         )
         if seeds != "unchecked":
             start = len(findings.items)
@@ -199,21 +199,21 @@ class _Judging:
 
     def _scaling_factor(self, convergence: Convergence | None) -> float:
         applies = self.ruleset._data.get("scaling", "computed") == "computed"
-        ours = convergence.factor if convergence and convergence.passed and applies else 1.0
+        ours = convergence.factor if convergence and applies else 1.0
         if SCALING_FILE not in self.place.listing.files:
             return ours
         file = self.place.folder / SCALING_FILE
         about_file = Findings(self.ruleset._severities, self.relative(file))
         stored = score.stored_factor(file, about_file)
         if stored and convergence and not math.isclose(stored, convergence.factor, rel_tol=1e-6):
-            message = f"the stored scaling_factor {computed(stored)} applies; the computed one is {computed(convergence.factor)}"
+            message = (
+                f"the stored factor {computed(stored)} applies; the logs give {computed(convergence.factor)}"
+            )
             about_file.add(
                 "scaling-differs", message, severity=None if stored < convergence.factor else "note"
             )
         elif stored and stored < 1:
-            about_file.add(
-                "scaling-differs", f"the stored scaling_factor {computed(stored)} shortens the time"
-            )
+            about_file.add("scaling-differs", f"the stored factor {computed(stored)} shortens the time")
         self.findings.items += about_file.items
         return stored or ours
 

@@ -61,11 +61,12 @@ def check_power_log(file: Path, path: str, ruleset: Ruleset) -> PowerFacts:
 
 def _watts(event: Event, findings: Findings) -> float | None:
     watts = finite(event.value)
-    if watts is None or watts < 0:
+    if watts is None:
         findings.add(
             "power-log", f"{event.key} is {shown(event.value)}, but must be a number of watts", event
         )
-        return None
+    elif watts < 0 and not any(item.code == "power-value" for item in findings.items):
+        findings.add("power-value", f"{event.key} is {shown(watts)}, but power is not negative", event)
     return watts
 
 
@@ -73,9 +74,8 @@ def _efficiency(events: list[Event], findings: Findings) -> float:
     event = next((event for event in reversed(events) if event.key == _EFFICIENCY), None)
     efficiency = finite(event.value) if event else 1.0
     if event and (efficiency is None or not 0 < efficiency <= 1):
-        findings.add(
-            "power-log", f"{_EFFICIENCY} is {shown(event.value)}, but must be above 0 and at most 1", event
-        )
+        code = "power-value" if (efficiency or 0) > 1 else "power-log"
+        findings.add(code, f"{_EFFICIENCY} is {shown(event.value)}, but must be above 0 and at most 1", event)
     return efficiency or 1.0
 
 
@@ -92,35 +92,31 @@ def _switch_watts(events: list[Event], findings: Findings) -> float | None:
 def _node_watts(events: list[Event], findings: Findings) -> tuple[float | None, float | None]:
     """Each reading holds for the time since the one before. `events` are in the order of their clocks."""
     starts = [event for event in events if event.key == _START]
-    stops = [event for event in events if event.key == _STOP]
     if not starts:
         findings.add("power-log", f"{_START} is required, but the power log has none", key=_START)
         return None, None
-    if len(starts) > 1 and starts[0].time_ms != starts[-1].time_ms:
-        findings.add("power-log", f"{_START} is logged {len(starts)} times, but must be once", starts[1])
-        return None, None
-    start, readings, energy = starts[0], 0, 0.0
-    previous = start.time_ms
-    for event in events[next(index for index, each in enumerate(events) if each is start) :]:
-        if event.key == _STOP:
+    start = starts[-1]
+    if starts[0].time_ms != start.time_ms:
+        findings.add("power-gap", f"{_START} is logged {len(starts)} times; only the last counts", start)
+    # Some published logs give the stop the time of the start.
+    stops = [event for event in events if event.key == _STOP and event.time_ms > start.time_ms]
+    previous, readings, energy = start.time_ms, 0, 0.0
+    for event in events:
+        if stops and event is stops[0]:
             break
-        if event.key == _READING:
+        if event.key == _READING and event.time_ms >= start.time_ms:
             if (watts := _watts(event, findings)) is None:
                 return None, None
-            energy, previous, readings = (
-                energy + watts * (event.time_ms - previous),
-                event.time_ms,
-                readings + 1,
-            )
-    span = (stops[-1].time_ms if stops else previous) - start.time_ms
-    if span <= 0 or previous <= start.time_ms:
-        problem = (
-            f"{_STOP} is timed before {_START}" if span < 0 else f"no {_READING} follows {_START} in time"
-        )
-        findings.add("power-log", problem, stops[-1] if span < 0 else start)
+            energy += watts * (event.time_ms - previous)
+            previous, readings = event.time_ms, readings + 1
+    if previous <= start.time_ms:
+        findings.add("power-log", f"no {_READING} is timed between {_START} and {_STOP}", start)
         return None, None
     if not stops:
-        findings.add("power-gap", f"the power log has no {_STOP}, so its last reading ends it", key=_STOP)
+        findings.add(
+            "power-gap", f"no {_STOP} is timed after the start, so the last reading ends it", key=_STOP
+        )
+    span = (stops[-1].time_ms if stops else previous) - start.time_ms
     _check_sampling(readings, span / 1000, findings)
     return energy / span, span / 1000
 

@@ -59,7 +59,8 @@ class SystemFile:
         for error in Draft202012Validator(schema).iter_errors(description):
             if error.path:
                 field = str(error.path[0])
-                message = f"{field} is {shown(description[field])}, but should be {schema['properties'][field]['description']}"
+                wanted = schema["properties"][field]["description"]
+                message = f"{field} is {shown(description[field])}, but should be {wanted}"
                 findings.add("system-value", message, key=field, line=line_of_field(text, field))
         for field in schema["required"]:
             if field not in description:

@@ -56,7 +56,7 @@ def _constraints(spec: Mapping[str, Any], slack: float) -> Iterator[Constraint]:
         wording = listed(map(shown, allowed), "or", most=20)
         yield _plain("disallowed-value", lambda value: any(same(value, item) for item in allowed), wording)
     if banned := spec.get("none_of"):
-        wording = f"something other than {listed(map(shown, banned), 'or')}"
+        wording = f"anything but {listed(map(shown, banned), 'or')}"
         yield _plain("disallowed-value", lambda value: not any(same(value, item) for item in banned), wording)
     for name, limit in bounds(spec):
         yield _bound(name, Formula(limit))

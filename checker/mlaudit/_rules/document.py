@@ -84,7 +84,7 @@ class _Builder:
         return self._document._replace(data=documents[0])
 
     def _value(self, event: Any, place: Place) -> Any:
-        self._document.lines.setdefault(place, event.start_mark.line + 1)
+        self._document.lines.setdefault(place, _line(event))
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise self._document.error(place, f"no anchor &{event.anchor} ends before this alias")
@@ -111,7 +111,7 @@ class _Builder:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._document.error(place, "a key must be a name; quote text that starts with { or [")
             key, earlier = event.value, lines.get((*place, event.value))
-            lines[(*place, key)] = event.start_mark.line + 1
+            lines[(*place, key)] = _line(event)
             if key in entries:
                 raise self._document.error((*place, key), f"given twice, first on line {earlier}")
             entries[key] = self._value(next(self._events), (*place, key))
@@ -130,6 +130,10 @@ class _Builder:
             )
         if depth > MAX_DEPTH:
             raise self._document.error(place, f"nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
 
 
 def _scalar(text: str) -> Any:

@@ -139,7 +139,7 @@ def _merged(
         if change is None:
             if key not in merged:
                 hint = f"; {suggestion(key, sorted(merged))}" if merged else ""
-                problem = f"has no value, which deletes an inherited entry, but there is none (write {{}} to add one){hint}"
+                problem = f"has no value, and no inherited entry to delete (write {{}} to add one){hint}"
                 raise document.error((*place, key), problem)
             del merged[key]
         elif isinstance(change, dict):

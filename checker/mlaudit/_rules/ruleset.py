@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .._errors import MlauditError
+from .._log.event import UNREADABLE
 from .._model import Severity
 from .._values import suggestion
 from .event_rule import EventRule
@@ -30,7 +31,9 @@ class RunRules:
         layers = [owner.get(name, {}) for owner in owners for name in ("common", division or "")]
         rules = []
         for key in dict.fromkeys(key for layer in layers for key in layer):
-            spec = {name: part for layer in layers for name, part in layer.get(key, {}).items()}
+            spec: dict[str, Any] = {}
+            for part in (layer[key] for layer in layers if key in layer):
+                spec = part if part.get("replace") else spec | part
             closed_only = division == "closed" and any(
                 owner.get("closed", {}).get(key) and owner["closed"][key] != owner.get("open", {}).get(key)
                 for owner in owners
@@ -112,6 +115,7 @@ class Ruleset:
         self._data = data
         self._references = references
         self._log_format: str = data.get("log_format", "mllog")
+        self._seeds: str = data.get("seeds", "required")
         self._severities: Mapping[str, Severity] = data.get("severities", {})
         self._compiled: dict[tuple[Benchmark | None, str | None], RunRules] = {}
         self.benchmarks: Mapping[str, Benchmark] = {
@@ -145,7 +149,15 @@ class Ruleset:
 
     @cached_property
     def _keys_to_keep(self) -> set[str]:
-        return {"run_start", "run_stop", "submission_benchmark", "submission_division", *self.keys}
+        return {
+            UNREADABLE,
+            "run_start",
+            "run_stop",
+            "seed",
+            "submission_benchmark",
+            "submission_division",
+            *self.keys,
+        }
 
     def _find(self, name: object) -> Benchmark | None:
         return self._by_any_name.get(name) if isinstance(name, str) else None

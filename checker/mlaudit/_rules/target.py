@@ -48,6 +48,16 @@ class Target:
         known = {**self._assumed, **(settings or {})}
         return tuple(_threshold(name, spec, known) for name, spec in self._specs.items())
 
+    def _goal_worded(self, quality: Quality | None, settings: Settings) -> str:
+        """Leaves out the limits that only keep a value plausible, unless `quality` breaks one of them."""
+        parts = []
+        for name, limits in self._limits.items():
+            value = quality.get(name) if name is not None and isinstance(quality, Mapping) else quality
+            broken = [limit for limit in limits[1:] if value is not None and not limit.holds(value, settings)]
+            wording = " and ".join(limit.worded(settings) for limit in (limits[0], *broken))
+            parts.append(f"{name or ''} {wording}".strip())
+        return ", ".join(parts)
+
     def worded(self, settings: Settings | None = None) -> str:
         """For example `at most 0.925 and above 0`."""
         return ", ".join(

@@ -27,7 +27,7 @@ class Clock:
 
     def add(self, context: RunContext, group: Group, history: History) -> None:
         self.stop = history.first("run_stop")
-        for event in group.get("run_start", ()):
+        for event in group.get("run_start", []):
             if not (self.start and self.stop and self.stop.precedes(event)):
                 self.start = event
         for key in context.rules.time_origins & group.keys():
@@ -35,8 +35,9 @@ class Clock:
             self._earliest[key] = min(earliest, self._earliest.get(key, earliest))
         if setup_end := history.first("init_stop") or history.first("run_start"):
             for key in _LAUNCH_KEYS:
-                if key in group and key not in self._after_setup and setup_end.precedes(group[key][-1]):
-                    self._after_setup[key] = next(event for event in group[key] if setup_end.precedes(event))
+                events = group.get(key)
+                if events and key not in self._after_setup and setup_end.precedes(events[-1]):
+                    self._after_setup[key] = next(filter(setup_end.precedes, events))
 
     def report_second_launch(self, context: RunContext, history: History) -> bool:
         again = self._after_setup.get("init_start")
@@ -75,7 +76,7 @@ class Clock:
         findings, start, stop = context.findings, self.start, self.stop
         for event in (start, stop):
             if event and not is_date(event.time_ms):
-                message = f"time_ms of {event.key} is {computed(event.time_ms)}, which is not a date in milliseconds"
+                message = f"time_ms of {event.key} is {computed(event.time_ms)}, not a date in milliseconds"
                 findings.add("implausible-clock", message, event)
         if start and stop and stop.time_ms <= start.time_ms:
             early = computed((start.time_ms - stop.time_ms) / 1000)
@@ -106,6 +107,7 @@ class Clock:
             late_start = self.start if rule.key == "init_stop" else None
             for event, code in ((last, "init-too-long"), (late_start, "late-clock-start")):
                 if event and (minutes := (event.time_ms - self._earliest[origin]) / MINUTE_MS) >= limit:
-                    message = f"{event.key} is {minutes:.1f} minutes after the first {origin}, but the limit is {shown(limit)}"
+                    taken = f"{event.key} is {minutes:.1f} minutes after the first {origin}"
+                    message = f"{taken}, but the limit is {shown(limit)}"
                     context.report(code, message, event, rule, key=event.key)
                     break

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._findings import Findings
 from .._log.event import UNREADABLE, Event
-from .._model import Run
+from .._model import Run, Severity
 from .._rules.formula import Settings
 from .._rules.ruleset import DIVISIONS, Ruleset, RunRules
 from .._values import respelt, shown, suggestion
@@ -107,9 +107,9 @@ class RunCheck:
         findings, named = self.context.findings, self.history.first("submission_benchmark")
         if named and not self._ruleset._find(named.value):
             hint = suggestion(str(named.value), list(self._ruleset.benchmarks))
-            message = f"submission_benchmark is {shown(named.value)}, which {self._ruleset.name} does not have; {hint}"
+            message = f"{self._ruleset.name} has no submission_benchmark {shown(named.value)}; {hint}"
             # With no benchmark there are no rules, so that can never pass.
-            severity = None if self.context.rules.benchmark else "error"
+            severity: Severity | None = None if self.context.rules.benchmark else "error"
             findings.add("unknown-benchmark", message, named, severity=severity)
         elif complete and not self.context.rules.benchmark and self._clock.start:
             self.context.faulty.add("submission_benchmark")

@@ -154,7 +154,9 @@ class QualityTracker:
             )
         elif not self.first_met:
             message = f"run_stop says success, but {self.shortfall()}"
-            context.findings.add("target-missed", message, self._best and self._best.event, key=target.key)
+            context.findings.add(
+                "target-missed", message, self._best.event if self._best else None, key=target.key
+            )
         elif self._count < target._evaluations:
             message = f"{target._evaluations} evaluations are required, but the log has {self._count}"
             context.findings.add("missing-event", message, self.first_met.event)
@@ -173,7 +175,7 @@ class QualityTracker:
                 context.findings.add("target-off-clock", message, event)
 
     def shortfall(self) -> str:
-        wanted = self._target.worded(self._context.settings)
+        wanted = self._target._goal_worded(self.quality, self._context.settings)
         if self.first_met:
             return f"{self._target.key} did reach {shown(self.first_met.quality)}"
         if self._best:

@@ -31,11 +31,15 @@ def check_value(context: RunContext, rule: EventRule, event: Event) -> None:
         context.faulty.add(key)
         _report_broken(context, rule, event, broken)
     elif rule.written and (broken := _first_broken(context, rule.written, value)):
-        if context.is_new(("written", key)) and not context.non_number(broken.inputs):
-            wanted = broken.worded(context.settings)
-            fix = rule.spec["written"].get("help") or _fix(rule, broken, wanted)
-            message = f"{key} is {shown(value)}, but the written rules require {wanted}"
-            context.findings.add("written-rule", message, event, help=fix)
+        _report_written(context, rule, event, broken)
+
+
+def _report_written(context: RunContext, rule: EventRule, event: Event, broken: Constraint) -> None:
+    if context.is_new(("written", rule.key)) and not context.non_number(broken.inputs):
+        wanted = broken.worded(context.settings)
+        fix = rule.spec["written"].get("help") or _fix(rule, broken, wanted)
+        message = f"{rule.key} is {shown(event.value)}, but the written rules require {wanted}"
+        context.findings.add("written-rule", message, event, help=fix)
 
 
 def _first_broken(context: RunContext, constraints: tuple[Constraint, ...], value: Any) -> Constraint | None:

@@ -110,7 +110,7 @@ benchmarks:
     target: {at_least: 0.5, below: 1, off_clock: true}
     convergence: {axis: epoch_num}
     closed:
-      block_start: {after: [], metadata: [], fields: {}}
+      block_start: {replace: true, count: 1+, or: epoch_start}
       block_stop: {metadata: []}
       train_samples: {count: any}
       eval_samples: {count: any}

@@ -18,11 +18,11 @@ benchmarks:
     target: {at_least: 0.72, assume: null}
     open_target: {below: 1}
     convergence: {fallback: {key: train_samples, below: 100000}}
-    # Packed sequences make a step hold up to about three times the batch.
+    # Packed sequences make a step hold several times the batch.
     schedule:
       every: floor(0.05 * (230.23 * global_batch_size + 3000000) / 25000) * 25000
       from: 100000
-      tolerance: 3 * global_batch_size
+      tolerance: max(4 * global_batch_size, 5000)
   dlrm:
     open_target: {below: 1}
     schedule: {every: 0.05, tolerance: 0.005}

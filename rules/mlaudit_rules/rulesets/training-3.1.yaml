@@ -23,7 +23,7 @@ benchmarks:
       off_clock: true
     open_target: {metrics: {FID: {at_least: 0, better: lower}, CLIP: {at_most: 1, better: higher}}}
     convergence: {axis: step_num}
-    schedule: {multiple_of: ceil(512000 / global_batch_size)}
+    schedule: {multiple_of: 512000 / global_batch_size, tolerance: 1}
     closed:
       global_batch_size: {count: 1+, at_least: 0}
       opt_name: {equals: adamw}

@@ -16,7 +16,7 @@ benchmarks:
   rnnt: null
   stable_diffusion:
     convergence: {axis: samples_count}
-    schedule: {multiple_of: ceil(512000 / global_batch_size) * global_batch_size}
+    schedule: {multiple_of: 512000, tolerance: global_batch_size}
     closed:
       train_samples: {written: {equals: 6513144}}
       eval_samples: {written: {equals: 30000}}
@@ -42,7 +42,7 @@ benchmarks:
     target: {at_least: 0.72, below: 1}
     open_target: {below: 1}
     convergence: {axis: epoch_num}
-    schedule: {every: 0.05, tolerance: 0.005}
+    schedule: {every: 0.05, tolerance: 0.0125}  # logs round it to two decimals
     closed:
       train_samples: {written: {equals: 94605581}}
       eval_samples: {written: {equals: 788379}}
@@ -62,6 +62,7 @@ benchmarks:
       train_samples: {written: {equals: 3901}}
       eval_samples: {written: {equals: 173}}
       global_batch_size: {}
+      gradient_accumulation_steps: {replace: true, written: {above: 0}}
       lora_alpha: {written: {equals: 32}}
       lora_dropout: {count: any, written: {equals: 0.1}}
       lora_rank: {equals: 16}

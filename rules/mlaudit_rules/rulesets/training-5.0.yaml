@@ -49,4 +49,4 @@ benchmarks:
       opt_end_learning_rate: {written: {equals: 8e-7}}
       opt_gradient_clip_norm: {equals: 1}
       opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
-      opt_learning_rate_warmup_steps: {written: {formula: ceil(8000 * 1152 / global_batch_size)}}
+      opt_learning_rate_warmup_steps: {written: {formula: ceil(8000 * 1152 / global_batch_size), tolerance: 0.999}}

@@ -21,7 +21,7 @@ benchmarks:
     title: Small language model pretraining
     runs: 10
     target: {at_most: 3.3, above: 0}
-    open_target: {axes: [epoch_num]}
+    open_target: {at_most: 3.3, axes: [epoch_num]}  # the official checker's 1 is harder than the closed target
     schedule: {every: 12288, tolerance: global_batch_size}
     closed:
       eval_samples: {equals: 1024}
@@ -43,8 +43,10 @@ benchmarks:
     title: Text to image
     runs: 10
     target: {at_most: 0.586, above: 0}
-    open_target: {other_keys: [averaged_validation_loss]}
+    open_target: {other_keys: [averaged_validation_loss], axes: [epoch_num]}
     schedule: {every: 262144, tolerance: global_batch_size}
+    open:
+      averaged_validation_loss: {count: any, metadata: [samples_count], hyperparameter: false}
     closed:
       train_samples: {written: {equals: 1099776}}
       eval_samples: {written: {equals: 29696}}

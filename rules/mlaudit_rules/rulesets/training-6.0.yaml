@@ -20,11 +20,12 @@ benchmarks:
   rgat: null
   llama2_70b_lora: {open_target: {axes: null}}
   llama31_405b: {open_target: null}
-  llama31_8b: {open_target: null}
+  llama31_8b: {open_target: {axes: null}}
   gpt_oss_20b:
     like: llama31_8b
     title: Small mixture-of-experts pretraining
     target: {at_most: 3.34}
+    open_target: null
     open:
       gradient_accumulation_steps: {}
       max_sequence_length: {equals: 8192}

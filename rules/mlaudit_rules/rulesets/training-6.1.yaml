@@ -24,6 +24,7 @@ benchmarks:
     schedule: {first: global_batch_size * floor(42 + 24576 / global_batch_size), binding: [first]}
   flux1:
     closed:
+      global_batch_size: {count: 1}
       evaluation_frequency: {equals: null, formula: ceil(262144 / global_batch_size) * global_batch_size}
   dlrmv4:
     title: Recommendation
