@@ -1,0 +1,226 @@
+// The plots. Each builder turns the data of _html/plot_data.py into plotly figures.
+
+const { results, references } = JSON.parse(document.getElementById("data").textContent);
+
+const PALETTE = ["#3b7ddd", "#e8833a", "#2ca58d", "#d1495b", "#9467bd", "#b8a000", "#17b0cf", "#d66fb4", "#8c6d5b"];
+const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x"];
+const MOST_NAMED_RUNS = 12;
+const MOST_IN_A_LEGEND = 20;
+
+const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+const stateColour = (state) => colour({ dropped: "faint", failed: "error" }[state] ?? "accent");
+// Plotly reads tags and entities in every label.
+const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+const short = (number) => number.toLocaleString("en", { maximumSignificantDigits: 5 });
+const axis = (text, more = {}) => ({ title: { text: plain(text), standoff: 8 }, ...more });
+
+function groupedBy(items, key) {
+  const groups = new Map();
+  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
+  return [...groups];
+}
+
+// Plotly's own minor labels on a logarithmic axis read "2, 5", whatever the decade.
+function logAxis(text, values, base = 10) {
+  const [low, high] = [Math.min(...values) / 1.3, Math.max(...values) * 1.3];
+  const power = (value) => Math.log(value) / Math.log(base);
+  const span = power(high) - power(low);
+  const steps = base === 2 || span > 4 ? [1] : span > 1 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+  const tickvals = [];
+  for (let exponent = Math.floor(power(low)); exponent <= power(high); exponent += Math.ceil(span / 14)) {
+    tickvals.push(...steps.map((step) => step * base ** exponent));
+  }
+  const range = [Math.log10(low), Math.log10(high)];
+  return axis(text, { type: "log", range, tickvals, ticktext: tickvals.map(short) });
+}
+
+function level(value, name, shade, dash = "dash") {
+  const line = { color: colour(shade), width: 1.5, dash };
+  return { type: "line", xref: "paper", x0: 0, x1: 1, y0: value, y1: value, line, name, showlegend: true };
+}
+
+function qualityFigures({ goals, runs }) {
+  return goals.map((goal, index) => ({
+    data: groupedBy(runs, (run) => run.state).flatMap(([state, alike]) =>
+      alike.map((run, number) => ({
+        x: run.times,
+        y: run.qualities[index],
+        text: plain(run.file),
+        hoverinfo: "x+y+text",
+        mode: run.times.length > 25 ? "lines" : "lines+markers",
+        connectgaps: true,
+        name: state,
+        legendgroup: state,
+        showlegend: number === 0 && runs.length > 1,
+        opacity: runs.length > 1 ? 0.75 : 1,
+        marker: { size: 4 },
+        line: { color: stateColour(state), width: 1.5, dash: state === "dropped" ? "dot" : "solid" },
+      })),
+    ),
+    layout: {
+      xaxis: axis("minutes since the start", { rangemode: "tozero" }),
+      yaxis: axis(goal.name),
+      shapes: goal.value === null ? [] : [level(goal.value, `target ${short(goal.value)}`, "good")],
+    },
+  }));
+}
+
+function runFigures({ runs, kind, minutes, score }) {
+  const together = kind === "throughput";
+  const numbered = runs.map((run, place) => ({ ...run, place }));
+  const names = runs.map((run) => plain(run.file.replace(/^result_|\.txt$/g, "").slice(-8)));
+  const shapes = score === null ? [] : [level(score, `score ${short(score)}`, "text", "solid")];
+  if (minutes !== score) shapes.push(level(minutes, `mean ${short(minutes)}`, "text", "dot"));
+  const data = groupedBy(numbered, (run) => run.state).map(([state, alike]) => ({
+    type: "bar",
+    name: state,
+    x: alike.map((run) => run.place),
+    y: alike.map((run) => run.minutes),
+    base: alike.map((run) => (together ? run.start : 0)),
+    hovertext: alike.map((run) => `${plain(run.file)}<br>${short(run.minutes ?? 0)} minutes, ${state}`),
+    hoverinfo: "text",
+    marker: { color: stateColour(state), pattern: { shape: { dropped: "/", failed: "x" }[state] ?? "" } },
+  }));
+  const ticks = runs.length > MOST_NAMED_RUNS ? {} : { tickvals: [...runs.keys()], ticktext: names };
+  const xaxis = axis("run", { showgrid: false, range: [-0.6, runs.length - 0.4], ...ticks });
+  return [{ data, layout: { barmode: "overlay", xaxis, yaxis: axis("minutes"), shapes } }];
+}
+
+function convergenceFigures({ benchmark, convergence, runs }) {
+  const { sizes, means, limits, measured, axis: unit } = references[benchmark];
+  const { batchSize, mean } = convergence;
+  const converged = runs.filter((run) => run.amount !== null);
+  const curve = (name, y, shade, dash) => ({
+    name,
+    x: sizes,
+    y,
+    mode: "lines+markers",
+    marker: { size: sizes.map((size) => (measured.includes(size) ? 6 : 0)), opacity: 1, line: { width: 0 } },
+    line: { color: colour(shade), width: 1.5, dash },
+  });
+  const data = [
+    curve("reference", means, "text", "solid"),
+    curve("lowest allowed", limits, "error", "dash"),
+    {
+      name: "runs",
+      x: converged.map(() => batchSize),
+      y: converged.map((run) => run.amount),
+      text: converged.map((run) => plain(run.file)),
+      mode: "markers",
+      marker: { color: colour("accent"), size: 7, opacity: 0.4 },
+    },
+    {
+      name: "their mean",
+      x: [batchSize],
+      y: [mean],
+      mode: "markers",
+      marker: { color: colour("accent"), size: 13, symbol: "diamond", line: { color: colour("card"), width: 1.5 } },
+    },
+  ];
+  const xaxis = logAxis("global batch size", [...sizes, batchSize], 2);
+  return [{ data, layout: { xaxis, yaxis: axis(`${unit} to converge`) } }];
+}
+
+function scatter(name, ids, x, y, marker) {
+  return {
+    name: plain(name),
+    mode: "markers",
+    x: ids.map((id) => results[id][x]),
+    y: ids.map((id) => results[id][y]),
+    customdata: ids,
+    text: ids.map((id) => [results[id].label, results[id].accelerator].filter(Boolean).map(plain).join("<br>")),
+    hoverinfo: "x+y+text",
+    marker: { size: 10, opacity: 0.85, line: { color: colour("card"), width: 1 }, ...marker },
+  };
+}
+
+const having = (ids, figure) => ids.filter((id) => results[id].ranked && results[id].score && results[id][figure]);
+const valuesOf = (ids, figure) => ids.map((id) => results[id][figure]);
+
+function scaleFigures(shown) {
+  const ids = having(shown, "accelerators");
+  if (!ids.length) return [];
+  const groups = groupedBy(ids, (id) => results[id].accelerator).sort((a, b) => b[1].length - a[1].length);
+  const rest = groups.splice(MOST_IN_A_LEGEND).flatMap(([, alike]) => alike);
+  const data = [...groups, ...(rest.length ? [["others", rest]] : [])].map(([name, alike], index) =>
+    scatter(name.slice(0, 44) || "not named", alike, "accelerators", "score", {
+      color: PALETTE[index % PALETTE.length],
+      symbol: SYMBOLS[index % SYMBOLS.length],
+    }),
+  );
+  const xaxis = logAxis("accelerators", valuesOf(ids, "accelerators"), 2);
+  return [{ data, layout: { xaxis, yaxis: logAxis("minutes", valuesOf(ids, "score")) }, longLegend: true }];
+}
+
+const tradeFigures = (figure, unit) => (shown) => {
+  const ids = having(shown, figure);
+  if (!ids.length) return [];
+  const data = groupedBy(ids, (id) => results[id].unbeaten).map(([unbeaten, alike]) =>
+    unbeaten
+      ? scatter("unbeaten, counting quality", alike, "score", figure, { color: colour("good"), symbol: "diamond" })
+      : scatter("beaten", alike, "score", figure, { color: colour("faint") }),
+  );
+  const xaxis = logAxis("minutes", valuesOf(ids, "score"));
+  return [{ data, layout: { xaxis, yaxis: logAxis(unit, valuesOf(ids, figure)) } }];
+};
+
+const BUILDERS = {
+  quality: qualityFigures,
+  runs: runFigures,
+  convergence: convergenceFigures,
+  scale: scaleFigures,
+  cost: tradeFigures("usd", "USD"),
+  energy: tradeFigures("kilojoules", "kJ"),
+};
+
+function plotly() {
+  if (!window.Plotly) {
+    const script = document.createElement("script");
+    script.textContent = document.getElementById("plotting-library").textContent;
+    document.head.append(script);
+  }
+  return window.Plotly;
+}
+
+function themed({ data, layout, longLegend }, width, count) {
+  const grid = { gridcolor: colour("rule"), zeroline: false, automargin: true };
+  const beside = longLegend && width > 760;
+  const rows = longLegend && !beside ? data.length : 0;
+  return {
+    ...layout,
+    height: (beside ? Math.max(340, 21 * data.length + 40) : count > 1 ? 220 : 320) + 20 * rows,
+    margin: { l: 8, r: 8, t: 8, b: 8 },
+    paper_bgcolor: colour("card"),
+    plot_bgcolor: colour("card"),
+    font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("muted") },
+    showlegend: true,
+    legend: beside ? {} : { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.7 },
+    hovermode: "closest",
+    xaxis: { ...grid, ...layout.xaxis },
+    yaxis: { ...grid, ...layout.yaxis },
+  };
+}
+
+function erase(container) {
+  for (const graph of container.querySelectorAll(".js-plotly-plot")) plotly().purge(graph);
+  container.replaceChildren();
+}
+
+// `subject` is one result, or the ids of those to compare.
+async function draw(container, subject) {
+  erase(container);
+  const figures = BUILDERS[container.dataset.plot](subject);
+  if (!figures.length) container.textContent = "None of the results shown has these figures.";
+  const config = { responsive: true, displaylogo: false, modeBarButtons: [["resetScale2d", "toImage"]] };
+  const drawing = figures.map(async (figure) => {
+    const graph = container.appendChild(document.createElement("div"));
+    const layout = themed(figure, container.clientWidth, figures.length);
+    graph.style.height = `${layout.height}px`;
+    await plotly().newPlot(graph, figure.data, { ...layout, height: undefined }, config);
+    graph.on?.("plotly_click", ({ points: [point] }) => {
+      if (point.customdata) location.hash = `result/${point.customdata}`;
+    });
+  });
+  await Promise.all(drawing);
+}
+

@@ -1,0 +1,69 @@
+"""Places by each measure, and the results that no other beats."""
+
+import bisect
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from .._model import Result
+from .._values import finite
+from .entry import Entry, ratio
+
+
+class Measure(NamedTuple):
+    title: str
+    of: Callable[[Result], float | None]
+    sign: int = 1  # -1 where more is better
+
+
+def models_an_hour(result: Result) -> float | None:
+    return ratio(result.models and 60 * result.models, result.score)
+
+
+MEASURES = {
+    "time": Measure("time to train", lambda result: result.score if result.kind == "time" else None),
+    "throughput": Measure("throughput", models_an_hour, -1),
+    "cost": Measure("training cost", lambda result: result.usd if result.kind == "time" else None),
+    "latency": Measure("inference latency", lambda result: result.inference and result.inference.mean_ms),
+    "inference_cost": Measure(
+        "inference cost", lambda result: result.inference and result.inference.usd_per_10000
+    ),
+}
+
+
+def rank(rivals: Sequence[Entry]) -> None:
+    """Equal figures share a place. An invalid result takes none."""
+    for name, measure in MEASURES.items():
+        figures = {
+            entry: measure.sign * figure
+            for entry in rivals
+            if entry.result.valid and (figure := measure.of(entry.result)) is not None
+        }
+        ordered = sorted(figures.values())
+        for entry, figure in figures.items():
+            entry.ranks[name] = bisect.bisect_left(ordered, figure) + 1
+
+
+def mark_unbeaten(rivals: Sequence[Entry]) -> None:
+    """A result is beaten by one that is at least as good in every figure that it has, and better in one."""
+    figures = {entry: _lower_is_better(entry) for entry in rivals}
+    for entry, own in figures.items():
+        entry.unbeaten = not any(_beats(other, own) for other in figures.values())
+
+
+def _beats(one: Mapping[object, float], other: Mapping[object, float]) -> bool:
+    return all(name in one and one[name] <= value for name, value in other.items()) and any(
+        one[name] < value for name, value in other.items()
+    )
+
+
+def _lower_is_better(entry: Entry) -> dict[object, float]:
+    result = entry.result
+    figures: dict[object, float | None] = {"time": result.score, "cost": result.usd, "energy": result.joules}
+    for goal in entry.benchmark.target(result.division or "open").thresholds() if entry.benchmark else ():
+        if (quality := metric_of(result.quality, goal.metric)) is not None:
+            figures["quality", goal.metric] = quality if goal.better == "lower" else -quality
+    return {name: value for name, value in figures.items() if value is not None}
+
+
+def metric_of(quality: object, metric: str | None) -> float | None:
+    return finite(quality.get(metric) if isinstance(quality, Mapping) else quality)

@@ -1,0 +1,71 @@
+"""Speed-up over the reference or a baseline system, and its geometric mean over a suite."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from .._errors import MlauditError
+from .._rules.ruleset import Ruleset
+from .._values import finite, listed, suggestion
+from .entry import Entry, ratio
+
+
+class SuiteScore(NamedTuple):
+    entries: list[Entry]  # of one system, one for each benchmark of the suite
+    geometric_mean: float
+
+
+def baseline_entries(name: str, entries: Sequence[Entry]) -> list[Entry]:
+    """A folder's name is tried before the `system_name`, which several systems often share."""
+    named = [entry for entry in entries if name.rstrip("/") in (entry.label, entry.system, entry.system_id)]
+    named = named or [entry for entry in entries if name == entry.system_name]
+    if not named:
+        known = {entry.label if "/" in name else entry.system for entry in entries}
+        raise MlauditError(f"--baseline: no system is named {name}; {suggestion(name, sorted(known))}")
+    systems = {entry.system_id: f"{entry.label} ({entry.system_id})" for entry in named}
+    if len(systems) > 1:
+        raise MlauditError(
+            f"--baseline: several systems are named {name}; use {listed(systems.values(), 'or')}"
+        )
+    if scored := [entry for entry in named if entry.has_time_to_train]:
+        return scored
+    raise MlauditError(f"--baseline: {name} has no valid time to train to compare with")
+
+
+def set_speed_ups(entries: Sequence[Entry], baseline: Sequence[Entry]) -> None:
+    """Over the baseline's scores, or without a baseline over the ruleset's reference times."""
+    scores = {entry.benchmark: entry.result.score for entry in baseline}
+    for entry in entries:
+        if entry.has_time_to_train and entry.benchmark:
+            base = scores.get(entry.benchmark) if baseline else entry.benchmark.reference_minutes
+            entry.speed_up = ratio(base, entry.result.score) or None
+
+
+def parse_subset(text: str, ruleset: Ruleset) -> dict[str, float]:
+    """`a=2,b` gives the benchmarks a and b the weights 2 and 1."""
+    weights: dict[str, float] = {}
+    for item in text.split(","):
+        given, has_weight, number = (part.strip() for part in item.partition("="))
+        try:
+            weight = finite(float(number)) if has_weight else 1.0
+        except ValueError:
+            weight = None
+        if not given or weight is None or weight <= 0:
+            raise MlauditError(
+                f"--subset: {item!r} is not BENCHMARK or BENCHMARK=WEIGHT, with a weight above 0"
+            )
+        name = ruleset.benchmark(given).name
+        if name in weights:
+            raise MlauditError(f"--subset: {name} is named twice")
+        weights[name] = weight
+    return weights
+
+
+def suite_score(entries: Sequence[Entry], weights: Mapping[str, float]) -> SuiteScore | None:
+    """For the entries of one system. None unless each benchmark has a speed-up."""
+    measured = {entry.result.benchmark: entry for entry in entries if entry.speed_up}
+    if not measured.keys() >= weights.keys():
+        return None
+    total = math.fsum(weights.values())
+    logs = (weight / total * math.log(measured[name].speed_up or 1) for name, weight in weights.items())
+    return SuiteScore([measured[name] for name in weights], math.exp(math.fsum(logs)))
