@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from generated import BENCHMARK, RULESET, power_events, valid_events, write_log
+
+
+def test_from_init_through_select_and_pack_to_the_checked_archive(cli, tmp_path):
+    made = cli("init", "ExampleOrg", "--ruleset", RULESET, "--system", "box", "--benchmark", BENCHMARK)
+    assert made.status == 0
+    for index in range(12):
+        write_log(tmp_path / f"runs/job{index}.log", valid_events(index=index, minutes=10 + index / 100))
+        write_log(tmp_path / f"runs/power/job{index}/node_0.txt", power_events(index, every=5))
+    assert (
+        cli("select", "runs", "--ruleset", RULESET, "-o", f"ExampleOrg/results/box/{BENCHMARK}").status == 0
+    )
+
+    refused = cli("pack", "ExampleOrg", "--ruleset", RULESET)
+    assert refused.status == 1
+    assert "FILL IN" in refused.out
+    assert not (tmp_path / "ExampleOrg.tar.gz").exists()
+
+    file = tmp_path / "ExampleOrg/systems/box.json"
+    filled = json.loads(file.read_text().replace("FILL IN", "")) | {"status": "Preview"}
+    file.write_text(json.dumps(filled))
+    assert cli("pack", "ExampleOrg", "--ruleset", RULESET).status == 0
+
+    checked = cli("check", "ExampleOrg.tar.gz", "--format", "json")
+    assert checked.status == 0
+    assert "manifest" in checked.json["ruleset_reason"]
+    (result,) = checked.json["results"]
+    assert result["path"] == f"ExampleOrg/results/box/{BENCHMARK}"
+    assert result["minutes"] == pytest.approx(10.055)
+    assert result["joules"] == pytest.approx(1000 * 60 * result["score"])
+
+
+def test_detects_the_machine_and_takes_what_is_given(cli, tmp_path):
+    cli(
+        "init", "Org", "--system", "box", "--division", "open", "--framework", "JAX", "--cost-per-hour", "2.5"
+    )
+    description = json.loads((tmp_path / "Org/systems/box.json").read_text())
+    given = {"submitter": "Org", "division": "open", "framework": "JAX", "cost_per_hour": 2.5}
+    assert description.items() >= {**given, "status": "FILL IN", "cooling": "FILL IN"}.items()
+    assert int(description["host_processor_vcpu_count"]) > 0
+
+
+def test_a_second_call_adds_and_never_overwrites(cli, tmp_path):
+    file = write_log(tmp_path / "Org/systems/box.json", "mine")
+    outcome = cli("init", "Org", "--system", "box", "--ruleset", RULESET, "--benchmark", BENCHMARK)
+    assert "kept Org/systems/box.json" in outcome.out
+    assert file.read_text() == "mine"
+    assert (tmp_path / "Org/results/box" / BENCHMARK).is_dir()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["--ruleset", "hpc-3.0", "--benchmark", "oc20"], "results/box/strong/oc20"),
+        (["--ruleset", "hpc-3.0", "--benchmark", "oc20", "--mode", "weak"], "results/box/weak/oc20"),
+        (["--ruleset", "training-0.5"], "results/box/entry.json"),
+        (["--benchmark", "gnmt"], "benchmarks/gnmt/implementations"),
+    ],
+)
+def test_the_layout_is_the_rounds(cli, tmp_path, arguments, expected):
+    assert cli("init", "Org", "--system", "box", *arguments).status == 0
+    assert (tmp_path / "Org" / expected).exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--system", "../up"], "plain name"),
+        (["--system", ""], "plain name"),
+        (["--ruleset", RULESET, "--benchmark", "llama2_70b"], f"did you mean {BENCHMARK}"),
+        (["--ruleset", RULESET, "--status", "onprem"], "Available on-premise"),
+        (["--ruleset", RULESET, "--mode", "weak"], "leave out --mode"),
+        (["--ruleset", "dawnbench-1.0"], "mlaudit export"),
+    ],
+)
+def test_a_mistake_makes_nothing(cli, tmp_path, arguments, message):
+    outcome = cli("init", "Org", *arguments)
+    assert outcome.status == 2
+    assert message in outcome.err
+    assert not list(tmp_path.iterdir())
