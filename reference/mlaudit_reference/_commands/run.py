@@ -67,8 +67,11 @@ def run(args: argparse.Namespace) -> int:
     rules = mlaudit.load_ruleset(RULESET)
     jobs = _jobs(args, rules)
     package = Package(args.output / args.org)
+    scored = all(args.runs in (None, rules.benchmark(job.benchmark).runs) for job in jobs)
     for job in jobs:
         package.refuse_mixing(job)
+        if scored and job.division == "closed":
+            _require_reference_point(job, rules.benchmark(job.benchmark))
     for job in jobs:
         if job._workload.data:
             job._workload.data.fetch()
@@ -78,8 +81,8 @@ def run(args: argparse.Namespace) -> int:
         package.describe(job)
         _finish_runs(job, package.results(job), args.runs or rules.benchmark(job.benchmark).runs, console)
 
-    results = package.results(jobs[0]).parent
-    if any(args.runs not in (None, rules.benchmark(job.benchmark).runs) for job in jobs):
+    if not scored:
+        results = package.results(jobs[0]).parent
         console.print(Text(f"The logs are in {results}. They are not scored, because of --runs."))
         return 0
     console.print(Text(f"The package is {package.folder}\n"))
@@ -111,6 +114,16 @@ def _jobs(args: argparse.Namespace, rules: mlaudit.Ruleset) -> list[Job]:
     if args.sgf and not any(job.sgf for job in jobs):
         raise MlauditError("--sgf is for the Go workload, which is not among the benchmarks")
     return jobs
+
+
+def _require_reference_point(job: Job, benchmark: mlaudit.Benchmark) -> None:
+    batch_size, curve = job.hyperparameters["global_batch_size"], benchmark.reference_curve
+    if curve and curve.at(batch_size) is None:
+        largest = f"{curve.points[-1].batch_size:.0f}"
+        raise MlauditError(
+            f"global_batch_size is {batch_size}, but the reference convergence points of {job.benchmark} end "
+            f"at {largest}, so a closed result would be refused: use at most {largest}, or --division open"
+        )
 
 
 def _finish_runs(job: Job, folder: Path, runs: int, console: Console) -> None:

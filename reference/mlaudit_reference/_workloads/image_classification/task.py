@@ -19,7 +19,7 @@ class Task:
 
     def epoch(self, rng: np.random.Generator, predict: Predict) -> Arrays:
         padded = np.pad(self._images, [(0, 0), (_SHIFT, _SHIFT), (_SHIFT, _SHIFT)])
-        crops = sliding_window_view(padded, (28, 28), axis=(1, 2))  # type: ignore[call-overload]
+        crops = sliding_window_view(padded, (28, 28), axis=(1, 2))
         top, left = rng.integers(2 * _SHIFT + 1, size=(2, len(padded)))
         return crops[np.arange(len(padded)), top, left], self._labels
 

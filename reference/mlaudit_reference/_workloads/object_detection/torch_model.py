@@ -25,17 +25,18 @@ def _ticks(count: int, device: torch.device) -> Tensor:
 
 def _sample(maps: Tensor, xs: Tensor, ys: Tensor) -> Tensor:
     """Bilinear samples of each map on the grid of its xs and ys, which run from 0 to 1."""
-    grid = torch.stack(torch.broadcast_tensors(xs[:, None, :], ys[:, :, None]), 3)
+    shape = (len(maps), ys.shape[1], xs.shape[1])
+    grid = torch.stack([xs[:, None, :].expand(shape), ys[:, :, None].expand(shape)], 3)
     return functional.grid_sample(maps.float(), 2 * grid - 1, align_corners=False)
 
 
 def _roi_align(maps: Tensor, boxes: Tensor) -> Tensor:
-    start, end = (boxes[:, :, None] / CANVAS).split(2, 1)
+    start, end = (boxes[:, :, None] / CANVAS).chunk(2, 1)
     return _sample(maps, *(start + (end - start) * _ticks(MASK_SIZE, boxes.device)).unbind(1))
 
 
 def _paste(masks: Tensor, boxes: Tensor) -> Tensor:
-    start, end = (boxes[:, :, None] / CANVAS).split(2, 1)
+    start, end = (boxes[:, :, None] / CANVAS).chunk(2, 1)
     return _sample(masks, *((_ticks(CANVAS, boxes.device) - start) / (end - start + 1e-6)).unbind(1))
 
 

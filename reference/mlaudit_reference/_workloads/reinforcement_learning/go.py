@@ -36,7 +36,7 @@ def _reaching(points: Array, goal: Array) -> Array:
 
 
 def _flags(points: Array) -> Array:
-    return np.not_equal(points[..., None] & _BITS, 0)
+    return (points[..., None] & _BITS).astype(bool)
 
 
 def successors(positions: Array) -> tuple[Array, Array]:

@@ -1,0 +1,123 @@
+"""Train a grid of settings over several seeds, then tabulate and plot throughput, samples to converge and time
+to the target. Repeat the command to resume, or to add values or seeds."""
+
+from __future__ import annotations
+
+import argparse
+import importlib.util
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from mlaudit import MlauditError
+from mlaudit._output.terminal import Terminal
+from mlaudit._values import counted, listed
+
+from .._job import RULESET
+from .._launch import run_job
+from .._plan import _require_count
+from .._sweep.grid import Grid, Point, plan_grid
+from .._sweep.store import Store, Trials
+from .._sweep.tables import print_tables, tabulate, write_markdown, write_runs
+from .run import _assignment
+
+_MOST_SEEDS = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("benchmark", metavar="BENCHMARK", help=f"a benchmark of {RULESET}, such as image_classification")
+    add(
+        "--vary",
+        action="append",
+        required=True,
+        type=_axis,
+        metavar="KEY=A,B,...",
+        help="the values of a hyperparameter, or of framework, processes or threads; the first is the "
+        "baseline; repeat it for a grid",
+    )
+    add(
+        "--set",
+        action="append",
+        default=[],
+        type=_assignment,
+        metavar="KEY=VALUE",
+        help="change a setting in every run, such as framework=tensorflow or max_samples=50000; may be repeated",
+    )
+    add("--seeds", type=int, default=5, metavar="N", help="runs of each configuration; default: 5")
+    add("--output", type=Path, metavar="DIR", help="for logs, tables and the plot; default: sweeps/BENCHMARK")
+    add("--no-train", action="store_true", help="only tabulate and plot the runs that are finished")
+
+
+def run(args: argparse.Namespace) -> int:
+    _require_count("--seeds", args.seeds, _MOST_SEEDS)
+    grid = plan_grid(args.benchmark, args.vary, args.set)
+    folder = args.output or Path("sweeps", grid.benchmark)
+    store = Store(folder, grid)
+    trials = store.finished(args.seeds)
+    if not args.no_train and (pending := _pending(grid, trials, args.seeds)):
+        _train(grid, store, pending, trials)
+    if not any(trials.values()):
+        raise MlauditError(f"no run of this grid is finished in {folder}")
+
+    terminal, tables = Terminal(), tabulate(grid, trials)
+    print_tables(tables, terminal)
+    files = [folder / "tables.md", folder / "runs.csv"]
+    write_markdown(tables, files[0])
+    write_runs(grid, trials, files[1])
+    if importlib.util.find_spec("matplotlib"):
+        from .._sweep.plot import write_plot
+
+        files.append(folder / "plot.png")
+        write_plot(grid, trials, files[2])
+    else:
+        advice = "install mlaudit's extra plot and repeat the command; no finished run is made again"
+        terminal.line((f"The plot needs matplotlib: {advice}.", "yellow"))
+    terminal.line(f"Wrote {listed(map(str, files))}")
+    if missing := len(_pending(grid, trials, args.seeds)):
+        terminal.line((f"The sweep lacks {counted(missing, 'run')}; repeat the command to go on.", "yellow"))
+    return 1 if missing and not args.no_train else 0
+
+
+def _pending(grid: Grid, trials: Trials, seeds: int) -> list[tuple[Point, int]]:
+    """A run that gave up is finished too: making it again would be picking seeds."""
+    return [(point, seed) for point, seed in grid.schedule(seeds) if seed not in trials[point]]
+
+
+def _train(grid: Grid, store: Store, pending: list[tuple[Point, int]], trials: Trials) -> None:
+    if data := grid.jobs[grid.baseline]._workload.data:
+        data.fetch()
+    store.claim()
+    progress = Terminal(sys.stderr)
+    progress.line(
+        f"{counted(len(pending), 'run')} to make, {sum(map(len, trials.values()))} finished earlier"
+    )
+    for number, (point, seed) in enumerate(pending, 1):
+        label = f"[{number}/{len(pending)}] {grid.label(point)}, seed {seed}: "
+        try:
+            run_job(grid.jobs[point], store.log(point, seed), seed=seed)
+            trial = trials[point][seed] = store.read(point, seed)
+        except MlauditError as error:  # one configuration that runs out of memory must not cost the others
+            for line in f"{label}{error}".splitlines():
+                progress.line((line, "red"))
+            continue
+        verdict = "reached the target in" if trial.converged else "gave up after"
+        outcome = f"{verdict} {trial.seconds:.1f} s and {trial.samples:.0f} samples"
+        progress.line(label, (outcome, "" if trial.converged else "yellow"))
+    progress.line()
+
+
+def _axis(text: str) -> tuple[str, list[Any]]:
+    key, _, listing = (part.strip() for part in text.partition("="))
+    words = [word.strip() for word in listing.split(",")]
+    if not (key and all(words)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=A,B,...")
+    if any(re.match(r"0\d", word) for word in words):
+        raise argparse.ArgumentTypeError(
+            f"commas separate the values in {text!r}, so write numbers like 1024 and 0.05"
+        )
+    values = [_assignment(f"{key}={word}")[1] for word in words]
+    if len(set(values)) < len(values):
+        raise argparse.ArgumentTypeError(f"{text!r} has a value twice")
+    return key, values

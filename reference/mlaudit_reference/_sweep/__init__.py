@@ -1,0 +1,1 @@
+"""A grid of settings over several seeds: grid -> store -> measures -> tables and plot."""

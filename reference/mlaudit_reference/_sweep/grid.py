@@ -1,0 +1,94 @@
+"""The configurations of a sweep, and the order of their runs."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlaudit import MlauditError
+from mlaudit._values import suggestion
+
+from .._job import Job
+from .._plan import plan_job
+
+MOST_CONFIGURATIONS = 100
+_OF_THE_JOB = ("framework", "processes", "threads")  # every other setting is a hyperparameter
+
+Point = tuple[Any, ...]
+"""One value for each varied setting."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    keys: tuple[str, ...]
+    jobs: dict[Point, Job]
+    """The baseline comes first."""
+    impossible: dict[Point, str]
+    """Combinations that cannot run, and why."""
+
+    @property
+    def baseline(self) -> Point:
+        return next(iter(self.jobs))
+
+    @property
+    def benchmark(self) -> str:
+        return self.jobs[self.baseline].benchmark
+
+    def label(self, point: Point) -> str:
+        return " ".join(f"{key}={value}" for key, value in zip(self.keys, point, strict=True))
+
+    def single_changes(self, point: Point) -> list[Point]:
+        """For each setting in which the point differs from the baseline: the baseline with that one change."""
+        base = self.baseline
+        return [(*base[:n], value, *base[n + 1 :]) for n, value in enumerate(point) if value != base[n]]
+
+    def schedule(self, seeds: int) -> Iterator[tuple[Point, int]]:
+        """A round for each seed, every other one backwards, so that a drift in speed hits all alike."""
+        for seed in range(seeds):
+            for point in reversed(self.jobs) if seed % 2 else self.jobs:
+                yield point, seed
+
+
+def settings_of(job: Job) -> dict[str, Any]:
+    """Under the keys that its logs use."""
+    return {**job.hyperparameters, **{key: getattr(job, key) for key in _OF_THE_JOB}}
+
+
+def plan_grid(
+    benchmark: str, varied: Sequence[tuple[str, Sequence[Any]]], fixed: Sequence[tuple[str, Any]] = ()
+) -> Grid:
+    """Leaves out a combination that cannot run, but refuses a value that runs in none."""
+    named = [key for key, _ in (*varied, *fixed)]
+    for key in named:
+        if named.count(key) > 1:
+            raise MlauditError(f"{key} is given more than once; list all its values in one --vary")
+    if (size := math.prod(len(values) for _, values in varied)) > MOST_CONFIGURATIONS:
+        raise MlauditError(f"the grid has {size} configurations, but may have at most {MOST_CONFIGURATIONS}")
+
+    first = {**dict(fixed), **{key: values[0] for key, values in varied}}
+    known = list(settings_of(_job(benchmark, {key: first[key] for key in first.keys() & {"framework"}})))
+    for key in named:
+        if key not in known:
+            raise MlauditError(f"{benchmark} has no setting {key}; {suggestion(key, known)}")
+    _job(benchmark, first)  # nothing can be compared without the baseline
+
+    grid = Grid(tuple(key for key, _ in varied), {}, {})
+    for point in itertools.product(*(values for _, values in varied)):
+        try:
+            grid.jobs[point] = _job(benchmark, first | dict(zip(grid.keys, point, strict=True)))
+        except MlauditError as error:
+            grid.impossible[point] = str(error)
+    for point, reason in grid.impossible.items():
+        if any(all(other[n] != value for other in grid.jobs) for n, value in enumerate(point)):
+            raise MlauditError(f"{grid.label(point)} cannot run: {reason}")
+    return grid
+
+
+def _job(benchmark: str, settings: Mapping[str, Any]) -> Job:
+    hyperparameters = dict(settings)
+    options = {key: hyperparameters.pop(key) for key in _OF_THE_JOB if key in settings}
+    # The closed division fixes most of what is worth varying.
+    return plan_job(benchmark, division="open", hyperparameters=hyperparameters, **options)

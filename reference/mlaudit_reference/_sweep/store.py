@@ -1,0 +1,119 @@
+"""A sweep's folder. A run is finished exactly when its log exists, so there is no progress file to go stale.
+
+sweep.json                          the format, the benchmark, the machine and the frameworks' versions
+runs/LABEL-DIGEST/result_SEED.txt   DIGEST stands for all of the configuration's settings
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import mlaudit
+from mlaudit import MlauditError
+from mlaudit._files import replacing
+from mlaudit._values import shown
+
+from .._job import RULESET
+from .._package import _SAME_MACHINE, _system
+from .._probe.stored import read_object
+from .grid import Grid, Point, settings_of
+
+FORMAT = 1
+_LONGEST_LABEL = 100
+_ELSEWHERE = "choose another --output"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A finished run. Where it did not converge, the figures say when it gave up."""
+
+    converged: bool
+    seconds: float
+    samples: float
+    log: Path
+
+
+Trials = dict[Point, dict[int, Trial]]
+"""By configuration, then by seed."""
+
+
+class Store:
+    def __init__(self, folder: Path, grid: Grid) -> None:
+        self._folder, self._grid = folder, grid
+        self._state_file = folder / "sweep.json"
+        self._state = self._read_state()
+
+    def claim(self) -> None:
+        """Before new runs: times from another machine or another version of a framework do not compare."""
+        for framework, job in {job.framework: job for job in self._grid.jobs.values()}.items():
+            system = _system(job)
+            for key, now in {
+                **{key: system[key] for key in _SAME_MACHINE},
+                framework: system["framework"],
+            }.items():
+                if self._state.setdefault(key, now) != now:
+                    raise MlauditError(
+                        f"{self._state_file} has {key} {shown(self._state[key])}, but here it is {shown(now)}, "
+                        f"so new times would not compare; {_ELSEWHERE}, or read the old ones with --no-train"
+                    )
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with replacing(self._state_file) as scratch:
+            scratch.write_text(json.dumps(self._state, indent=2) + "\n", encoding="utf-8")
+
+    def log(self, point: Point, seed: int) -> Path:
+        """The digest finds a configuration's runs again after the grid has gained or lost a setting."""
+        settings = json.dumps(settings_of(self._grid.jobs[point]), sort_keys=True)
+        digest = hashlib.sha256(settings.encode()).hexdigest()[:10]
+        label = self._grid.label(point).replace(" ", "_").replace("=", "-")[:_LONGEST_LABEL]
+        runs = self._folder / "runs"
+        return min(runs.glob(f"*-{digest}"), default=runs / f"{label}-{digest}") / f"result_{seed}.txt"
+
+    def finished(self, seeds: int) -> Trials:
+        return {
+            point: {seed: self.read(point, seed) for seed in range(seeds) if self.log(point, seed).exists()}
+            for point in self._grid.jobs
+        }
+
+    def read(self, point: Point, seed: int) -> Trial:
+        log = self.log(point, seed)
+        report = mlaudit.check(log, RULESET)
+        run = report.results[0].runs[0]
+        samples = run.evaluations[-1].amount if run.evaluations else None
+        wanted = {**settings_of(self._grid.jobs[point]), "seed": seed}
+        faults = [
+            finding.message
+            for finding in report.findings
+            if finding.severity == "error" and finding.code != "not-converged"
+        ] or [
+            f"{key} is {shown(run.settings.get(key))}, not {shown(value)}"
+            for key, value in wanted.items()
+            if run.settings.get(key) != value
+        ]
+        if faults or not run.minutes or not samples:
+            fault = faults[0] if faults else "it does not hold a whole run"
+            raise MlauditError(f"{log} cannot be used: {fault}. Delete it, and that run is made again")
+        return Trial(run.converged, run.minutes * 60, samples, log.relative_to(self._folder))
+
+    def _read_state(self) -> dict[str, Any]:
+        benchmark = self._grid.benchmark
+        if not self._state_file.exists():
+            if self._folder.exists() and any(
+                not file.name.startswith(".") for file in self._folder.iterdir()
+            ):
+                raise MlauditError(f"{self._folder} is not empty and has no sweep.json; {_ELSEWHERE}")
+            return {"format": FORMAT, "benchmark": benchmark}
+        state = read_object(self._state_file)
+        if state.get("format") != FORMAT:
+            raise MlauditError(
+                f"{self._state_file} has the format {shown(state.get('format'))}, but this version of mlaudit "
+                f"reads {FORMAT}; upgrade mlaudit, or {_ELSEWHERE}"
+            )
+        if state.get("benchmark") != benchmark:
+            raise MlauditError(
+                f"{self._folder} is a sweep of {shown(state.get('benchmark'))}, not of {benchmark}; {_ELSEWHERE}"
+            )
+        return state
