@@ -144,6 +144,7 @@ def test_says_what_is_missing(cli, tmp_path):
 
 
 def test_a_package_equals_its_archive(cli, diff, tmp_path):
+    submit(tmp_path, "Org", system="same-runs")
     cli("pack", submit(tmp_path, "Org", submission_org="Rival"), "--ruleset", RULESET)
     data = diff("Org.tar.gz", "Org")
     assert [data[name] for name in ("results", "systems", "new_findings", "resolved_findings")] == [[]] * 4

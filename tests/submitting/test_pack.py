@@ -109,6 +109,7 @@ def test_an_archive_packed_under_a_rule_file_is_checked_with_it(cli, tmp_path):
     assert cli("pack", write_package(tmp_path, count=5), "--ruleset", rules).status == 0
     assert manifest_of(tmp_path / "ExampleOrg.tar.gz")["ruleset"] == "./ours.yaml"
     assert cli("check", "ExampleOrg.tar.gz", "--ruleset", rules).status == 0
+    assert "packed under ./ours.yaml" in cli("check", "ExampleOrg.tar.gz").err
 
 
 @pytest.mark.parametrize(

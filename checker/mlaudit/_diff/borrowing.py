@@ -42,7 +42,7 @@ def lenders(result: Result, before: Iterable[Result]) -> list[Lender]:
     own = [each.hyperparameters for each in rivals if package_of(each) == package_of(result)]
     if not own:
         return []  # a first submission
-    now, exact, near = result.hyperparameters, [], []
+    now, matches = result.hyperparameters, []
     for rival in rivals:
         theirs = rival.hyperparameters
         differing = _differing(now, theirs)
@@ -52,9 +52,8 @@ def lenders(result: Result, before: Iterable[Result]) -> list[Lender]:
         changes = [_differing(taken, earlier) for earlier in own]
         # Agreeing with a rival in all but the batch size means nothing if the submitter did so before.
         if all(keys and not (differing and all(map(_is_batching, keys))) for keys in changes):
-            lender = Lender(package_of(rival).rpartition("/")[2], rival.path, tuple(differing))
-            (near if differing else exact).append(lender)
-    return exact or near
+            matches.append(Lender(package_of(rival).rpartition("/")[2], rival.path, tuple(differing)))
+    return [lender for lender in matches if not lender.apart_from] or matches
 
 
 def _differing(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:

@@ -100,7 +100,12 @@ def _from_within(report: Report, package: str) -> Report:
         for each in report.results
     )
     findings = tuple(
-        replace(each, path=inner(each.path), result=each.result and inner(each.result))
+        replace(
+            each,
+            path=inner(each.path),
+            result=each.result and inner(each.result),
+            message=each.message.replace(f" {package}/results/", " results/"),
+        )
         for each in report.findings
     )
     return replace(report, results=results, findings=findings)

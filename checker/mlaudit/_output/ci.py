@@ -58,7 +58,7 @@ def junit_xml(report: Report) -> str:
     for finding in report.findings:
         if finding.severity != "note":
             owned[finding.result or finding.path].append(finding)
-    cases, shown = [], set()
+    cases, shown = [], set[str]()
     for result in report.results:
         owners = dict.fromkeys([result.path, (result.system or result).path])
         shown.update(owners)

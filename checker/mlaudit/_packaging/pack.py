@@ -100,7 +100,7 @@ class _Hashing:
         self._stream = stream
         self.checksum = hashlib.sha256()
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = -1) -> bytes:
         chunk = self._stream.read(size)
         self.checksum.update(chunk)
         return chunk
