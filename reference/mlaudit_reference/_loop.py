@@ -31,6 +31,7 @@ def train(job: Job, seed: int, provenance: Mapping[str, object], log: Path) -> O
         org=job.org,
         platform=job.system,
         division=job.division,
+        status=mllog.constants.RESEARCH,
         target=target,
         cache_cleared=workload.data is None or evict_from_page_cache(workload.data.path),
         logger=mllog.MLLogger(stdout=False, root_dir=Path(__file__).parent),

@@ -32,9 +32,8 @@ class Package:
     def refuse_mixing(self, job: Job) -> None:
         """A result is the runs of one recipe on one machine, also when they are made on different days."""
         system = _system(job)
-        _require_same(
-            self._system_file(job), {key: system[key] for key in ("division", "framework", *_SAME_MACHINE)}
-        )
+        binding = ("division", "framework", "cost_per_hour", *_SAME_MACHINE)
+        _require_same(self._system_file(job), {key: system[key] for key in binding if key in system})
         if any(self.results(job).glob("result_*.txt")):
             if not self._settings_file(job).exists():
                 raise MlauditError(
