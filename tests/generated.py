@@ -166,6 +166,14 @@ def log_text(events):
     return "".join(f":::MLLOG {json.dumps(each)}\n" for each in events)
 
 
+def as_round_0_6(events):
+    return "".join(
+        f":::MLL {each['time_ms'] / 1000:.3f} {each['key']}: "
+        f"{json.dumps({name: each[name] for name in ('value', 'metadata')})}\n"
+        for each in events
+    )
+
+
 def write_log(path, content):
     """`content` is events, text or bytes."""
     content = log_text(content) if isinstance(content, list) else content
@@ -243,3 +251,12 @@ def power_events(index, watts=1000.0, seconds=600, every=1):
 
 def power_files(count=10, **options):
     return {f"power/result_{index}/node_0.txt": power_events(index, **options) for index in range(count)}
+
+
+def codes(report, *severities):
+    """The distinct codes of a report's errors and warnings, or of those severities."""
+    return {
+        finding.code
+        for finding in report.findings
+        if finding.severity in (severities or ("error", "warning"))
+    }

@@ -140,7 +140,7 @@ def _shared_runs(results: Sequence[Result], ruleset: Ruleset) -> list[Finding]:
         shared: dict[str, list[str]] = defaultdict(list)
         for run in result.runs if result.system else ():
             if clock := identity(run):
-                owner = owners.setdefault((clock, result.benchmark), result)
+                owner = owners.setdefault((clock, result.benchmark, result.kind), result)
                 if owner is not result:
                     shared[owner.path].append(run.file)
         found = Findings(ruleset._severities, result.path, result.path)

@@ -215,7 +215,7 @@ _RESULTS = {
         "supply reference points for it (--custom_rcps), or go to review with --rcp-bypass",
     ),
     "convergence-unknown": _error(
-        "The batch size or the amount of training is not a positive number, so convergence cannot be checked.",
+        "Convergence cannot be checked: the batch size or the amount of training is not a positive number.",
         "log both as numbers",
     ),
     "pruning-differs": _note(

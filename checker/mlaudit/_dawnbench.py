@@ -9,9 +9,8 @@ from ._audit import Audit
 from ._files import line_of_field, read_json_object, why_unreadable
 from ._findings import Findings
 from ._model import Evaluation, Finding, Inference, Result, Run, System
-from ._result.system import non_negative
 from ._rules.ruleset import Benchmark
-from ._values import computed, listed, shown, suggestion
+from ._values import computed, listed, non_negative, shown, suggestion
 
 MAX_TABLE_BYTES = 16 << 20
 _MOST_CURVE_POINTS = 2000
@@ -69,10 +68,11 @@ def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
         run = _training_run(
             file.with_suffix(".tsv"), audit.relative(file.with_suffix(".tsv")), benchmark, findings
         )
-        usd = None if price is None or run.minutes is None else run.minutes / 60 * price
+        minutes = run.minutes if run.valid else None
+        usd = None if price is None or minutes is None else minutes / 60 * price
         fields |= {
-            "minutes": run.minutes,
-            "score": run.minutes,
+            "minutes": minutes,
+            "score": minutes,
             "usd": usd,
             "quality": run.quality,
             "runs": (run,),

@@ -19,6 +19,15 @@ def finite(value: object) -> float | None:
     return value if is_number(value) and -1e100 < value < 1e100 else None
 
 
+def non_negative(value: object) -> float | None:
+    """A number that may have been written in quotes."""
+    try:
+        number = finite(float(value) if isinstance(value, str) else value)
+    except ValueError:
+        return None
+    return number if number is not None and number >= 0 else None
+
+
 def is_whole(value: float) -> bool:
     return math.isfinite(value) and abs(value - round(value)) < 1e-5
 

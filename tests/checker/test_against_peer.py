@@ -16,7 +16,17 @@ from mlperf_logging import benchmark_meta
 from mlperf_logging.compliance_checker import mlp_compliance
 
 import mlaudit
-from generated import changed, event, log_text, qualities, rules_of, valid_events, without
+from generated import (
+    as_round_0_6,
+    changed,
+    event,
+    log_text,
+    qualities,
+    rules_of,
+    valid_events,
+    without,
+    write_log,
+)
 from mlaudit._run.facts import Expectation
 from mlaudit._run.log_file import check_log
 
@@ -239,6 +249,24 @@ def test_mutations_get_the_peers_verdict(ruleset, benchmark, division, tmp_path)
                 wrong.append((kind, key, peer, [finding.code for finding in findings]))
     assert not wrong, (ruleset, benchmark, division, json.dumps(wrong))
     assert refused > 20
+
+
+@pytest.mark.parametrize("benchmark", ["gnmt", "maskrcnn", "resnet", "ssd", "transformer"])
+def test_in_round_0_6_what_the_peer_refuses_is_a_warning(benchmark, tmp_path):
+    """The peer has no working rules for that round's minigo."""
+    log, ruleset = tmp_path / "result_0.txt", "training-0.6"
+    rules, missed = rules_of(ruleset, benchmark, "closed"), []
+    for chosen in variants(ruleset, benchmark, "closed"):
+        events = valid_events(ruleset, benchmark, **chosen)
+        for kind, key, mutated in [("valid", None, events), *mutations(events, rules, set(rules.events))]:
+            write_log(log, as_round_0_6(mutated))
+            findings = check_log(log, log.name, mlaudit.load_ruleset(ruleset), Expectation()).findings
+            peer = peer_passes(ruleset, log)
+            assert kind != "valid" or (peer and not findings)
+            # The peer also follows the nesting of epochs and blocks, which no later round asks for.
+            if not peer and not findings and not re.match("block|epoch|eval", key):
+                missed.append((kind, key))
+    assert missed == []
 
 
 @pytest.mark.parametrize("ruleset", ROUNDS)

@@ -16,17 +16,11 @@ from .._layout import _package_around
 from .._model import Result, System
 from .._output.terminal import Terminal
 from .._output.text import minutes_text
-from .._result.system import UNFILLED, SystemFile, non_negative
+from .._result.system import UNFILLED, SystemFile
 from .._rules.ruleset import Benchmark, Ruleset
 from .._values import computed, counted, listed
 from . import options
 from .check import show
-
-
-def price(text: str) -> float:
-    if (value := non_negative(text)) is None:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a price such as 12.5")
-    return value
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for field in _DESCRIBING:
         parser.add_argument(f"--{field}", metavar="TEXT", help="default: from the package or the log")
     parser.add_argument("--code-url", metavar="URL", help="where the code is")
-    parser.add_argument("--cost-per-hour", type=price, metavar="USD", help="default: from the package")
+    parser.add_argument(
+        "--cost-per-hour", type=options.not_negative, metavar="USD", help="default: from the package"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import gc
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -15,6 +14,7 @@ from .._errors import MlauditError
 from .._model import Report
 from .._rules.loading import full_name, load_ruleset
 from .._rules.ruleset import Ruleset
+from .._values import non_negative
 from .._workers import Progress
 
 _SECONDS_BEFORE_A_BAR = 0.3
@@ -68,10 +68,10 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def seconds(text: str) -> float:
-    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
-    return float(text)
+def not_negative(text: str) -> float:
+    if (value := non_negative(text)) is None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 12.5")
+    return value
 
 
 def named_ruleset(args: argparse.Namespace) -> Ruleset | None:

@@ -9,7 +9,7 @@ from .._errors import MlauditError
 from .._output.terminal import Terminal
 from .._rules import wording
 from .._rules.loading import full_name, load_ruleset, ruleset_names
-from .._rules.ruleset import Benchmark, Ruleset
+from .._rules.ruleset import DIVISIONS, Benchmark, Ruleset
 from . import options
 
 
@@ -61,11 +61,10 @@ def resolved_yaml(ruleset: Ruleset, only: str | None = None) -> str:
         def ignore_aliases(self, data: object) -> bool:
             return True
 
-    data = {
-        key: value
-        for key, value in ruleset._data.items()
-        if key not in ("extends", "inherit_benchmarks", "reference")
-    }
+    layers = ("common", *DIVISIONS)
+    left_out = ("extends", "inherit_benchmarks", "reference", "benchmarks", *layers)
+    fields = [*sorted(ruleset._data.keys() - set(left_out)), *layers]
+    data = {field: ruleset._data[field] for field in fields if field in ruleset._data}
     chosen = [ruleset.benchmark(only)] if only else ruleset.benchmarks.values()
     data["benchmarks"] = {each.name: each._spec for each in chosen}
     return yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=None, width=110)

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--timeout",
-        type=options.seconds,
+        type=options.not_negative,
         metavar="SECONDS",
         help="take the job for dead when the log has not grown for this long",
     )
@@ -100,7 +100,7 @@ class _Display:
             finding = replace(finding, severity="error")
         self.failed |= finding.severity == "error"
         wanted = finding.severity == "error" or (finding.severity == "warning" and not self._quiet)
-        if wanted and self._is_new((finding.code, finding.key, finding.line)):
+        if wanted and self._is_new((finding.severity, finding.code, finding.key, finding.line)):
             print_finding([finding], self._follower.log.absolute().parent, self._terminal)
 
     def _progress(self, facts: RunFacts, evaluation: Evaluation) -> list[Span]:

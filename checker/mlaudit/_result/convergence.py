@@ -65,8 +65,8 @@ def check_convergence(
         )
     written = curve._on_envelope(batch_size)
     if written and not math.isclose(written.mean, point.mean):
-        message = f"the official pruning puts the reference at {amount_text(point.mean)} {at_size}, and the written rule"
-        findings.add("pruning-differs", f"{message} at {amount_text(written.mean)}")
+        message = f"{at_size}, the official pruning puts the reference at {amount_text(point.mean)}"
+        findings.add("pruning-differs", f"{message}, and the written rule at {amount_text(written.mean)}")
     return Convergence(
         passed=passed,
         factor=max(point.mean / needed, 1.0),

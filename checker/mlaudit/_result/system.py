@@ -11,7 +11,7 @@ from .._findings import Findings
 from .._model import Finding, System
 from .._rules.loading import DATA
 from .._rules.ruleset import DIVISIONS, Ruleset
-from .._values import finite, listed, nearest, shown
+from .._values import listed, nearest, non_negative, shown
 
 UNFILLED = "FILL IN"  # what `mlaudit init` leaves in a field that it cannot detect
 
@@ -100,15 +100,6 @@ def _system(name: str, path: str, organisation: str, description: dict[str, Any]
         cost_per_hour=non_negative(description.get("cost_per_hour")),
         description=description,
     )
-
-
-def non_negative(value: object) -> float | None:
-    """A number that may have been written in quotes."""
-    try:
-        number = finite(float(value) if isinstance(value, str) else value)
-    except ValueError:
-        return None
-    return number if number is not None and number >= 0 else None
 
 
 def _count(value: object) -> int | None:

@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -60,7 +61,9 @@ class Formula:
         if len(self.text) > MAX_FORMULA_LENGTH:
             raise ValueError(f"the formula is over the limit of {MAX_FORMULA_LENGTH} characters")
         try:
-            tree = ast.parse(self.text, mode="eval")
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # Python's advice on its own syntax
+                tree = ast.parse(self.text, mode="eval")
         except (SyntaxError, ValueError, MemoryError, RecursionError):
             raise ValueError(f"{self.text!r} is neither a number nor a formula") from None
         self._term = self._compile(tree.body, 0)

@@ -7,7 +7,7 @@ from .._model import Quality
 from .constraints import bounds, compile_constraints
 from .formula import Formula, Settings
 
-_LIMITS = ("at_least", "above", "at_most", "below", "between", "better", "metrics")
+_LIMITS = ("at_least", "above", "at_most", "below", "between", "metrics")
 
 
 class Threshold(NamedTuple):
@@ -78,8 +78,9 @@ def _threshold(name: str | None, spec: Mapping[str, Any], settings: Settings) ->
 
 def open_target_spec(closed: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
     """An open target that states limits replaces all of the closed ones, and keeps the rest."""
-    replaces = any(key in changes for key in _LIMITS)
-    return {key: value for key, value in closed.items() if not (replaces and key in _LIMITS)} | dict(changes)
+    replaces = not changes.keys().isdisjoint(_LIMITS)
+    replaced = (*_LIMITS, "better") if replaces else ()
+    return {key: value for key, value in closed.items() if key not in replaced} | dict(changes)
 
 
 class Schedule:

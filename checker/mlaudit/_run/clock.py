@@ -46,7 +46,7 @@ class Clock:
         repeats = [
             events[-1]
             for key in ("run_start", "init_stop")
-            if len(events := history.events.get(key, ())) > 1 and again.precedes(events[-1])
+            if len(events := history.events.get(key, [])) > 1 and again.precedes(events[-1])
         ]
         if not repeats and not (self.stop and self.stop.precedes(again)):
             return False

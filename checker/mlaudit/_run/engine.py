@@ -87,7 +87,7 @@ class RunCheck:
             self.quality.settle(self._clock.stop, complete=complete and self._clock.stop is not None)
         if self._clock.report_second_launch(context, history) and findings.items[-1].severity == "error":
             del findings.items[:-1]  # whatever else is amiss may come from mixing the two
-            return self._facts(None, converged=False)
+            return unusable_run(self._path, findings)
         self._check_benchmark(complete=complete)
         minutes = self._clock.minutes(context, history)
         stopped = self._clock.stop is not None or minutes is not None
@@ -184,6 +184,10 @@ class RunCheck:
             lines={key: event.line for key, event in chosen.items()},
             seeds=self._seeds,
         )
+
+
+def unusable_run(path: str, findings: Findings) -> RunFacts:
+    return RunFacts(path=path, run=Run(file=posixpath.basename(path), valid=False), findings=findings.items)
 
 
 def _as_seed(value: Any) -> object:

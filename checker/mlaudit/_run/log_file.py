@@ -1,6 +1,5 @@
 """Checks one log file."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,11 +9,10 @@ from .._files import why_unreadable
 from .._findings import Findings
 from .._log.event import Event
 from .._log.reader import LogReader
-from .._model import Run
 from .._rules.formula import Settings
 from .._rules.ruleset import Ruleset
 from .._values import respelt
-from .engine import RunCheck
+from .engine import RunCheck, unusable_run
 from .facts import Expectation, RunFacts
 from .history import Group
 
@@ -37,7 +35,7 @@ def check_log(file: Path, path: str, ruleset: Ruleset, expected: Expectation) ->
         findings.add("no-events", f"the log has no events: {reader.why_no_events()}")
     except OSError as error:
         findings.add("unreadable-file", f"the log cannot be read: {why_unreadable(file, error)}")
-    return RunFacts(path=path, run=Run(file=posixpath.basename(path), valid=False), findings=findings.items)
+    return unusable_run(path, findings)
 
 
 def grouped(events: Iterable[Event]) -> Group:

@@ -165,7 +165,8 @@ class QualityTracker:
         ):
             event = self.first_met.event
             late, early = event.time_ms - clock.stop.time_ms, clock.start.time_ms - event.time_ms
-            if late > _LOGGING_DELAY_MS or (early > _LOGGING_DELAY_MS and is_date(event.time_ms)):
+            same_clock = is_date(event.time_ms) == is_date((clock.stop if late > 0 else clock.start).time_ms)
+            if same_clock and max(late, early) > _LOGGING_DELAY_MS:
                 side = (
                     f"after run_stop (line {clock.stop.line})"
                     if late > 0

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := mllog checker rules reference
+
+.PHONY: demo test lint wheel-check
+
+demo: .venv/base.stamp
+	$(BIN)/mlaudit check submissions_example --ruleset mini-1.0
+
+test: .venv/test.stamp
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/test.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Give PYTHONS="python3.10 python3.13" to try other versions.
+wheel-check: .venv/test.stamp
+	$(BIN)/python tests/installed.py $(PYTHONS)
+
+.venv/base.stamp: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	$(BIN)/python -m compileall -q $(SOURCES)
+	touch $@
+
+.venv/test.stamp: .venv/base.stamp requirements-test.txt
+	$(BIN)/pip install -q -r requirements-test.txt -e ".[torch]"
+	touch $@

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+import mlaudit
+from generated import codes, write_log
+
+ENTRY = {
+    "author": "A. Team",
+    "framework": "PyTorch",
+    "hardware": "1 GPU",
+    "model": "ResNet",
+    "costPerHour": 3,
+}
+TABLE = "epoch\thours\ttop1Accuracy\n1\t0.25\t80\n2\t0.5\t94.0\n3\t0.75\t95\n"
+
+
+@pytest.fixture
+def check_entry(tmp_path):
+    def check(table=TABLE, place="CIFAR10/train", **fields):
+        write_log(tmp_path / place / "entry.json", json.dumps({**ENTRY, **fields}))
+        if table is not None:
+            write_log(tmp_path / place / "entry.tsv", table)
+        return mlaudit.check(tmp_path)
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        TABLE,
+        "\ufeff" + TABLE.replace("\n", "\r\n"),
+        TABLE.replace("\n", "\r"),
+        TABLE.replace("\t", " \t ").replace("\n", "\t\n\n"),
+        "top1Accuracy\tepoch\thours\n\t1\t0.25\n94\t2\t0.5\n",
+    ],
+)
+def test_training_time_is_that_of_the_first_row_at_the_target(table, check_entry):
+    report = check_entry(table)
+    (result,) = report.results
+    assert (report.ruleset, report.findings) == ("dawnbench-1.0", ())
+    assert (result.path, result.minutes, result.usd) == ("CIFAR10/train/entry.json", 30, 1.5)
+
+
+@pytest.mark.parametrize(
+    ("table", "code", "line"),
+    [
+        (None, "entry-table", None),
+        (TABLE.replace("\t", ","), "entry-table", 1),
+        (TABLE.replace("0.5", "0,5"), "entry-table", 3),
+        (TABLE.replace("0.5", "0.1"), "entry-table", 3),
+        (TABLE.encode("utf-16"), "entry-table", None),
+        (TABLE.replace("94.0", "93").replace("95", "93.9"), "target-missed", 4),
+    ],
+    ids=range(6),
+)
+def test_a_faulty_table_is_named_and_gives_no_time(table, code, line, check_entry):
+    report = check_entry(table)
+    assert [(finding.code, finding.line) for finding in report.findings] == [(code, line)]
+    assert (report.results[0].valid, report.results[0].score) == (False, None)
+
+
+def test_an_inference_entry_needs_its_quality(check_entry):
+    (result,) = check_entry(None, "SQuAD/inference", latency=7.9, cost=2e-6, f1Score=82.5).results
+    assert (result.valid, result.quality, result.inference.mean_ms) == (True, 0.825, 7.9)
+    assert result.inference.usd_per_10000 == pytest.approx(0.02)
+    assert codes(check_entry(None, "SQuAD/inference", latency=7.9, f1Score=70)) == {"target-missed"}
+    assert codes(check_entry(None, "SQuAD/inference", f1Score=0.8)) == {"missing-event"}

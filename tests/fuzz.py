@@ -1,0 +1,146 @@
+"""Coverage-guided fuzzing of the readers, outside CI. Needs atheris.
+
+    python tests/fuzz.py log|rules|formula [libFuzzer flags, such as -max_total_time=600]
+
+Any exception but our own clear errors is a crash. Keep each one in tests/checker/test_fuzz_finds.py.
+"""
+
+import contextlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["mlaudit"]):
+    import mlaudit
+    from mlaudit._cli.rules import resolved_yaml
+    from mlaudit._output.json_report import report_json
+    from mlaudit._rules import validation, wording  # noqa: F401 - imported here to be instrumented
+    from mlaudit._rules.formula import Formula
+
+from generated import log_text, valid_events, write_log
+
+SCRATCH = Path(tempfile.mkdtemp())
+LOG_ROUNDS = ("training-6.1", "training-5.0", "training-1.0", "training-0.6", "training-0.5")
+WORDS = [
+    ":::MLLOG ",
+    "NaN",
+    "null",
+    "true",
+    "1e308",
+    "-1",
+    "0",
+    "[]",
+    "{}",
+    "\\ud800",
+    "*a",
+    "&a ",
+    ".inf",
+    "**",
+    " if ",
+    " else ",
+]
+
+
+def log(data):
+    file = write_log(SCRATCH / "result_0.txt", data)
+    for ruleset in LOG_ROUNDS:
+        report = mlaudit.check(file, ruleset)
+        assert json.loads(report_json(report))["passed"] == report.results[0].runs[0].valid
+
+
+def log_seeds():
+    chosen = [
+        ("training-6.1", "dlrmv4"),
+        ("training-6.1", "qwen35_397b_grpo"),
+        ("training-5.0", "stable_diffusion"),
+        ("training-1.0", "maskrcnn"),
+        ("training-1.0", "rnnt"),
+    ]
+    for where in chosen:
+        bare = [
+            {
+                "time_ms": each["time_ms"],
+                "key": each["key"],
+                "value": each["value"],
+                "metadata": {
+                    name: part for name, part in each["metadata"].items() if name not in ("file", "lineno")
+                },
+            }
+            for each in valid_events(*where)
+        ]
+        yield log_text(bare[:50] + bare[50:][-8:])
+    yield ':::MLL 1.5 submission_benchmark: {"value": "minigo"}\n:::MLL 2 run_start: {}\n:::MLL 9 eval_result: {"metadata": {"timestamp": 5}}\n'
+    yield ':::MLPv0.5.0 ssd 1 (a:1) run_start\n:::MLPv0.5.0 ssd 2 (a:1) eval_accuracy: {"epoch": 1, "value": 0.3}\n:::MLPv0.5.0 ssd 3 (a:1) run_stop\n'
+
+
+def rules(data):
+    with contextlib.suppress(mlaudit.MlauditError):
+        ruleset = mlaudit.load_ruleset(write_log(SCRATCH / "rules.yaml", data))
+        resolved_yaml(ruleset)
+        for benchmark in list(ruleset.benchmarks.values())[:2]:
+            wording.benchmark_facts(ruleset, benchmark)
+            wording.event_rows(ruleset, benchmark)
+        report_json(mlaudit.check(SCRATCH / "logs", ruleset))
+
+
+def rules_seeds():
+    for index in range(3):
+        write_log(SCRATCH / f"logs/result_{index}.txt", valid_events(index=index, amounts=[1536, 1920]))
+    head = "benchmarks:\n  llama2_70b_lora:\n    runs: 3\n    target: {at_most: 1}\n"
+    yield (
+        head
+        + "    closed:\n      lora_rank: &a {formula: seed / 2, tolerance: 1, when: {seed: 100}}\n      seed: {}\n      x: *a\n"
+    )
+    yield (
+        head
+        + "    schedule: {first: 1536, every: 384, multiple_of: 8, tolerance: 8, binding: [every]}\n    drop: 0\n"
+    )
+    yield (
+        head
+        + "    open_target: {metrics: {a: {between: [0, 1]}}, named_by: m}\n    convergence: {slack: 1, fallback: {key: seed, below: 9}}\n"
+    )
+    yield (
+        head
+        + "common:\n  init_start: {count: 1+, each_once: {t: ['a{1..2}']}, or: b}\n  run_stop: {within: {of: init_start, minutes: 1}, after: [init_start], fields: {status: {one_of: [1], needs: z}}}\n"
+    )
+    yield (
+        head
+        + "    common:\n      seed: {satisfies: value > 1, multiple_of: 2, length: 1, type: [list], written: {equals: 1}}\nseverities: {wrong-type: note}\n"
+    )
+    yield "extends: training-0.5\nlog_format: mllog\nbenchmarks:\n  llama2_70b_lora: {like: ncf, runs: 3, first_converged: 3}\n  ssd: null\n"
+
+
+def formula(data):
+    try:
+        compiled = Formula(data.decode(errors="replace"))
+    except ValueError:
+        return
+    for value in (3, 0, -2.5, 1e308, 10**400, "text", [1, 2], None):
+        compiled.worded(dict.fromkeys(compiled.inputs, value))
+
+
+def formula_seeds():
+    yield "ceil(8e3 * x / y[1]) ** 2 // 3 % -z"
+    yield "max(1, log2(x)) if 0 < x <= 2 and not whole(y) or x != 1 else round(sqrt(abs(x)))"
+
+
+def main():
+    target, seeds = {
+        "log": (log, log_seeds),
+        "rules": (rules, rules_seeds),
+        "formula": (formula, formula_seeds),
+    }[sys.argv[1]]
+    for number, seed in enumerate(seeds()):
+        write_log(SCRATCH / "corpus" / str(number), seed)
+    words = write_log(SCRATCH / "words", "".join(f"{json.dumps(word)}\n" for word in WORDS))
+    atheris.Setup(
+        [sys.argv[0], str(SCRATCH / "corpus"), f"-dict={words}", "-timeout=20", *sys.argv[2:]], target
+    )
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""Installs the project as a user would, outside the checkout, and sees that it does its job.
+
+    python tests/installed.py [PYTHON...]
+
+The first Python gets a built wheel and the last a local git URL, which is the committed state.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGES = {"mllog": ".", "mlaudit": "checker", "mlaudit_rules": "rules", "mlaudit_reference": "reference"}
+
+
+def run(*command, cwd=ROOT):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def built_wheel(folder):
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder)
+    (wheel,) = folder.glob("*.whl")
+    wanted = {
+        file.relative_to(ROOT / source).as_posix()
+        for package, source in PACKAGES.items()
+        for file in (ROOT / source / package).rglob("*")
+        if file.is_file() and "__pycache__" not in file.parts
+    }
+    held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    if held != wanted:
+        sys.exit(f"the wheel lacks {sorted(wanted - held)}, and has the extra {sorted(held - wanted)}")
+    return wheel
+
+
+def use(python, source, folder):
+    run(python, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", "-q", source)
+    examples = ROOT / "submissions_example"
+
+    def mlaudit(*arguments):
+        return run(folder / "bin/mlaudit", *arguments, cwd=folder)
+
+    report = json.loads(mlaudit("check", examples, "--format", "json"))
+    assert (report["ruleset"], len({each["benchmark"] for each in report["results"] if each["score"]})) == (
+        "mini-1.0",
+        8,
+    )
+    (folder / "own.yaml").write_text("extends: training-6.1\n")
+    assert "reference samples_count" in mlaudit("rules", "own.yaml", "flux1")
+    for command, name in (("summary", "table.xlsx"), ("report", "report.html")):
+        mlaudit(command, examples, "--output", name)
+        assert (folder / name).stat().st_size > 1000
+    script = (
+        "import importlib.util, mllog; mllog.get_mllogger().event('seed', importlib.util.find_spec('torch'))"
+    )
+    assert '"key": "seed", "value": null' in run(folder / "bin/python", "-c", script, cwd=folder)
+    print(f"{run(python, '--version').strip()}: {Path(source).name} installs and works")
+
+
+def main():
+    pythons = sys.argv[1:] or [sys.executable]
+    with tempfile.TemporaryDirectory() as scratch:
+        wheel = built_wheel(Path(scratch))
+        trials = [(python, wheel) for python in pythons[:-1] or pythons] + [
+            (pythons[-1], f"git+{ROOT.as_uri()}")
+        ]
+        for number, (python, source) in enumerate(trials):
+            use(python, source, Path(scratch, str(number)))
+
+
+if __name__ == "__main__":
+    main()
