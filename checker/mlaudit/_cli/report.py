@@ -22,5 +22,5 @@ def run(args: argparse.Namespace) -> int:
     summary = command.summarised(args)
     from .._html.page import page
 
-    command.write({args.output: page(summary).encode()}, summary)
+    command.write({args.output: page(summary).encode(errors="backslashreplace")}, summary)
     return command.conclude(summary, [args.output], Terminal(), quiet=args.quiet)

@@ -26,15 +26,24 @@ class Contest(NamedTuple):
     hyperparameters: Hyperparameters
 
 
+class _Columns(NamedTuple):
+    brief: tuple[Column, ...]  # names a system
+    full: tuple[Column, ...]
+    after_time: tuple[Column, ...]
+
+
+_OF_RESULTS = _Columns(
+    (c.ORGANISATION, c.SYSTEM, c.CHIPS),
+    (c.ORGANISATION, c.SYSTEM, c.AVAILABILITY, c.ACCELERATOR),
+    (c.USD, c.ENERGY, c.POWER),
+)
+_OF_DAWNBENCH = _Columns(
+    (c.ORGANISATION, c.MODEL, c.SYSTEM), (c.ORGANISATION, c.MODEL, c.SYSTEM, c.FRAMEWORK), ()
+)
+
+
 def contests(summary: Summary) -> list[Contest]:
-    brief = (
-        (c.ORGANISATION, c.MODEL, c.SYSTEM) if summary.of_dawnbench else (c.ORGANISATION, c.SYSTEM, c.CHIPS)
-    )
-    who = (
-        (*brief, c.FRAMEWORK)
-        if summary.of_dawnbench
-        else (c.ORGANISATION, c.SYSTEM, c.AVAILABILITY, c.ACCELERATOR)
-    )
+    columns = _OF_DAWNBENCH if summary.of_dawnbench else _OF_RESULTS
     found = []
     for _, entries in sorted(grouped(summary.entries, contest).items()):
         entries.sort(key=standing)
@@ -42,10 +51,8 @@ def contests(summary: Summary) -> list[Contest]:
         found.append(
             Contest(
                 entries,
-                list(
-                    boards(summary, entries, who, () if summary.of_dawnbench else (c.USD, c.ENERGY, c.POWER))
-                ),
-                side_by_side(summary, timed, brief) if timed else None,
+                list(boards(summary, entries, columns.full, c.WARNINGS, columns.after_time)),
+                side_by_side(summary, timed, columns.brief) if timed else None,
                 _hyperparameters([entry for entry in entries if entry.result.hyperparameters]),
             )
         )

@@ -53,7 +53,8 @@ def target_text(entry: Entry) -> str:
     if not entry.benchmark:
         return ""
     target = entry.benchmark.target(entry.result.division or "open")
-    return f"{target.key} {target.worded(entry.result.runs[0].settings if entry.result.runs else {})}"
+    text = f"The target is {target.key} {target.worded(entry.result.runs[0].settings)}."
+    return f"{text} Evaluations may be logged after the clock has stopped." if target._off_clock else text
 
 
 def run_state(run: Run, entry: Entry) -> str:
@@ -87,7 +88,8 @@ def convergence_text(entry: Entry) -> str:
     convergence = entry.result.convergence
     if convergence is None:
         return "Convergence was not compared with the reference's."
-    needed = f"The runs need a mean of {significant(convergence.mean)} at batch size {computed(convergence.batch_size)}"
+    needed = f"The runs need a mean of {significant(convergence.mean)} "
+    needed += f"at batch size {computed(convergence.batch_size)}"
     if convergence.reference_mean is None or convergence.lowest_mean is None:
         return f"{needed}, where the reference has no point."
     return (

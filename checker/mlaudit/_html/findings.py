@@ -45,7 +45,7 @@ def by_organisation(faults: list[list[Finding]], report: Report) -> list[Organis
 
 def _owners(report: Report) -> dict[PurePosixPath, str]:
     """The organisation of each result, system file and package."""
-    owners = {}
+    owners: dict[PurePosixPath, str] = {}
     for result in report.results:
         if result.system:
             name, file = result.system.organisation, PurePosixPath(result.system.path)

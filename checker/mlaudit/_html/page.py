@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 from .._output.grouping import SEVERITIES, fault_groups
 from .._output.terminal import printable
 from .._summary import tables
+from .._summary.columns import WARNINGS, Heading, Table
 from .._summary.summary import Summary, grouped
 from .._values import counted
 from . import details
@@ -31,6 +32,7 @@ def page(summary: Summary) -> str:
         finalize=_as_text,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters["column_class"] = _column_class
     environment.globals.update(counted=counted, details=details, tables=tables)
     library, script = get_plotlyjs(), _static("plots.js") + _static("page.js")
     entries, groups = summary.entries, fault_groups(summary.report.findings)
@@ -61,6 +63,13 @@ def page(summary: Summary) -> str:
 def _as_text(value: object) -> object:
     """Control characters in users' text are shown, as in the terminal. Markup is of another type."""
     return printable(value) if type(value) is str else value
+
+
+def _column_class(heading: Heading, table: Table) -> str:
+    """A hyperparameter's name, which a user chose, never becomes a class: its column is numeric."""
+    if not heading.numeric:
+        return heading.name.replace(" ", "-")
+    return {table.main: "number score", WARNINGS.heading: "number warnings"}.get(heading, "number")
 
 
 def _static(name: str) -> str:

@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from .._model import Inference, Result
+from .._model import Result
 from .._output.text import minutes_text, quality_text
 from .entry import Entry, ratio
-from .ranking import metric_of, models_an_hour
+from .ranking import inference_of, metric_of, models_an_hour
 from .spread import spread
 
 
@@ -34,6 +34,7 @@ class Table(NamedTuple):
     headings: list[Heading]
     rows: list[Row]
     note: str = ""
+    main: Heading | None = None  # the column that stands out
 
 
 class Column(NamedTuple):
@@ -123,10 +124,6 @@ def _too_close(entry: Entry) -> str:
     return _ranges(ranks | {own} if {own - 1, own + 1} <= ranks else ranks)
 
 
-def _inference(entry: Entry) -> Inference:
-    return entry.result.inference or Inference()
-
-
 ID = words("id", lambda entry: entry.id)
 LABEL = words("system", lambda entry: entry.label)
 ENTRY = words("entry", lambda entry: entry.system)
@@ -137,6 +134,7 @@ ACCELERATOR = words("accelerator", lambda entry: entry.described("accelerator_mo
 MODEL = words("model", lambda entry: entry.described("model"))
 FRAMEWORK = words("framework", lambda entry: entry.described("framework"))
 STATUS = words("status", lambda entry: entry.remark)
+WARNINGS = figure("warnings", lambda entry: entry.warnings or None, str)
 CHIPS = figure("chips", lambda entry: entry.accelerators or None, str, "the system's accelerators")
 MINUTES = Column(
     Heading("minutes", numeric=True, meaning="the score; a time in brackets is not a score"), _minutes
@@ -165,9 +163,9 @@ UNBEATEN = words(
 )
 MODELS = figure("models", lambda entry: entry.result.models, str)
 MODELS_AN_HOUR = figure("models/h", lambda entry: models_an_hour(entry.result))
-LATENCY = figure("mean ms", lambda entry: _inference(entry).mean_ms)
-MEDIAN_LATENCY = figure("median ms", lambda entry: _inference(entry).median_ms)
-P99_LATENCY = figure("p99 ms", lambda entry: _inference(entry).p99_ms)
+LATENCY = figure("mean ms", lambda entry: inference_of(entry.result).mean_ms)
+MEDIAN_LATENCY = figure("median ms", lambda entry: inference_of(entry.result).median_ms)
+P99_LATENCY = figure("p99 ms", lambda entry: inference_of(entry.result).p99_ms)
 INFERENCE_COST = figure(
-    "USD/10k", lambda entry: _inference(entry).usd_per_10000, _usd_text, "the cost of 10,000 items"
+    "USD/10k", lambda entry: inference_of(entry.result).usd_per_10000, _usd_text, "the cost of 10,000 items"
 )

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from .._model import Report, Result
+from .._output.grouping import fault_groups
 from .._rules.ruleset import Benchmark, Ruleset
 from .._values import finite, shown
 
@@ -35,6 +36,7 @@ class Entry:
     organisation: str
     system: str  # its folder; outside a package, the folder of the logs
     errors: list[str]  # the codes that make it invalid
+    warnings: int
     ranks: dict[str, int] = field(default_factory=dict)  # by measure
     too_close_to: list["Entry"] = field(default_factory=list)
     speed_up: float | None = None
@@ -93,22 +95,25 @@ def ratio(numerator: float | None, denominator: float | None) -> float | None:
 
 
 def entries_of(report: Report, ruleset: Ruleset) -> list[Entry]:
-    errors: dict[str, set[str]] = defaultdict(set)
-    for finding in report.findings:
-        if finding.severity == "error":
-            errors[finding.result or finding.path].add(finding.code)
+    faults = defaultdict(list)
+    for first, *_ in fault_groups(report.findings):
+        faults[first.result or first.path].append(first)
     entries = []
     for result in report.results:
         organisation, system = _owner(result, report.root.name, ruleset)
+        own = [fault for path in {result.path, (result.system or result).path} for fault in faults[path]]
+        # A DAWNBench entry is its own system, whatever other entries have its name.
+        alone = (result.kind, result.benchmark) if result.system and result.system.path == result.path else ()
         entries.append(
             Entry(
                 result=result,
                 benchmark=ruleset._find(result.benchmark),
                 id=_id("r", organisation, system, result.kind, result.benchmark),
-                system_id=_id("s", organisation, system),
+                system_id=_id("s", organisation, system, *alone),
                 organisation=organisation,
                 system=system,
-                errors=sorted(errors[result.path] | errors[(result.system or result).path]),
+                errors=sorted({fault.code for fault in own if fault.severity == "error"}),
+                warnings=sum(fault.severity == "warning" for fault in own),
             )
         )
     _part_namesakes(entries)

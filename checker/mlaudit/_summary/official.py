@@ -84,9 +84,9 @@ def _system_values(summary: Summary, entries: Sequence[Entry]) -> list[Value]:
         entry.described("status"),
         _submitter(entry),
         entry.system_name,
-        system and system.nodes,
+        system.nodes if system else None,
         entry.described("host_processor_model_name"),
-        system and system.processors,
+        system.processors if system else None,
         entry.described("accelerator_model_name"),
         entry.accelerators,
         entry.described("framework"),
@@ -111,7 +111,7 @@ def _private_id(summary: Summary, entry: Entry) -> str:
 def _figures(entry: Entry | None, throughput: bool) -> list[Value]:
     result = entry.result if entry else None
     if not throughput:
-        return [result and result.score]
+        return [result.score if result else None]
     if not result or not result.models:
         return [None] * len(_THROUGHPUT_FIGURES)
     settings = next(run.settings for run in result.runs if run.kept)

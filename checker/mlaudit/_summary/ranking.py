@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from .._model import Result
+from .._model import Inference, Result
 from .._values import finite
 from .entry import Entry, ratio
 
@@ -19,14 +19,16 @@ def models_an_hour(result: Result) -> float | None:
     return ratio(result.models and 60 * result.models, result.score)
 
 
+def inference_of(result: Result) -> Inference:
+    return result.inference or Inference()
+
+
 MEASURES = {
     "time": Measure("time to train", lambda result: result.score if result.kind == "time" else None),
     "throughput": Measure("throughput", models_an_hour, -1),
     "cost": Measure("training cost", lambda result: result.usd if result.kind == "time" else None),
-    "latency": Measure("inference latency", lambda result: result.inference and result.inference.mean_ms),
-    "inference_cost": Measure(
-        "inference cost", lambda result: result.inference and result.inference.usd_per_10000
-    ),
+    "latency": Measure("inference latency", lambda result: inference_of(result).mean_ms),
+    "inference_cost": Measure("inference cost", lambda result: inference_of(result).usd_per_10000),
 }
 
 

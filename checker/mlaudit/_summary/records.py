@@ -66,6 +66,7 @@ def _record(entry: Entry) -> dict[str, Any]:
         "framework": entry.described("framework") or None,
         "valid": result.valid,
         "errors": entry.errors,
+        "warnings": entry.warnings,
         "score": result.score,
         "minutes": result.minutes,
         "scaling_factor": result.scaling_factor,

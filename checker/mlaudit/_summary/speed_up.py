@@ -22,14 +22,15 @@ def baseline_entries(name: str, entries: Sequence[Entry]) -> list[Entry]:
     if not named:
         known = {entry.label if "/" in name else entry.system for entry in entries}
         raise MlauditError(f"--baseline: no system is named {name}; {suggestion(name, sorted(known))}")
-    systems = {entry.system_id: f"{entry.label} ({entry.system_id})" for entry in named}
+    scored = [entry for entry in named if entry.has_time_to_train]
+    if not scored:
+        raise MlauditError(f"--baseline: {name} has no valid time to train to compare with")
+    systems = {entry.system_id: f"{entry.label} ({entry.system_id})" for entry in scored}
     if len(systems) > 1:
         raise MlauditError(
             f"--baseline: several systems are named {name}; use {listed(systems.values(), 'or')}"
         )
-    if scored := [entry for entry in named if entry.has_time_to_train]:
-        return scored
-    raise MlauditError(f"--baseline: {name} has no valid time to train to compare with")
+    return scored
 
 
 def set_speed_ups(entries: Sequence[Entry], baseline: Sequence[Entry]) -> None:

@@ -10,16 +10,17 @@ from .entry import Entry, ratio
 from .ranking import MEASURES
 from .summary import Summary, grouped, standing
 
+# By measure: the column that is ranked, and all the figures.
 _FIGURES = {
-    "time": (c.CHIPS, c.MINUTES, c.SPREAD, c.TOO_CLOSE, c.SPEED_UP),
-    "throughput": (c.CHIPS, c.MODELS, c.MINUTES, c.MODELS_AN_HOUR),
-    "latency": (c.LATENCY, c.MEDIAN_LATENCY, c.P99_LATENCY, c.INFERENCE_COST),
+    "time": (c.MINUTES, (c.CHIPS, c.MINUTES, c.SPREAD, c.TOO_CLOSE, c.SPEED_UP)),
+    "throughput": (c.MODELS_AN_HOUR, (c.CHIPS, c.MODELS, c.MINUTES, c.MODELS_AN_HOUR)),
+    "latency": (c.LATENCY, (c.LATENCY, c.MEDIAN_LATENCY, c.P99_LATENCY, c.INFERENCE_COST)),
 }
 _DAWNBENCH_FIGURES = {
-    "time": (c.CLOCK, c.SPEED_UP, c.QUALITY),
-    "cost": (c.USD, c.CLOCK),
-    "latency": (c.LATENCY, c.QUALITY),
-    "inference_cost": (c.INFERENCE_COST, c.LATENCY),
+    "time": (c.CLOCK, (c.CLOCK, c.SPEED_UP, c.QUALITY)),
+    "cost": (c.USD, (c.USD, c.CLOCK)),
+    "latency": (c.LATENCY, (c.LATENCY, c.QUALITY)),
+    "inference_cost": (c.INFERENCE_COST, (c.INFERENCE_COST, c.LATENCY)),
 }
 _UNRANKED_UNDER = {"time": "time", "log": "time", "throughput": "throughput", "inference": "latency"}
 PROXY_NOTE = (
@@ -36,10 +37,14 @@ def division_name(entry: Entry) -> str:
 
 
 def boards(
-    summary: Summary, entries: Sequence[Entry], who: Sequence[Column], after_time: Sequence[Column] = ()
+    summary: Summary,
+    entries: Sequence[Entry],
+    who: Sequence[Column],
+    last: Column,
+    after_time: Sequence[Column] = (),
 ) -> Iterator[Table]:
     """A ranking by each measure that those entries of one benchmark have. `who` names the systems."""
-    for name, figures in (_DAWNBENCH_FIGURES if summary.of_dawnbench else _FIGURES).items():
+    for name, (ranked, figures) in (_DAWNBENCH_FIGURES if summary.of_dawnbench else _FIGURES).items():
         listed = [
             entry
             for entry in entries
@@ -47,8 +52,8 @@ def boards(
         ]
         if listed:
             listed.sort(key=lambda entry: (entry.ranks.get(name, math.inf), entry.result.path))
-            columns = (c.rank(name), *who, *figures, *(after_time if name == "time" else ()), c.STATUS)
-            yield tabulate(MEASURES[name].title, columns, listed)
+            columns = (c.rank(name), *who, *figures, *(after_time if name == "time" else ()), last)
+            yield tabulate(MEASURES[name].title, columns, listed)._replace(main=ranked.heading)
 
 
 def legend(summary: Summary, tables: Iterable[Table]) -> dict[str, str]:
@@ -78,7 +83,7 @@ def suite_tables(summary: Summary) -> Iterator[Table]:
             Row([Cell(first.label), Cell(first.availability), Cell(factor_text(mean), mean)])
             for (first, *_), mean in scores
         ]
-        yield Table(division, headings, rows, note)
+        yield Table(division, headings, rows, note, main=headings[-1])
 
 
 def probe_tables(summary: Summary) -> Iterator[Table]:

@@ -43,7 +43,7 @@ def sections(summary: Summary, *, with_ids: bool = True) -> list[Section]:
         tables = [
             table._replace(title=f"{name}: {table.title}")
             for name, rivals in grouped(entries, benchmark_name).items()
-            for table in boards(summary, rivals, who)
+            for table in boards(summary, rivals, who, c.STATUS)
         ]
         found.append(Section(title, tables))
     found += [
@@ -93,7 +93,10 @@ def print_summary(summary: Summary, terminal: Terminal) -> None:
             terminal.line()
             terminal.line((table.title, "bold cyan"))
             rows = [
-                [_span(row, heading, cell) for heading, cell in zip(table.headings, row.cells, strict=True)]
+                [
+                    _span(table, row, heading, cell)
+                    for heading, cell in zip(table.headings, row.cells, strict=True)
+                ]
                 for row in table.rows
             ]
             names = [heading.name for heading in table.headings]
@@ -106,10 +109,10 @@ def print_summary(summary: Summary, terminal: Terminal) -> None:
     terminal.line()
 
 
-def _span(row: Row, heading: Heading, cell: Cell) -> Span:
+def _span(table: Table, row: Row, heading: Heading, cell: Cell) -> Span:
     if row.entry and not row.entry.result.valid:
         return cell.text, "red"
-    styles = {c.ID.heading: "dim", c.MINUTES.heading: "bold", c.UNBEATEN.heading: "green"}
+    styles = {c.ID.heading: "dim", table.main: "bold", c.UNBEATEN.heading: "green"}
     return cell.text, styles.get(heading, "")
 
 

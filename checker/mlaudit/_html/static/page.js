@@ -92,7 +92,10 @@ function openResult(id) {
   }
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
-  for (const plot of all(".plot", body)) draw(plot, results[id]);
+  // After the next paint, so that the dialog does not wait for the plotting library.
+  const plots = all(".plot", body);
+  const drawAll = () => plots.forEach((plot) => plot.isConnected && draw(plot, results[id]));
+  requestAnimationFrame(() => setTimeout(drawAll));
 }
 
 function followAddress() {
@@ -106,15 +109,9 @@ function followAddress() {
   else dialog.close();
 }
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
-  const tab = target.closest("a[href^='#']:not([href^='#result/'])");
+document.addEventListener("click", ({ target }) => {
   const row = target.closest("tr[data-result]");
-  if (tab) {
-    event.preventDefault(); // or the page would scroll past its header
-    history.pushState(null, "", tab.hash);
-    followAddress();
-  } else if (target.closest("th")) sortBy(target.closest("th"));
+  if (target.closest("th")) sortBy(target.closest("th"));
   else if (target === dialog) dialog.close();
   else if (row && !target.closest("a") && getSelection().isCollapsed) location.hash = `result/${row.dataset.result}`;
 });

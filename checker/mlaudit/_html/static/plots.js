@@ -20,17 +20,18 @@ function groupedBy(items, key) {
   return [...groups];
 }
 
+const logRange = (values) => [Math.min(...values) / 1.3, Math.max(...values) * 1.3].map(Math.log10);
+
 // Plotly's own minor labels on a logarithmic axis read "2, 5", whatever the decade.
 function logAxis(text, values, base = 10) {
-  const [low, high] = [Math.min(...values) / 1.3, Math.max(...values) * 1.3];
-  const power = (value) => Math.log(value) / Math.log(base);
-  const span = power(high) - power(low);
+  const range = logRange(values);
+  const [low, high] = range.map((exponent) => exponent / Math.log10(base));
+  const span = high - low;
   const steps = base === 2 || span > 4 ? [1] : span > 1 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
   const tickvals = [];
-  for (let exponent = Math.floor(power(low)); exponent <= power(high); exponent += Math.ceil(span / 14)) {
+  for (let exponent = Math.floor(low); exponent <= high; exponent += Math.ceil(span / 14)) {
     tickvals.push(...steps.map((step) => step * base ** exponent));
   }
-  const range = [Math.log10(low), Math.log10(high)];
   return axis(text, { type: "log", range, tickvals, ticktext: tickvals.map(short) });
 }
 
@@ -73,6 +74,7 @@ function runFigures({ runs, kind, minutes, score }) {
   if (minutes !== score) shapes.push(level(minutes, `mean ${short(minutes)}`, "text", "dot"));
   const data = groupedBy(numbered, (run) => run.state).map(([state, alike]) => ({
     type: "bar",
+    width: 0.8,
     name: state,
     x: alike.map((run) => run.place),
     y: alike.map((run) => run.minutes),
@@ -114,11 +116,20 @@ function convergenceFigures({ benchmark, convergence, runs }) {
       x: [batchSize],
       y: [mean],
       mode: "markers",
-      marker: { color: colour("accent"), size: 13, symbol: "diamond", line: { color: colour("card"), width: 1.5 } },
+      marker: { color: colour("accent"), size: 11, symbol: "diamond", opacity: 0.9, line: { color: colour("card"), width: 1.5 } },
     },
   ];
-  const xaxis = logAxis("global batch size", [...sizes, batchSize], 2);
-  return [{ data, layout: { xaxis, yaxis: axis(`${unit} to converge`) } }];
+  // The margin to the limit is too small to see on the whole curve, so the view starts near the result.
+  const centre = Math.min(batchSize, sizes.at(-1));
+  const near = [...sizes.keys()].filter((index) => sizes[index] >= centre / 2 && sizes[index] <= centre * 2);
+  const heights = [...near.flatMap((index) => [means[index], limits[index]]), ...converged.map((run) => run.amount)];
+  const [low, high] = [Math.min(...heights), Math.max(...heights)];
+  const margin = (high - low) / 10 || high / 10;
+  const xaxis = {
+    ...logAxis("global batch size", [...sizes, batchSize], 2),
+    range: logRange([...near.map((index) => sizes[index]), batchSize]),
+  };
+  return [{ data, layout: { xaxis, yaxis: axis(`${unit} to converge`, { range: [low - margin, high + margin] }) } }];
 }
 
 function scatter(name, ids, x, y, marker) {
@@ -188,13 +199,13 @@ function themed({ data, layout, longLegend }, width, count) {
   const rows = longLegend && !beside ? data.length : 0;
   return {
     ...layout,
-    height: (beside ? Math.max(340, 21 * data.length + 40) : count > 1 ? 220 : 320) + 20 * rows,
-    margin: { l: 8, r: 8, t: 8, b: 8 },
+    height: (beside ? Math.max(340, 21 * data.length + 40) : count > 1 ? 200 : 330) + 20 * rows,
+    margin: { l: 8, r: 8, t: beside || count > 1 ? 28 : 52, b: 8 },
     paper_bgcolor: colour("card"),
     plot_bgcolor: colour("card"),
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("muted") },
     showlegend: true,
-    legend: beside ? {} : { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.7 },
+    legend: beside ? {} : { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.7, tracegroupgap: 0 },
     hovermode: "closest",
     xaxis: { ...grid, ...layout.xaxis },
     yaxis: { ...grid, ...layout.yaxis },
@@ -207,20 +218,19 @@ function erase(container) {
 }
 
 // `subject` is one result, or the ids of those to compare.
-async function draw(container, subject) {
+function draw(container, subject) {
   erase(container);
   const figures = BUILDERS[container.dataset.plot](subject);
   if (!figures.length) container.textContent = "None of the results shown has these figures.";
-  const config = { responsive: true, displaylogo: false, modeBarButtons: [["resetScale2d", "toImage"]] };
-  const drawing = figures.map(async (figure) => {
+  const config = { responsive: true, displaylogo: false, modeBarButtons: [["autoScale2d", "resetScale2d", "toImage"]] };
+  for (const figure of figures) {
     const graph = container.appendChild(document.createElement("div"));
-    const layout = themed(figure, container.clientWidth, figures.length);
-    graph.style.height = `${layout.height}px`;
-    await plotly().newPlot(graph, figure.data, { ...layout, height: undefined }, config);
-    graph.on?.("plotly_click", ({ points: [point] }) => {
+    const { height, ...layout } = themed(figure, container.clientWidth, figures.length);
+    graph.style.height = `${height}px`;
+    plotly().newPlot(graph, figure.data, layout, config);
+    graph.on("plotly_click", ({ points: [point] }) => {
       if (point.customdata) location.hash = `result/${point.customdata}`;
     });
-  });
-  await Promise.all(drawing);
+  }
 }
 
