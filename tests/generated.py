@@ -18,7 +18,7 @@ _STRUCTURE = {
     *("cache_clear", "init_start", "init_stop", "run_start", "run_stop", "staging_start", "staging_stop"),
     *("block_start", "block_stop", "epoch_start", "epoch_stop", "eval_start", "eval_stop", "eval_result"),
 }
-_GUESSES = (1, 16, 0.02, 1e-4, 1000, 2e-5, 0.9, True, [40, 50], "text")
+_GUESSES = (1, 16, 0.02, 1e-4, 1000, 2e-5, 0.9, 0.1, True, [40, 50], [128] * 3, "text")
 
 
 def event(time_ms, key, value=None, **metadata):
@@ -45,6 +45,8 @@ def rules_of(ruleset, benchmark, division):
 
 def _allowed(spec, constraints, settings):
     guesses = [*spec.get("one_of", ())]
+    if "length" in spec:
+        guesses.append([round(steps * 16 / settings["global_batch_size"]) for steps in (60_000, 80_000)])
     for source in (spec, spec.get("written", {})):
         guesses += [source["equals"]] if "equals" in source else []
         for formula in [

@@ -1,18 +1,16 @@
 """DAWNBench entries: a JSON description each and, for training, a table of quality against hours."""
 
-import csv
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ._audit import Audit
-from ._files import line_of_field, read_json_object, why_unreadable
+from ._dawnbench_table import read_table
+from ._files import line_of_field, read_json_object
 from ._findings import Findings
-from ._model import Evaluation, Finding, Inference, Result, Run, System
+from ._model import Evaluation, Finding, Inference, Result, Run, Severity, System
 from ._rules.ruleset import Benchmark
-from ._values import computed, listed, non_negative, shown, suggestion
+from ._values import computed, non_negative, shown, suggestion
 
-MAX_TABLE_BYTES = 16 << 20
 _MOST_CURVE_POINTS = 2000
 _KINDS = ("train", "inference")
 _DESCRIBING = ("author", "framework", "hardware", "model")
@@ -68,7 +66,7 @@ def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
         run = _training_run(
             file.with_suffix(".tsv"), audit.relative(file.with_suffix(".tsv")), benchmark, findings
         )
-        minutes = run.minutes if run.valid else None
+        minutes = run.minutes
         usd = None if price is None or minutes is None else minutes / 60 * price
         fields |= {
             "minutes": minutes,
@@ -120,77 +118,40 @@ def _inference_quality(
     return quality
 
 
-class _TableError(Exception):
-    def __init__(self, problem: str, line: int | None = None) -> None:
-        self.problem, self.line = problem, line
-
-
 def _training_run(table: Path, path: str, benchmark: Benchmark, findings: Findings) -> Run:
     target = benchmark.target()
-    try:
-        rows = list(_rows(table, target.key))
-    except _TableError as error:
-        findings.add(
-            "entry-table", f"{table.name} cannot be used: {error.problem}", path=path, line=error.line
-        )
-        return Run(file=table.name, valid=False)
-    scale = 100 if any(_on_scale(quality, benchmark) != quality for *_, quality in rows) else 1
-    curve = [Evaluation(hours * 60, epoch, quality / scale) for _, epoch, hours, quality in rows]
+    rows, fault = read_table(table, target.key)
+    scale = 100 if any(_on_scale(row.quality, benchmark) != row.quality for row in rows) else 1
+    curve = [Evaluation(row.hours * 60, row.epoch, row.quality / scale) for row in rows]
     thinned = tuple(curve[:: len(curve) // _MOST_CURVE_POINTS + 1])
     reached = next((index for index, point in enumerate(curve) if target.is_met(point.quality)), None)
-    if reached is None:
-        line, *_, best = max(rows, key=lambda row: row[3])
-        message = f"the best {target.key} is {computed(best)}, but the target is {target.worded()}"
-        findings.add("target-missed", message, path=path, line=line, help="an entry must reach the target")
-        return Run(file=table.name, valid=False, quality=best / scale, evaluations=thinned)
-    if earlier := next((row for row in rows[:reached] if row[2] > rows[reached][2]), None):
-        message = (
-            f"hours falls from {computed(earlier[2])} to {computed(rows[reached][2])}, but must be cumulative"
+    if fault:
+        # What follows the row that meets the target does not alter the time.
+        severity: Severity | None = None if reached is None else "warning"
+        findings.add(
+            "entry-table", f"{table.name}: {fault.problem}", path=path, line=fault.line, severity=severity
         )
-        findings.add("entry-table", message, path=path, line=rows[reached][0])
-    point, valid = curve[reached], earlier is None
+    if reached is None:
+        if not fault:
+            best = max(rows, key=lambda row: row.quality)
+            message = (
+                f"the best {target.key} is {computed(best.quality)}, but the target is {target.worded()}"
+            )
+            findings.add(
+                "target-missed", message, path=path, line=best.line, help="an entry must reach the target"
+            )
+        return Run(file=table.name, valid=False, evaluations=thinned)
+    row, point = rows[reached], curve[reached]
+    if earlier := next((other for other in rows[:reached] if other.hours > row.hours), None):
+        message = f"hours falls from {computed(earlier.hours)} to {computed(row.hours)}, but should add up"
+        findings.add("entry-table", message, path=path, line=row.line, severity="warning")
     return Run(
         file=table.name,
-        valid=valid,
+        valid=True,
         converged=True,
-        kept=valid,
+        kept=True,
         minutes=point.minutes,
         amount=point.amount,
         quality=point.quality,
         evaluations=thinned,
     )
-
-
-def _rows(table: Path, metric: str) -> Iterator[tuple[int, float | None, float, float]]:
-    """The line, epoch, hours and quality of each row that has a quality."""
-    try:
-        if table.stat().st_size > MAX_TABLE_BYTES or not table.is_file():
-            raise _TableError(f"it is not a file of at most {MAX_TABLE_BYTES >> 20} MiB")
-        with table.open(encoding="utf-8-sig", newline="") as stream:
-            reader = csv.reader(stream, delimiter="\t")
-            lines = [
-                (reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()
-            ]
-    except OSError as error:
-        raise _TableError(why_unreadable(table, error)) from None
-    except (UnicodeDecodeError, csv.Error):
-        raise _TableError("it is not UTF-8 text") from None
-    header = [name.lower() for name in lines[0][1]] if lines else []
-    if lacking := [name for name in ("hours", metric) if header.count(name.lower()) != 1]:
-        problem = f"its first line must name the columns, with tabs between them and {listed(lacking)} once"
-        raise _TableError(problem, lines[0][0] if lines else None)
-    usable = 0
-    for line, cells in lines[1:]:
-        row = dict(zip(header, cells, strict=False))
-        if row.get(metric.lower(), "").lower() in ("", "nan", "n/a", "-"):
-            continue  # an epoch without an evaluation
-        hours, quality = (non_negative(row.get(name.lower(), "")) for name in ("hours", metric))
-        if hours is None or quality is None:
-            name = "hours" if hours is None else metric
-            raise _TableError(
-                f"{name} is {shown(row.get(name.lower(), ''))}, not a plain number such as 1.5", line
-            )
-        usable += 1
-        yield line, non_negative(row.get("epoch")), hours, quality
-    if not usable:
-        raise _TableError(f"no row has a {metric}")

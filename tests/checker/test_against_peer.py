@@ -263,8 +263,8 @@ def test_in_round_0_6_what_the_peer_refuses_is_a_warning(benchmark, tmp_path):
             findings = check_log(log, log.name, mlaudit.load_ruleset(ruleset), Expectation()).findings
             peer = peer_passes(ruleset, log)
             assert kind != "valid" or (peer and not findings)
-            # The peer also follows the nesting of epochs and blocks, which no later round asks for.
-            if not peer and not findings and not re.match("block|epoch|eval", key):
+            # The peer also follows the nesting of epochs and blocks, and refuses the other optimiser's keys.
+            if not peer and not findings and not re.match("block|epoch|eval", key) and "added" not in kind:
                 missed.append((kind, key))
     assert missed == []
 

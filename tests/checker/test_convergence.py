@@ -65,6 +65,13 @@ def test_the_pass_never_steps_back():
     )
 
 
+def test_the_worked_example_of_the_written_rules():
+    points = {128: [16, 14, 16, 17, 16, 16, 15, 16, 15, 16], 256: [20, 21, 21, 20, 22, 22, 21, 21, 20, 20]}
+    curve = ReferenceCurve(points, runs=5, drop=1, slack=0, trimmed_deviation=True)
+    assert [round(curve.at(size).lowest_mean, 2) for size in (128, 256)] == [15.21, 19.93]
+    assert curve.at(192).lowest_mean == pytest.approx(18.25 / 1.0368, abs=0.02)
+
+
 def test_early_rounds_take_the_deviation_of_the_trimmed_values():
     assert curve_of({1: 100}, trimmed_deviation=True).at(1).deviation == pytest.approx(1)
     assert curve_of({1: 100}).at(1).deviation == pytest.approx(41**0.5)

@@ -32,6 +32,7 @@ def check_entry(tmp_path):
         TABLE,
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         TABLE.replace("\n", "\r"),
+        "Our best run\n\n" + TABLE,
         TABLE.replace("\t", " \t ").replace("\n", "\t\n\n"),
         "top1Accuracy\tepoch\thours\n\t1\t0.25\n94\t2\t0.5\n",
     ],
@@ -49,16 +50,21 @@ def test_training_time_is_that_of_the_first_row_at_the_target(table, check_entry
         (None, "entry-table", None),
         (TABLE.replace("\t", ","), "entry-table", 1),
         (TABLE.replace("0.5", "0,5"), "entry-table", 3),
-        (TABLE.replace("0.5", "0.1"), "entry-table", 3),
         (TABLE.encode("utf-16"), "entry-table", None),
         (TABLE.replace("94.0", "93").replace("95", "93.9"), "target-missed", 4),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_faulty_table_is_named_and_gives_no_time(table, code, line, check_entry):
     report = check_entry(table)
     assert [(finding.code, finding.line) for finding in report.findings] == [(code, line)]
     assert (report.results[0].valid, report.results[0].score) == (False, None)
+
+
+@pytest.mark.parametrize("table", [TABLE.replace("0.25", "0.6"), TABLE + "total\tn\tx\n"])
+def test_a_doubt_that_leaves_the_time_readable_is_a_warning(table, check_entry):
+    report = check_entry(table)
+    assert (report.passed, codes(report), report.results[0].minutes) == (True, {"entry-table"}, 30)
 
 
 def test_an_inference_entry_needs_its_quality(check_entry):

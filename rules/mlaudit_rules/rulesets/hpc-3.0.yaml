@@ -7,6 +7,10 @@ common:
   staging_start: {after: null}  # staging left the timed part of a run
 
 benchmarks:
+  cosmoflow:
+    closed: {train_samples: {written: {equals: 524288}}, eval_samples: {written: {equals: 65536}}}
+  oc20:
+    closed: {train_samples: {written: {equals: 2000000}}, eval_samples: {written: {equals: 999866}}}
   openfold:
     title: Protein structure prediction
     runs: 10

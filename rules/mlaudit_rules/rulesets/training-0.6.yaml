@@ -71,7 +71,7 @@ benchmarks:
       opt_name: {one_of: [lars, sgd]}
       opt_base_learning_rate: {above: 0}
       opt_learning_rate_warmup_epochs: {above: 0}
-      opt_learning_rate_decay_boundary_epochs: {when: {opt_name: sgd}, type: list}
+      opt_learning_rate_decay_boundary_epochs: {when: {opt_name: sgd}, type: list, none_of: [[]]}
       lars_epsilon: {when: {opt_name: lars}, at_least: 0}
       lars_opt_learning_rate_decay_poly_power: {when: {opt_name: lars}, above: 0}
       lars_opt_learning_rate_decay_steps: {when: {opt_name: lars}, above: 0}

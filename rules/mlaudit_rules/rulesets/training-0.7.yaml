@@ -47,6 +47,7 @@ benchmarks:
     target: {at_least: 0.706 if global_batch_size >= 8192 else 0.712, below: 1, assume: {global_batch_size: 1}}
     convergence: {axis: epoch_num}
     closed:
+      eval_samples: {written: {at_least: 10000}}
       global_batch_size: {}
       num_warmup_steps: {}
       start_warmup_step: {}
@@ -63,6 +64,7 @@ benchmarks:
     target: {at_least: 0.8025, below: 1}
     convergence: {axis: epoch_num}
     closed:
+      eval_samples: {written: {equals: 89137319, tolerance: 1}}
       global_batch_size: {}
       lr_decay_start_steps: {}
       opt_base_learning_rate: {}
@@ -77,6 +79,7 @@ benchmarks:
     convergence: {axis: epoch_num}
     schedule: {every: 1}
     closed:
+      eval_samples: {written: {equals: 3003}}
       global_batch_size: {}
       max_sequence_length: {}
       opt_base_learning_rate: {}
@@ -96,12 +99,16 @@ benchmarks:
     schedule: {every: 1}
     closed:
       global_batch_size: {above: 0}
-      max_image_size: {at_least: 0}
-      min_image_size: {at_least: 0}
+      max_image_size: {at_least: 0, written: {equals: 1333}}
+      min_image_size: {at_least: 0, written: {equals: 800}}
       num_image_candidates: {multiple_of: 1000}
       opt_base_learning_rate: {multiple_of: 0.02}
       opt_learning_rate_decay_factor: {equals: 0.1}
-      opt_learning_rate_decay_steps: {length: 2}
+      opt_learning_rate_decay_steps:
+        length: 2
+        written:
+          satisfies: (value[0] * global_batch_size / 96000 + 0.02) % 1 < 0.04 and abs(value[1] - value[0] * 4 / 3) < 2
+          means: 60000 and 80000, times 16 / global_batch_size and a whole number of tenths
       opt_learning_rate_warmup_factor: {above: 0}
       opt_learning_rate_warmup_steps: {at_least: 0}
   minigo:
@@ -126,6 +133,7 @@ benchmarks:
     convergence: {axis: epoch_num}
     schedule: {every: 4, from: 4}  # the offset is free, and some logs count the first epoch as 0
     closed:
+      train_samples: {written: {equals: 1281167, tolerance: global_batch_size}}
       global_batch_size: {above: 0}
       opt_name: {one_of: [lars, sgd]}
       lars_epsilon: {when: {opt_name: lars}, equals: 0}
@@ -169,6 +177,7 @@ benchmarks:
     convergence: {axis: epoch_num}
     schedule: {every: 1}
     closed:
+      eval_samples: {written: {equals: 3003}}
       global_batch_size: {above: 0}
       max_sequence_length: {above: 0, metadata: [method], fields: {method: {one_of: [discard, truncate]}}}
       opt_name: {one_of: [adam, lazy_adam]}

@@ -93,7 +93,8 @@ benchmarks:
       opt_learning_rate_warmup_epochs: {at_least: 0}
       opt_momentum: {}
       opt_weight_decay: {}
-      oversampling: {}
-      training_input_shape: {}
-      validation_input_shape: {}
-      validation_overlap: {}
+      oversampling: {written: {equals: 0.4}}
+      training_input_shape: &cube
+        written: {satisfies: "value[0] == value[1] == value[2] == 128", means: 128 on each side}
+      validation_input_shape: *cube
+      validation_overlap: {written: {equals: 0.5}}

@@ -40,7 +40,7 @@ benchmarks:
     schedule: {every: 24576 * 2048, tolerance: global_batch_size * 2048}
     closed:
       global_batch_size: {}
-      init_checkpoint_step: {above: 0}
+      init_checkpoint_step: {above: 0, written: {formula: 4000 * 1536 / global_batch_size, tolerance: 1}}
       max_sequence_length: {equals: 2048}
       opt_name: {equals: adam}
       opt_adam_beta_1: {equals: 0.9}
@@ -51,8 +51,13 @@ benchmarks:
         written:
           satisfies: global_batch_size < 4096 if value < 2.5e-5 else global_batch_size > 3072
           means: 2e-05 up to a batch of 3072, and 3e-05 from 4096
-      opt_end_learning_rate: {}
+      opt_end_learning_rate:
+        written:
+          satisfies: value == 0.1 or abs(value / opt_base_learning_rate - 0.1) < 1e-6
+          means: a tenth of opt_base_learning_rate
       opt_gradient_clip_norm: {equals: 1}
       opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
-      opt_learning_rate_decay_steps: {}
-      opt_learning_rate_warmup_steps: {}
+      opt_learning_rate_decay_steps:  # logged with or without the warm-up
+        written: {formula: 108600 * 1536 / global_batch_size, tolerance: 270 * 1536 / global_batch_size}
+      opt_learning_rate_warmup_steps: {written: {formula: 265 * 1536 / global_batch_size, tolerance: 2}}
+      opt_weight_decay: {count: any, written: {equals: 0.1}}

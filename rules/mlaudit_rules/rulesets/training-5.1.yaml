@@ -15,7 +15,9 @@ benchmarks:
       every: 18432
       first: (floor(0.0026 * global_batch_size + 12) + 1) * ceil(18432 / global_batch_size) * global_batch_size
     closed:
+      global_batch_size: null
       opt_learning_rate_decay_steps:
+        written: null
         formula: ceil(1200000 * 1152 / global_batch_size) - ceil(8000 * 1152 / global_batch_size)
   llama31_8b:
     title: Small language model pretraining
