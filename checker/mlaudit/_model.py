@@ -66,7 +66,7 @@ class System(Struct, frozen=True, kw_only=True):
 
     name: str  # of its folder
     path: str
-    organisation: str  # the package's folder
+    organisation: str  # whose package it is in
     division: str | None = None
     nodes: int | None = None
     processors: int | None = None

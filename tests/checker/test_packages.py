@@ -114,6 +114,17 @@ def test_pruned_results_and_loops_of_links_are_not_results(tmp_path):
     assert (report.passed, len(report.results)) == (True, 1)
 
 
+def test_the_first_round_has_its_own_layout(tmp_path):
+    package = tmp_path / "acme/some_submission"
+    write_log(package / "submission.json", '{"org": "Acme Corp."}')
+    entry = {"division": "closed", "nodes": [{"num_nodes": 2, "num_accelerators": 8}]}
+    write_log(package / "results/box/entry.json", json.dumps(entry))
+    write_log(package / "results/box/ssd/result_0.txt", ":::MLPv0.5.0 ssd 1541710800 (a:1) run_start\n")
+    report = mlaudit.check(tmp_path)
+    system = report.results[0].system
+    assert (report.ruleset, system.organisation, system.accelerators) == ("training-0.5", "Acme Corp.", 16)
+
+
 def test_hygiene_never_fails_a_package(tmp_path):
     package = write_package(tmp_path, files={"notes to self.md": "", ".DS_Store": ""})
     shutil.rmtree(package / "benchmarks")

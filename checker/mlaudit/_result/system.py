@@ -45,7 +45,9 @@ class SystemFile:
             near = nearest(file.name, sorted(other.name for other in file.parent.glob("*.json")), 0.8)
             hint = f"; there is a {near}" if near else ""
             self._findings.add("system-missing", f"the system {name} has no description {file.name}{hint}")
-        self.system = _system(name, relative(file), package.name, self._read[0] if self._read else {})
+        self.system = _system(
+            name, relative(file), _organisation(package, ruleset), self._read[0] if self._read else {}
+        )
 
     def check(self) -> list[Finding]:
         if self._read:
@@ -76,6 +78,13 @@ class SystemFile:
         if unfilled := [field for field, value in description.items() if value == UNFILLED]:
             message = f"{listed(unfilled)} still {'says' if len(unfilled) == 1 else 'say'} {UNFILLED}"
             findings.add("system-field", message, key=unfilled[0], line=line_of_field(text, unfilled[0]))
+
+
+def _organisation(package: Path, ruleset: Ruleset) -> str:
+    """The package's folder, unless the round has a file that names its owner."""
+    name = ruleset._data.get("system", {}).get("organisation")
+    read = read_json_object(package / name, Findings({}, name), "system-unreadable") if name else None
+    return str(read[0].get("org") or package.name) if read else package.name
 
 
 def _system(name: str, path: str, organisation: str, description: dict[str, Any]) -> System:

@@ -4,7 +4,7 @@ runs_until: 2018-12
 log_format: mlp
 seeds: unchecked
 scaling: stored
-system: {file: "results/{system}/entry.json", schema: system-entry}
+system: {file: "results/{system}/entry.json", schema: system-entry, organisation: submission.json}
 
 # No program judged this round. A run that stopped with success stands, and departures are for a reader.
 severities:

@@ -2,7 +2,7 @@ extends: training-0.5
 title: MLPerf Training 0.6
 runs_until: 2019-07
 log_format: mll
-system: {file: "systems/{system}.json", schema: system}
+system: {file: "systems/{system}.json", schema: system, organisation: null}
 
 common:
   submission_benchmark: {}

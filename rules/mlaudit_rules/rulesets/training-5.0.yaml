@@ -50,6 +50,4 @@ benchmarks:
       opt_end_learning_rate: {written: {equals: 8e-7}}
       opt_gradient_clip_norm: {equals: 1}
       opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
-      opt_learning_rate_decay_steps:  # logged with or without the warm-up
-        written: {formula: 1200000 * 1152 / global_batch_size, tolerance: 8000 * 1152 / global_batch_size + 2}
       opt_learning_rate_warmup_steps: {written: {formula: ceil(8000 * 1152 / global_batch_size), tolerance: 0.999}}

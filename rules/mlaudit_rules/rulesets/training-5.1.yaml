@@ -17,7 +17,6 @@ benchmarks:
     closed:
       global_batch_size: null
       opt_learning_rate_decay_steps:
-        written: null
         formula: ceil(1200000 * 1152 / global_batch_size) - ceil(8000 * 1152 / global_batch_size)
   llama31_8b:
     title: Small language model pretraining
