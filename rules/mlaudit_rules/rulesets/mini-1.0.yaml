@@ -1,8 +1,7 @@
 # The whole method on workloads that a laptop trains in seconds. `mlaudit run` reads its targets, its numbers
 # of runs and every value that is fixed with `equals` from here.
 title: The mini suite 1.0
-seeds: required
-scaling: computed
+reference: ../reference/mini-1.0.json
 
 common:
   submission_benchmark: {}
@@ -29,12 +28,14 @@ closed:
   opt_base_learning_rate: {type: number, above: 0}
   precision: {one_of: [fp32, bf16]}
 
+# Each slack is half an evaluation interval: a run's length is known only to one evaluation.
 benchmarks:
   image_classification:
     title: ResNet-8 on handwritten digits; top-1 accuracy
     runs: 5
     target: {at_least: 0.97, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 1024}
     closed:
       model_width: {equals: 16}
       stochastic_depth: {equals: 0}
@@ -46,6 +47,7 @@ benchmarks:
     runs: 5
     target: {metrics: {BBOX: {at_least: 0.5, at_most: 1}, SEGM: {at_least: 0.5, at_most: 1}}}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 512}
     closed:
       model_width: {equals: 16}
       opt_name: {equals: adam}
@@ -56,6 +58,7 @@ benchmarks:
     runs: 5
     target: {at_least: 0.95, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 256}
     closed:
       model_width: {equals: 32}
       opt_name: {equals: adam}
@@ -66,6 +69,7 @@ benchmarks:
     runs: 5
     target: {at_least: 0.67, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 65536}
     closed:
       model_width: {equals: 16}
       negatives_per_positive: {equals: 4}
@@ -77,6 +81,7 @@ benchmarks:
     runs: 5
     target: {at_least: 0.9, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 2048}
     closed:
       model_width: {equals: 24}
       search_simulations: {equals: 8}
@@ -88,6 +93,7 @@ benchmarks:
     runs: 5
     target: {at_least: 0.77, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 512}
     closed:
       model_width: {equals: 48}
       dropout: {equals: 0.5}
@@ -99,6 +105,7 @@ benchmarks:
     runs: 5
     target: {at_most: 0.05, at_least: 0}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 256}
     closed:
       model_width: {equals: 48}
       opt_name: {equals: adam}
@@ -109,6 +116,7 @@ benchmarks:
     runs: 5
     target: {at_least: 98, at_most: 100.001}  # a perfect score comes out a rounding error over 100
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
+    convergence: {slack: 256}
     closed:
       model_width: {equals: 48}
       dropout: {equals: 0}

@@ -1,0 +1,72 @@
+"""Data, metrics and batching, without training."""
+
+import functools
+import itertools
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import mlaudit
+from mlaudit_reference import plan_job
+from mlaudit_reference._loop import batches, learning_rate
+from mlaudit_reference._workload import find_workload
+
+RULES = mlaudit.load_ruleset("mini-1.0")
+
+
+@functools.cache
+def task(benchmark):
+    workload = find_workload(benchmark)
+    if workload.data:
+        workload.data.fetch()
+    return workload.module("task").Task(plan_job(benchmark).hyperparameters)
+
+
+@pytest.mark.parametrize("benchmark", RULES.benchmarks)
+def test_the_target_is_well_beyond_the_baseline(benchmark):
+    baseline, target = task(benchmark).baseline(), RULES.benchmark(benchmark).target()
+    for metric, better, value in target.thresholds():
+        lead = value - baseline[metric or target.key]
+        assert (lead if better == "higher" else -lead) > 0.1
+
+
+@pytest.mark.parametrize("benchmark", ["question_answering", "recommendation", "translation"])
+def test_no_held_out_example_is_trained_on(benchmark):
+    def rows(columns):
+        return {row.tobytes() for row in np.column_stack(columns)}
+
+    held_out = task(benchmark).eval_inputs
+    training = task(benchmark).epoch(np.random.default_rng(0), None)
+    if benchmark == "recommendation":
+        training = [column[training[2] == 1] for column in training]
+    assert not rows(held_out) & rows(training[: len(held_out)])
+
+
+@pytest.mark.parametrize("score", [0.0, np.nan])
+def test_a_recommender_that_says_nothing_scores_nothing(score):
+    quality = task("recommendation").evaluate(lambda users, movies: (np.full(len(users), score),))
+    assert quality == {"eval_accuracy": 0}
+
+
+def test_box_and_mask_precision_are_measured_apart():
+    detection = task("object_detection")
+    boxes, classes, masks = detection._objects
+    scores = np.ones(classes.shape)
+    assert detection.evaluate(lambda images: (boxes, classes, ~masks, scores)) == {"BBOX": 1, "SEGM": 0}
+    assert detection.evaluate(lambda images: (boxes + 30, classes, masks, scores)) == {"BBOX": 0, "SEGM": 1}
+
+
+@pytest.mark.parametrize("size", [3, 25])
+def test_batches_are_full_and_every_epoch_holds_each_sample_once(size):
+    toy = SimpleNamespace(epoch=lambda rng, predict: (np.arange(10), -np.arange(10)))
+    drawn = list(itertools.islice(batches(toy, size, np.random.default_rng(0), None), 10))
+    inputs, labels = map(np.concatenate, zip(*drawn, strict=True))
+    assert len(inputs) == 10 * size
+    assert (labels == -inputs).all()
+    assert (np.sort(inputs.reshape(-1, 10)) == np.arange(10)).all()
+
+
+def test_the_rate_warms_up_and_then_decays():
+    settings = {"opt_base_learning_rate": 0.4, "opt_learning_rate_warmup_samples": 100}
+    assert [learning_rate(settings, samples) for samples in (25, 100, 400)] == [0.1, 0.4, 0.2]

@@ -1,0 +1,125 @@
+"""Real training, each run in its own process."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import mlaudit
+from mlaudit_reference import plan_job, run_job
+from mlaudit_reference._workload import find_workload
+
+RULES = mlaudit.load_ruleset("mini-1.0")
+IMPLEMENTATIONS = [
+    (name, framework) for name in RULES.benchmarks for framework in find_workload(name).frameworks
+]
+
+
+def events(log):
+    return [json.loads(line.removeprefix(":::MLLOG ")) for line in log.read_text().splitlines()]
+
+
+def logged(log, key):
+    return [event["value"] for event in events(log) if event["key"] == key]
+
+
+def errors(path):
+    return {
+        finding.code for finding in mlaudit.check(path, "mini-1.0").findings if finding.severity == "error"
+    }
+
+
+def test_all_eight_are_in_pytorch_and_three_in_tensorflow():
+    assert [framework for _, framework in IMPLEMENTATIONS].count("pytorch") == 8
+    assert {name for name, framework in IMPLEMENTATIONS if framework == "tensorflow"} == {
+        "image_classification",
+        "recommendation",
+        "sentiment_analysis",
+    }
+
+
+@pytest.mark.parametrize(("benchmark", "framework"), IMPLEMENTATIONS)
+def test_a_few_steps_give_a_log_whose_only_fault_is_the_missed_target(benchmark, framework, tmp_path):
+    samples = 3 * find_workload(benchmark).batch_size
+    job = plan_job(benchmark, framework=framework, hyperparameters={"max_samples": samples}, latency=True)
+    log = tmp_path / "result_0.txt"
+
+    outcome = run_job(job, log, seed=1)
+
+    assert (outcome.converged, outcome.samples, outcome.latency_ms) == (False, samples, {})
+    assert errors(log) == {"not-converged"}
+    assert os.sep not in "".join(event["metadata"]["file"] for event in events(log))
+
+
+def test_tensorflow_reaches_the_target_and_measures_latency_off_the_clock(tmp_path):
+    log = tmp_path / "result_0.txt"
+    job = plan_job("sentiment_analysis", framework="tensorflow", latency=True, cost_per_hour=3.6)
+
+    outcome = run_job(job, log, seed=1)
+
+    assert outcome.converged
+    assert errors(log) == set()
+    keys = [event["key"] for event in events(log)]
+    after_the_clock = {event["key"]: event["value"] for event in events(log)[keys.index("run_stop") + 1 :]}
+    assert after_the_clock == {
+        **{f"inference_latency_{name}_ms": outcome.latency_ms[name] for name in ("mean", "median", "p99")},
+        "inference_cost_10000_usd": pytest.approx(outcome.latency_ms["mean"] / 100),
+    }
+    assert 0 < outcome.latency_ms["median"] <= outcome.latency_ms["p99"]
+
+
+def test_two_processes_learn_what_one_does(tmp_path):
+    curves = []
+    for processes in (1, 2):
+        log = tmp_path / f"result_{processes}.txt"
+        job = plan_job("recommendation", hyperparameters={"max_samples": 262_144}, processes=processes)
+        run_job(job, log, seed=5)
+        assert logged(log, "processes") == [processes]
+        curves.append(logged(log, "eval_accuracy"))
+    assert len(curves[0]) == 2
+    assert curves[1] == pytest.approx(curves[0], abs=0.004)
+
+
+def test_the_image_workload_trains_with_all_its_settings_at_once(tmp_path):
+    settings = {"opt_name": "adam", "precision": "bf16", "stochastic_depth": 0.9, "max_samples": 256}
+    job = plan_job("image_classification", division="open", hyperparameters=settings, processes=2)
+    run_job(job, tmp_path / "result_0.txt", seed=1)
+    assert {key: logged(tmp_path / "result_0.txt", key)[0] for key in settings} == settings
+
+
+def test_an_interrupted_pytorch_campaign_resumes_and_is_scored(tmp_path):
+    # The open division has no convergence test, which fresh seeds would fail now and then.
+    program = "import sys; from mlaudit._cli.main import main; sys.exit(main())"
+    command = [
+        sys.executable,
+        "-c",
+        program,
+        "run",
+        "recommendation",
+        "--division=open",
+        "--output",
+        tmp_path,
+    ]
+    results = tmp_path / "local/results/pytorch-open/recommendation"
+    with subprocess.Popen(command) as campaign:
+        while not (results / "result_0.txt").exists() and campaign.poll() is None:
+            time.sleep(0.05)
+        campaign.send_signal(signal.SIGTERM)
+    assert campaign.returncode == 128 + signal.SIGTERM
+    finished = {log: log.read_bytes() for log in results.iterdir()}
+    assert 1 <= len(finished) < 5
+
+    resumed = subprocess.run(command, capture_output=True, text=True, check=False)
+
+    assert resumed.returncode == 0, resumed.stdout + resumed.stderr
+    assert resumed.stderr.count("finished earlier") == len(finished)
+    assert all(log.read_bytes() == content for log, content in finished.items())
+    assert len({logged(log, "seed")[0] for log in results.iterdir()}) == 5
+    (result,) = mlaudit.check(tmp_path, "mini-1.0").results
+    assert result.valid
+    assert result.score > 0
+    assert result.system.description["framework"].startswith("pytorch 2")
