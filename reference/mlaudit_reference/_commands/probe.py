@@ -1,5 +1,5 @@
-"""Time matrix products, convolutions, recurrent layers and all-reduce on this machine. The figures are proxies:
-only a training run measures the time to a target."""
+"""Time matrix products, convolutions, recurrent layers and all-reduce on this machine. The figures are
+proxies: only a training run measures the time to a target."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit._cli.options import seconds
 from mlaudit._output.terminal import Terminal
 from mlaudit._values import counted
 
@@ -33,15 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--framework", choices=list(FRAMEWORKS), default="pytorch", help="default: pytorch")
     add("--precision", action="append", choices=list(BYTES), help="may be repeated; default: fp32")
     add("--threads", type=int, default=1, metavar="N", help="CPU threads; default: 1, as in mlaudit run")
-    add("--seconds", type=seconds, default=0.5, metavar="S", help="for repeating each case; default: 0.5")
+    add("--seconds", type=float, default=0.5, metavar="S", help="for repeating each case; default: 0.5")
     add("--system", type=Path, metavar="FILE", help="store the figures in this system description")
     add("--format", choices=("text", "json"), default="text", help="default: text")
 
 
 def run(args: argparse.Namespace) -> int:
     _require_count("--threads", args.threads, 1024)
-    if args.seconds > _MOST_SECONDS:
-        raise MlauditError(f"--seconds is {args.seconds:g}, but may be at most {_MOST_SECONDS}")
+    if not 0 <= args.seconds <= _MOST_SECONDS:
+        raise MlauditError(f"--seconds is {args.seconds:g}, but must be from 0 to {_MOST_SECONDS}")
     cases = _cases(args.operations or list(OPERATIONS), args.precision or ["fp32"])
     if args.system:
         read_system(args.system)  # a fault in it should not cost the measurements

@@ -1,5 +1,5 @@
-"""Train a grid of settings over several seeds, then tabulate and plot throughput, samples to converge and time
-to the target. Repeat the command to resume, or to add values or seeds."""
+"""Train a grid of settings over several seeds, then tabulate and plot throughput, samples to converge and
+time to the target. Repeat the command to resume, or to add values or seeds."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_assignment,
         metavar="KEY=VALUE",
-        help="change a setting in every run, such as framework=tensorflow or max_samples=50000; may be repeated",
+        help="change a setting in every run, such as framework=tensorflow; may be repeated",
     )
     add("--seeds", type=int, default=5, metavar="N", help="runs of each configuration; default: 5")
     add("--output", type=Path, metavar="DIR", help="for logs, tables and the plot; default: sweeps/BENCHMARK")

@@ -88,8 +88,8 @@ def _sizes(name: str, shape: str) -> tuple[int, ...]:
     operation, words = OPERATIONS[name], re.split(r"\s*[x\N{MULTIPLICATION SIGN}]\s*", shape)
     if len(words) != len(operation.dimensions) or not all(re.fullmatch("[1-9][0-9]{0,11}", w) for w in words):
         raise MlauditError(
-            f"the shape of {name} is {shape!r}, but must be {'x'.join(operation.dimensions)} in whole numbers "
-            f"above 0, such as {operation.shapes[0]}"
+            f"the shape of {name} is {shape!r}, but must be {'x'.join(operation.dimensions)} "
+            f"in whole numbers above 0, such as {operation.shapes[0]}"
         )
     sizes = tuple(map(int, words))
     if operation.elements(*sizes) > MOST_ELEMENTS or operation.flop(*sizes) > MOST_FLOP:

@@ -48,19 +48,21 @@ class Backend:
         devices = tf.config.list_logical_devices("GPU" if self.device == "cuda" else "CPU")[:ranks]
         if len(devices) < ranks:
             raise UnmeasurableError(f"{ranks} ranks need as many GPUs")
-        key, buffers = next(_collective_keys), []
+        key, buffers, tokens = next(_collective_keys), [], []
         for device in devices:
             with tf.device(device):
                 buffers.append(tf.ones(elements, _TYPES[case.precision]))
+                # Without a token for each, a graph runs the ranks in turn, and the first waits for ever.
+                tokens.append(tf.Variable(0.0))
+        collective = functools.partial(
+            tf.raw_ops.CollectiveReduceV2, group_size=ranks, group_key=key, instance_key=key, final_op="Id"
+        )
 
         def reduce(*parts: Any) -> list[Any]:
             sums = []
-            for device, part in zip(devices, parts, strict=True):
-                with tf.device(device):
-                    group = {"group_size": ranks, "group_key": key, "instance_key": key, "ordering_token": []}
-                    sums.append(
-                        tf.raw_ops.CollectiveReduceV2(input=part, merge_op="Add", final_op="Id", **group)
-                    )
+            for device, part, token in zip(devices, parts, tokens, strict=True):
+                with tf.device(device.name):
+                    sums.append(collective(input=part, merge_op="Add", ordering_token=[token.handle]))
             return sums
 
         call = _traced(reduce, *buffers)

@@ -41,7 +41,7 @@ class Grid:
         return " ".join(f"{key}={value}" for key, value in zip(self.keys, point, strict=True))
 
     def single_changes(self, point: Point) -> list[Point]:
-        """For each setting in which the point differs from the baseline: the baseline with that one change."""
+        """Each of the point's changes to the baseline, made alone."""
         base = self.baseline
         return [(*base[:n], value, *base[n + 1 :]) for n, value in enumerate(point) if value != base[n]]
 

@@ -57,7 +57,7 @@ class Store:
             }.items():
                 if self._state.setdefault(key, now) != now:
                     raise MlauditError(
-                        f"{self._state_file} has {key} {shown(self._state[key])}, but here it is {shown(now)}, "
+                        f"{self._state_file} has {key} {shown(self._state[key])}, not {shown(now)}, "
                         f"so new times would not compare; {_ELSEWHERE}, or read the old ones with --no-train"
                     )
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -109,11 +109,11 @@ class Store:
         state = read_object(self._state_file)
         if state.get("format") != FORMAT:
             raise MlauditError(
-                f"{self._state_file} has the format {shown(state.get('format'))}, but this version of mlaudit "
+                f"{self._state_file} has the format {shown(state.get('format'))}, but this version "
                 f"reads {FORMAT}; upgrade mlaudit, or {_ELSEWHERE}"
             )
         if state.get("benchmark") != benchmark:
             raise MlauditError(
-                f"{self._folder} is a sweep of {shown(state.get('benchmark'))}, not of {benchmark}; {_ELSEWHERE}"
+                f"{self._folder} sweeps {shown(state.get('benchmark'))}; {_ELSEWHERE} for {benchmark}"
             )
         return state

@@ -1,4 +1,4 @@
-"""A sweep's tables, for the terminal and as files. Every cell is a number or a value that `plan_job` accepted."""
+"""A sweep's tables. No cell needs escaping: a user's values are numbers or choices by now."""
 
 from __future__ import annotations
 
