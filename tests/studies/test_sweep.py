@@ -137,10 +137,10 @@ def test_two_changes_together_stand_beside_the_product_of_each_alone(lab):
 
     lab.sweep(*PRECISIONS, *BATCHES)
 
-    assert lab.table("Changes together") == [
-        ["bf16", "128", "throughput", "2.00 x 3.00", "6.00", "8.00", "1.33 (1.33 to 1.33)"],
-        ["bf16", "128", "time to target", "2.00 x 3.00", "6.00", "4.00", "0.67 (0.67 to 0.67)"],
+    assert lab.table("in throughput") == [
+        ["bf16", "128", "2.00 x 3.00 = 6.00", "8.00", "1.33 (1.33 to 1.33)"]
     ]
+    assert lab.table("in time") == [["bf16", "128", "2.00 x 3.00 = 6.00", "4.00", "0.67 (0.67 to 0.67)"]]
 
 
 def test_three_changes_that_do_multiply_are_found_to(lab):
@@ -151,7 +151,7 @@ def test_three_changes_that_do_multiply_are_found_to(lab):
     lab.outcome = outcome
     lab.sweep(*PRECISIONS, *BATCHES, "--vary", "opt_name=sgd,adam", seeds=1)
 
-    assert lab.table("Changes together")[-1][4:] == ["2.00 x 2.00 x 2.00", "8.00", "8.00", "1.00"]
+    assert lab.table("in time")[-1][3:] == ["2.00 x 2.00 x 2.00 = 8.00", "8.00", "1.00"]
 
 
 def bf16_gives_up_early_with_seed_1(settings):

@@ -89,7 +89,8 @@ def _rank(rank: int, case: Case, seconds: float, device: str, folder: Path) -> N
         torch.cuda.set_device(rank)
     if interface := _LOOPBACK.get(sys.platform):
         os.environ.update(GLOO_SOCKET_IFNAME=interface, NCCL_SOCKET_IFNAME=interface)
-    store = dist.FileStore(str(folder / "store"), ranks)  # a TCP store would listen on every interface
+    # A TCP store would listen on every interface.
+    store = dist.FileStore(str(folder / "store"), ranks)  # type: ignore[attr-defined]
     dist.init_process_group(_library(device), store=store, rank=rank, world_size=ranks)
     buffer = torch.empty(elements, dtype=_TYPES[case.precision], device=device)
 

@@ -43,6 +43,7 @@ THROUGHPUT = Measure("throughput", "samples/s", needs_target=False)
 SAMPLES = Measure("samples to converge", "", needs_target=True)
 TIME = Measure("time to target", "s", needs_target=True)
 MEASURES = (THROUGHPUT, SAMPLES, TIME)
+SPEEDS = (THROUGHPUT, TIME)
 
 
 class Ratio(NamedTuple):
@@ -54,7 +55,6 @@ class Combination(NamedTuple):
     """Several changes to the baseline at once."""
 
     point: Point
-    measure: Measure
     separate: list[Ratio | None]
     product: Ratio | None
     measured: Ratio | None
@@ -66,7 +66,7 @@ def speed_up(grid: Grid, trials: Trials, point: Point, measure: Measure) -> Rati
     return _ratio(trials, {point: 1, grid.baseline: -1}, measure, [point, grid.baseline])
 
 
-def combinations(grid: Grid, trials: Trials) -> Iterator[Combination]:
+def combinations(grid: Grid, trials: Trials, measure: Measure) -> Iterator[Combination]:
     base = grid.baseline
     for point in grid.jobs:
         singles = grid.single_changes(point)
@@ -75,15 +75,13 @@ def combinations(grid: Grid, trials: Trials) -> Iterator[Combination]:
         everyone = [base, point, *singles]
         product = {**dict.fromkeys(singles, 1), base: -len(singles)}
         quotient = {point: 1, **dict.fromkeys(singles, -1), base: len(singles) - 1}
-        for measure in (THROUGHPUT, TIME):
-            yield Combination(
-                point,
-                measure,
-                separate=[_ratio(trials, {single: 1, base: -1}, measure, everyone) for single in singles],
-                product=_ratio(trials, product, measure, everyone),
-                measured=_ratio(trials, {point: 1, base: -1}, measure, everyone),
-                measured_over_product=_ratio(trials, quotient, measure, everyone),
-            )
+        yield Combination(
+            point,
+            separate=[_ratio(trials, {single: 1, base: -1}, measure, everyone) for single in singles],
+            product=_ratio(trials, product, measure, everyone),
+            measured=_ratio(trials, {point: 1, base: -1}, measure, everyone),
+            measured_over_product=_ratio(trials, quotient, measure, everyone),
+        )
 
 
 def _ratio(

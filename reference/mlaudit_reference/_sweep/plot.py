@@ -13,7 +13,7 @@ from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatt
 from mlaudit._files import replacing
 
 from .grid import Grid, Point
-from .measures import MEASURES, THROUGHPUT, TIME, Combination, Measure, combinations
+from .measures import MEASURES, SPEEDS, Combination, Measure, combinations
 from .store import Trials
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -37,8 +37,8 @@ def write_plot(grid: Grid, trials: Trials, path: Path) -> None:
 
 
 def draw(grid: Grid, trials: Trials) -> Figure:
-    together = [each for each in combinations(grid, trials) if each.product or each.measured]
-    combined = list(dict.fromkeys(each.point for each in together))
+    together = {measure: list(combinations(grid, trials, measure)) for measure in SPEEDS}
+    combined = [each.point for each in together[SPEEDS[0]]]
     heights = [_FRAME_INCHES + _ROW_INCHES * len(rows) for rows in (grid.jobs, combined) if rows]
     figure = Figure(figsize=(_WIDTH_INCHES, sum(heights)), layout="constrained")
     parts = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
@@ -48,10 +48,12 @@ def draw(grid: Grid, trials: Trials) -> Figure:
         _draw_runs(axes, grid, trials, measure)
     _legend(parts[0])
 
-    if together:
-        panels = _panels(parts[1], 2, combined, f"Speed-up over {_values(grid.baseline)}, with 95% intervals")
-        for axes, measure in zip(panels, (THROUGHPUT, TIME), strict=True):
-            _draw_combinations(axes, combined, [each for each in together if each.measure == measure])
+    if combined:
+        panels = _panels(
+            parts[1], len(SPEEDS), combined, f"Speed-up over {_values(grid.baseline)}, with 95% intervals"
+        )
+        for axes, measure in zip(panels, SPEEDS, strict=True):
+            _draw_combinations(axes, together[measure])
             axes.set_xlabel(f"speed-up in {measure.name}")
         _legend(parts[1])
     return figure
@@ -79,7 +81,7 @@ def _draw_runs(axes: Axes, grid: Grid, trials: Trials, measure: Measure) -> None
             _mark(axes, _RUN if measure.known(trial) else _GAVE_UP, values[-1], row + offset)
         if mean := measure.mean(runs):
             _mark(axes, _MEAN, mean, row)
-    label = f"{measure.heading}\n{'less' if measure.needs_target else 'more'} is better"
+    label = f"{measure.heading}\n{'lower' if measure.needs_target else 'higher'} is better"
     if max(values) > _WIDEST_LINEAR_RANGE * min(values):
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
@@ -92,11 +94,14 @@ def _draw_runs(axes: Axes, grid: Grid, trials: Trials, measure: Measure) -> None
     axes.set_xlabel(label)
 
 
-def _draw_combinations(axes: Axes, rows: Sequence[Point], together: Sequence[Combination]) -> None:
+def _draw_combinations(axes: Axes, together: Sequence[Combination]) -> None:
     axes.axvline(1, color="black", linewidth=0.8, linestyle=":")
-    for each in together:
+    for row, each in enumerate(together):
+        if not (each.product or each.measured):
+            centre = axes.get_yaxis_transform()
+            axes.text(0.5, row, "unknown", transform=centre, ha="center", va="center")
         for kind, ratio, offset in ((_PRODUCT, each.product, -0.2), (_MEASURED, each.measured, 0.2)):
-            height = rows.index(each.point) + offset
+            height = row + offset
             if ratio:
                 _mark(axes, kind, ratio.value, height)
             if ratio and ratio.interval:

@@ -11,7 +11,7 @@ from mlaudit._files import replacing
 from mlaudit._output.terminal import Terminal
 
 from .grid import Grid, Point, settings_of
-from .measures import MEASURES, THROUGHPUT, TIME, Measure, Ratio, combinations, speed_up
+from .measures import MEASURES, SPEEDS, Measure, Ratio, combinations, speed_up
 from .store import Trial, Trials
 
 _RATE = "opt_base_learning_rate"
@@ -27,7 +27,7 @@ def tabulate(grid: Grid, trials: Trials) -> list[Table]:
     tables = (
         _figures(grid, trials),
         _speed_ups(grid, trials),
-        _combinations(grid, trials),
+        *(_combinations(grid, trials, measure) for measure in SPEEDS),
         _given_up(grid, trials),
         Table(
             "Combinations that cannot run",
@@ -95,32 +95,29 @@ def _figures(grid: Grid, trials: Trials) -> Table:
 
 
 def _speed_ups(grid: Grid, trials: Trials) -> Table:
-    measures = (THROUGHPUT, TIME)
     return Table(
         f"Speed-up over {grid.label(grid.baseline)} (95% interval)",
-        [*grid.keys, *(f"in {measure.name}" for measure in measures)],
+        [*grid.keys, *(f"in {measure.name}" for measure in SPEEDS)],
         [
-            [*map(str, point), *(_with_interval(speed_up(grid, trials, point, each)) for each in measures)]
+            [*map(str, point), *(_with_interval(speed_up(grid, trials, point, each)) for each in SPEEDS)]
             for point in grid.jobs
             if point != grid.baseline
         ],
     )
 
 
-def _combinations(grid: Grid, trials: Trials) -> Table:
+def _combinations(grid: Grid, trials: Trials, measure: Measure) -> Table:
     return Table(
-        "Changes together: the measured speed-up beside the product of the separate ones (95% interval)",
-        [*grid.keys, "in", "separately", "product", "measured", "measured / product"],
+        f"Changes together: speed-up in {measure.name} (95% interval)",
+        [*grid.keys, "product of each alone", "measured", "measured / product"],
         [
             [
                 *map(str, each.point),
-                each.measure.name,
-                " x ".join(map(_bare, each.separate)),
-                _bare(each.product),
+                " x ".join(map(_bare, each.separate)) + (f" = {_bare(each.product)}" if each.product else ""),
                 _bare(each.measured),
                 _with_interval(each.measured_over_product),
             ]
-            for each in combinations(grid, trials)
+            for each in combinations(grid, trials, measure)
         ],
     )
 
