@@ -73,7 +73,11 @@ def valid_settings(ruleset, benchmark, division="closed", **chosen):
         "seed": 100,
         **chosen,
     }
-    waiting = [rule for key, rule in rules.events.items() if key not in _STRUCTURE and not rule.each_once]
+    waiting = [
+        rule
+        for key, rule in rules.events.items()
+        if key not in (*_STRUCTURE, *rules.target._keys) and not rule.each_once
+    ]
     for rule in sorted(waiting, key=lambda rule: len(rule.keys_read - {"global_batch_size"})):
         if rule.key not in settings and all(settings.get(key) == value for key, value in rule.when.items()):
             settings[rule.key] = _allowed(rule.spec, (*rule.constraints, *rule.written), settings)

@@ -14,6 +14,8 @@ _BYTES_A_MESSAGE = 8 << 20
 _COST_OF_A_FILE = 60_000  # in bytes that take as long to read
 _MOST_PROCESSES = 32
 
+_INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
+
 Progress = Callable[[int, int], None]
 
 
@@ -118,11 +120,11 @@ def _received(reader: Any, worker: Any) -> list[tuple[int, Any]]:
 
 @contextlib.contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker inherits this, so Ctrl-C cannot reach it before it has chosen to ignore it."""
+    """While a worker starts: we could not yet end it, and it has not yet chosen to ignore Ctrl-C."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
     try:
         yield
     finally:
@@ -132,6 +134,8 @@ def _interrupts_held() -> Iterator[None]:
 def _work(share: list[tuple[int, Job]], writer: Any, readers: list[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
     gc.disable()  # checking a log leaves next to no cycles, and collecting takes a tenth of the time
     for reader in readers:
         reader.close()  # so that the pipe breaks, and we end, if the parent dies

@@ -105,6 +105,9 @@ def mutations(events, rules, keys):
         original, at = first[key], events.index(first[key]) + 1
         yield "missing", key, without(events, key)
         yield "repeated", key, [*events[:at], original, *events[at:]]
+        if original["value"] is None:
+            yield "repeated first", key, [original, *events]
+            yield "repeated last", key, [*events, original]
         if original["value"] is not None and key not in rules.target._keys:
             others = other_values(original["value"])
             yield "conflicting", key, [*events[:at], {**original, "value": others[0]}, *events[at:]]
@@ -230,6 +233,8 @@ def test_mutations_get_the_peers_verdict(ruleset, benchmark, division, tmp_path)
     wrong, refused = [], 0
     for chosen in variants(ruleset, benchmark, division):
         events = valid_events(ruleset, benchmark, division, **chosen)
+        if "num_prompts_per_step" in rules.events:  # the peer wants a formula's inputs first
+            events = moved(events, "num_prompts_per_step", "num_generations_per_prompt")
         ours, peer, findings = verdicts(events)
         assert (ours, findings) == (True, [])
         if division == "open" and (ruleset, benchmark) in NO_OPEN_RULES:

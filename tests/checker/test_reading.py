@@ -34,6 +34,7 @@ DRESSINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "progress bars": lambda text: text.replace(":::", "10%\r50%\r:::").encode(),
     "text after": lambda text: text.replace("\n", " done {\n").encode(),
+    "marker twice": lambda text: text.replace(":::MLLOG ", ":::MLLOG :::MLLOG ").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "latin-1 inside": lambda text: text.replace("train.py", "entraîne.py").encode("latin-1"),
     "no last newline": lambda text: text.rstrip().encode(),

@@ -40,7 +40,7 @@ FAULTS = [
     ("error", "missing-event", without(valid_events(*LARGE), "global_batch_size"), None, "global_batch_size"),
     ("error", "missing-metadata", changed(EVENTS, "eval_accuracy", metadata=""), "eval_accuracy", "samples_count"),
     ("error", "missing-metadata", changed(EVENTS, "run_stop", metadata={}), "run_stop", "status"),
-    ("error", "event-order", swapped(EVENTS, "init_stop", "run_start"), "run_start", "before init_stop"),
+    ("error", "event-order", swapped(EVENTS, "init_stop", "run_start"), "init_stop", "after run_start"),
     ("error", "unknown-benchmark", changed(EVENTS, "submission_benchmark", value="llama2-lora"), "submission_benchmark", "did you mean llama2_70b_lora"),
     ("error", "target-missed", changed(EVENTS, "eval_accuracy", value=0.93), "eval_accuracy", "is 0.93, and the target is at most 0.925"),
     ("error", "target-missed", changed(EVENTS, "eval_accuracy", value=0), "eval_accuracy", "and above 0"),

@@ -100,6 +100,9 @@ def _events_of_line(after_marker: bytes, number: int, line_format: LineFormat) -
     index = failures = 0
     while index < len(pieces):
         text = pieces[index]
+        if not text.strip() and index + 1 < len(pieces):  # a log handler that adds the marker once more
+            index += 1
+            continue
         try:
             events = list(line_format.parse(text))
         except ValueError as error:

@@ -23,6 +23,7 @@ severities:
   target-missed: warning
   target-off-clock: warning
   two-launches: warning
+  unknown-benchmark: warning
   unreadable-event: warning
   wrong-type: warning
 

@@ -12,9 +12,9 @@ common:
   submission_status: {one_of: [cloud, onprem, research]}
   submission_poc_name: {none_of: [""]}
   submission_entry: {none_of: [""]}
-  cache_clear: {count: 1+, equals: true}
+  cache_clear: {count: 1+, equals: true, before: [init_start]}
   init_start: {count: 1+, before: [init_stop, run_start]}
-  init_stop: {after: [init_start], within: {of: init_start, minutes: 20}}
+  init_stop: {after: [init_start], before: [run_start], within: {of: init_start, minutes: 20}}
   run_start: {after: [init_stop]}
   run_stop: {metadata: [status]}
   block_start:

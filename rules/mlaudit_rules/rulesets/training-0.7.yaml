@@ -23,7 +23,7 @@ common:
     count: 1+
     written: {none_of: [false], help: flush the page cache or restart before each run}
   init_start: {count: 1+, before: [init_stop, run_start]}
-  init_stop: {after: [init_start], within: {of: init_start, minutes: 20}}
+  init_stop: {after: [init_start], before: [run_start], within: {of: init_start, minutes: 20}}
   run_start: {after: [init_stop]}
   run_stop: {after: [run_start], metadata: [status]}
   block_start:

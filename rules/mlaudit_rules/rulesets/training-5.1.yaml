@@ -47,6 +47,7 @@ benchmarks:
     open_target: {other_keys: [averaged_validation_loss], axes: [epoch_num]}
     schedule: {every: 262144, tolerance: global_batch_size}
     open:
+      eval_accuracy: {count: 1+, hyperparameter: false}
       averaged_validation_loss: {count: any, metadata: [samples_count], hyperparameter: false}
     closed:
       train_samples: {written: {equals: 1099776}}
