@@ -1,9 +1,11 @@
 """From layouts to results: has every file read once, and judges what comes back."""
 
+import contextlib
+import itertools
 import os
 import stat
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +13,11 @@ from ._files import why_unreadable
 from ._findings import Findings
 from ._hygiene import check_package_files, check_result_files
 from ._layout import Layout, ResultFolder
-from ._model import Finding, Result
+from ._model import Finding, Result, System
 from ._result.consistency import identity
 from ._result.flags import FlagFiles, Flags
 from ._result.judge import Evidence, judge
-from ._result.power import power_files
+from ._result.power import PowerFiles, power_files
 from ._result.power_log import check_power_log
 from ._result.system import SystemFile, system_file
 from ._rules.ruleset import Ruleset
@@ -38,6 +40,12 @@ class Audit(NamedTuple):
         return inside.replace(os.sep, "/")
 
 
+class _Planned(NamedTuple):
+    place: ResultFolder
+    system: System | None
+    power: PowerFiles
+
+
 def audit_logs(layout: Layout, audit: Audit) -> tuple[list[Result], list[Finding]]:
     ruleset, relative = audit.ruleset, audit.relative
     findings = Findings(ruleset._severities, ".")
@@ -45,46 +53,57 @@ def audit_logs(layout: Layout, audit: Audit) -> tuple[list[Result], list[Finding
     systems = {
         key: SystemFile(*key, ruleset, relative) for key in _system_keys(places, layout.packages, ruleset)
     }
-    described = [
-        systems[place.package, place.system].system if place.package and place.system else None
+    plan = [
+        _Planned(
+            place,
+            systems[place.package, place.system].system if place.package and place.system else None,
+            power_files(place),
+        )
         for place in places
     ]
-    power = [power_files(place) for place in places]
-    jobs = {}
-    for place, system, files in zip(places, described, power, strict=True):
-        expected = Expectation(
-            place.folder.name if place.package else None, system.division if system else None
-        )
-        for log in place.logs:
-            jobs[log] = _job(check_log, log, relative(log), ruleset, expected, special=place.lone)
-        for log in (log for logs in files.values() for log in logs):
-            jobs[log] = _job(check_power_log, log, relative(log), ruleset)
 
     def check_the_rest() -> None:
-        for folder, error in dict(layout.unreadable).items():
-            message = f"the folder cannot be read: {why_unreadable(folder, error)}"
-            findings.add("unreadable-file", message, path=relative(folder))
         for system in systems.values():
             findings.items += system.check()
-        for package in layout.packages:
-            check_package_files(package, findings, relative)
-            if not any(place.package == package for place in places):
-                findings.add("empty-package", "the package has no results", path=relative(package))
-        check_result_files(places, findings, relative)
+        _check_folders(layout, places, findings, relative)
 
-    read = dict(
-        zip(jobs, run_jobs(list(jobs.values()), audit.processes, audit.progress, check_the_rest), strict=True)
-    )
+    jobs = [job for planned in plan for job in _jobs(planned, audit)]
     flag_files, results = FlagFiles(audit.flags, findings, relative), []
-    for place, system, files in zip(places, described, power, strict=True):
-        flags = flag_files.in_force(_folders_with_a_say(place, audit.root))
-        result, found = judge(
-            Evidence(place, system, flags, [read[log] for log in place.logs], files, read), ruleset, relative
-        )
-        results.append(result)
-        findings.items += found
+    # Each result is judged as soon as its files are in, while the workers read on.
+    with contextlib.closing(run_jobs(jobs, audit.processes, audit.progress, check_the_rest)) as answers:
+        for place, system, power in plan:
+            runs = [next(answers) for _ in place.logs]
+            read = {log: next(answers) for logs in power.values() for log in logs}
+            flags = flag_files.in_force(_folders_with_a_say(place, audit.root))
+            result, found = judge(Evidence(place, system, flags, runs, power, read), ruleset, relative)
+            results.append(result)
+            findings.items += found
     findings.items += _shared_runs(results, ruleset)
     return results, findings.items
+
+
+def _check_folders(
+    layout: Layout, places: Sequence[ResultFolder], findings: Findings, relative: Callable[[Path], str]
+) -> None:
+    for folder, error in dict(layout.unreadable).items():
+        message = f"the folder cannot be read: {why_unreadable(folder, error)}"
+        findings.add("unreadable-file", message, path=relative(folder))
+    with_results = {place.package for place in places}
+    for package in layout.packages:
+        check_package_files(package, findings, relative)
+        if package not in with_results:
+            findings.add("empty-package", "the package has no results", path=relative(package))
+    check_result_files(places, findings, relative)
+
+
+def _jobs(planned: _Planned, audit: Audit) -> Iterator[Job]:
+    """The runs' logs, then the power logs."""
+    place, system, power = planned
+    expected = Expectation(place.folder.name if place.package else None, system.division if system else None)
+    for log in place.logs:
+        yield _job(check_log, log, audit.relative(log), audit.ruleset, expected, special=place.lone)
+    for log in itertools.chain(*power.values()):
+        yield _job(check_power_log, log, audit.relative(log), audit.ruleset)
 
 
 def _job(function: Callable[..., object], file: Path, *arguments: object, special: bool = False) -> Job:

@@ -37,9 +37,9 @@ def respelt(value: Any) -> Any:
 
 
 def holds_nan(value: object) -> bool:
-    if isinstance(value, list):
+    if type(value) is list:
         return any(map(holds_nan, value))
-    if isinstance(value, dict):
+    if type(value) is dict:
         return any(map(holds_nan, value.values()))
     return value != value or value == "NaN"
 

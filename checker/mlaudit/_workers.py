@@ -31,74 +31,69 @@ def available_cores() -> int:
 
 def run_jobs(
     jobs: Sequence[Job], processes: int, progress: Progress | None, meanwhile: Callable[[], None]
-) -> list[Any]:
-    """The jobs' answers, in their order. `meanwhile` is work for this process while it waits."""
-    total = sum(map(_cost, jobs))
+) -> Generator[Any, None, None]:
+    """The jobs' answers, in their order. `meanwhile` is work for this process while it waits for the first."""
+    total, done = sum(map(_cost, jobs)), 0
     processes = min(processes, len(jobs), total // _BYTES_WORTH_A_PROCESS, _MOST_PROCESSES)
-    answers: list[Any] = [None] * len(jobs)
-    numbered, done = list(enumerate(jobs)), 0
-    source = (
-        _in_processes(numbered, processes, meanwhile)
-        if processes > 1
-        else _in_this_process(numbered, meanwhile)
-    )
-    with contextlib.closing(source):
-        for index, answer in source:
-            answers[index] = answer
-            done += _cost(jobs[index])
+    with contextlib.ExitStack() as cleanup:
+        answers = _in_processes(jobs, processes, cleanup) if processes > 1 else map(_done, jobs)
+        meanwhile()
+        for job, answer in zip(jobs, answers, strict=True):
+            done += _cost(job)
             if progress:
                 progress(done, total)
-    return answers
+            yield answer
 
 
 def _cost(job: Job) -> int:
     return job.size + _COST_OF_A_FILE
 
 
-def _in_this_process(
-    jobs: list[tuple[int, Job]], meanwhile: Callable[[], None]
-) -> Generator[tuple[int, Any], None, None]:
-    meanwhile()
-    for index, job in jobs:
-        yield index, job.function(*job.arguments)
+def _done(job: Job) -> Any:
+    return job.function(*job.arguments)
 
 
-def _in_processes(
-    jobs: list[tuple[int, Job]], count: int, meanwhile: Callable[[], None]
-) -> Generator[tuple[int, Any], None, None]:
+def _in_processes(jobs: Sequence[Job], count: int, cleanup: contextlib.ExitStack) -> Iterator[Any]:
     import multiprocessing
-    from multiprocessing.connection import wait
 
     shares: list[list[tuple[int, Job]]] = [[] for _ in range(count)]
     loads = [0] * count
-    for index, job in sorted(jobs, key=lambda pair: -pair[1].size):
+    for index, job in enumerate(jobs):
         lightest = loads.index(min(loads))
         shares[lightest].append((index, job))
         loads[lightest] += _cost(job)
-    workers: dict[Any, multiprocessing.Process] = {}
-    owed: dict[Any, int] = {}
-    try:
-        for share in shares:
-            reader, writer = multiprocessing.Pipe(duplex=False)
-            workers[reader] = multiprocessing.Process(
-                target=_work, args=(share, writer, [*workers, reader]), daemon=True
-            )
-            owed[reader] = len(share)
-            with _interrupts_held():
-                workers[reader].start()
-            writer.close()
-        meanwhile()
-        while waiting := [reader for reader, left in owed.items() if left]:
-            for ready in wait(waiting):
+    workers: dict[Any, Any] = {}
+    for share in shares:
+        reader, writer = multiprocessing.Pipe(duplex=False)
+        _widen(cleanup.enter_context(reader))
+        worker = multiprocessing.Process(target=_work, args=(share, writer, [*workers, reader]), daemon=True)
+        workers[reader] = worker
+        with _interrupts_held(), writer:
+            worker.start()
+            cleanup.callback(worker.join)
+            cleanup.callback(worker.kill)
+    return _collected(workers, dict(zip(workers, map(len, shares), strict=True)))
+
+
+def _widen(pipe: Any) -> None:
+    """So that a worker need not wait while this process is busy. Only Linux can."""
+    with contextlib.suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
+def _collected(workers: dict[Any, Any], owed: dict[Any, int]) -> Iterator[Any]:
+    from multiprocessing.connection import wait
+
+    early: dict[int, Any] = {}
+    for index in range(sum(owed.values())):
+        while index not in early:
+            for ready in wait([reader for reader, left in owed.items() if left]):
                 answers = _received(ready, workers[ready])
                 owed[ready] -= len(answers)
-                yield from answers
-    finally:
-        for reader, worker in workers.items():
-            if worker.pid:
-                worker.kill()
-                worker.join()
-            reader.close()
+                early.update(answers)
+        yield early.pop(index)
 
 
 def _received(reader: Any, worker: Any) -> list[tuple[int, Any]]:
@@ -142,7 +137,7 @@ def _work(share: list[tuple[int, Job]], writer: Any, readers: list[Any]) -> None
     answers, size = [], 0
     with contextlib.suppress(BrokenPipeError):
         for index, job in share:
-            answers.append((index, job.function(*job.arguments)))
+            answers.append((index, _done(job)))
             size += _cost(job)
             if size > _BYTES_A_MESSAGE or index == share[-1][0]:
                 writer.send(answers)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from .event import MAX_EVENT_BYTES, MAX_NESTING, Event
+from .event import MAX_EVENT_BYTES, MAX_NESTING, Event, made_event
 
 _DECODER = json.JSONDecoder()
 _MLL = re.compile(r"\s*(\d+(?:\.\d*)?) (\w+) ?:\s*")
@@ -59,7 +59,9 @@ def _parse_mllog(text: str) -> Iterator[Event]:
         raise ValueError("it has no time_ms")
     if not isinstance(fields.get("key"), str):
         raise ValueError("it has no key")
-    yield Event(_milliseconds(fields["time_ms"]), fields["key"], fields.get("value"), fields.get("metadata"))
+    yield made_event(
+        _milliseconds(fields["time_ms"]), fields["key"], fields.get("value"), fields.get("metadata")
+    )
 
 
 def _old_quality(value: Any) -> Any:
@@ -77,7 +79,7 @@ def _parse_mll(text: str) -> Iterator[Event]:
         raise ValueError("it is not a time, a key and a JSON object")
     key, value = head[2], fields.get("value")
     value = _old_quality(value) if key == "eval_accuracy" else value
-    yield Event(_milliseconds(head[1], 1000), key, value, fields.get("metadata"))
+    yield made_event(_milliseconds(head[1], 1000), key, value, fields.get("metadata"))
 
 
 def _parse_mlp(text: str) -> Iterator[Event]:
@@ -93,14 +95,14 @@ def _parse_mlp(text: str) -> Iterator[Event]:
     except ValueError:
         value = text[head.end() : head.end() + 200].strip()  # this format let a value be free text
     if key == "run_start":
-        yield Event(time_ms, "submission_benchmark", model, metadata)
+        yield made_event(time_ms, "submission_benchmark", model, metadata)
     elif key == "run_stop":
         failed = re.search(r"""success["']?\s*:\s*false""", text[:1000], re.IGNORECASE)
         metadata["status"], value = "aborted" if failed else "success", None
     elif key == "eval_accuracy" and isinstance(value, dict):
         metadata["epoch_num"] = value.get("epoch")
         value = _old_quality(value.get("value"))
-    yield Event(time_ms, key, value, metadata)
+    yield made_event(time_ms, key, value, metadata)
 
 
 class LineFormat(NamedTuple):

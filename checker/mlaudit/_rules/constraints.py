@@ -102,7 +102,12 @@ def _close_to(code: str, formula: Formula, tolerance: Formula, relative: float) 
 
 def _bound(name: str, formula: Formula) -> Constraint:
     compare, words = _BOUNDS[name], name.replace("_", " ")
-    rounding = _ROUNDING if name.startswith("at_") and formula.inputs else 0.0
+    if not formula.inputs and (fixed := formula({})) is not None:
+        wording = f"{words} {formula.worded({})}"
+        return Constraint(
+            "disallowed-value", lambda value, _: is_number(value) and compare(value, fixed), lambda _: wording
+        )
+    rounding = _ROUNDING if name.startswith("at_") else 0.0
 
     def holds(value: Any, settings: Settings) -> bool:
         limit = formula(settings)

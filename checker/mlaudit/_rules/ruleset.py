@@ -41,6 +41,7 @@ class RunRules:
             rules.append(EventRule(key, spec, closed_only=closed_only, hyperparameter=key not in shared))
         # A formula is tried after its inputs, so that a wrong input gives one finding.
         self.events = {rule.key: rule for rule in sorted(rules, key=lambda rule: bool(rule.inputs))}
+        self.conditional = [rule for rule in rules if rule.when]
         self.timed = [rule for rule in rules if rule.within]
         self.time_origins = {rule.spec["within"]["of"] for rule in self.timed}
         self.keys_read = {"submission_benchmark", "submission_division"}.union(

@@ -19,11 +19,10 @@ class RunContext:
         self.findings = findings
         self.faulty: set[str] = set()  # keys with a finding; whatever builds on them is skipped
         self._reported: set[object] = set()
-        self.active = {
-            key: rule
-            for key, rule in rules.events.items()
-            if not rule.when or all(settings.get(name) == value for name, value in rule.when.items())
-        }
+        self.active = dict(rules.events)
+        for rule in rules.conditional:
+            if any(settings.get(name) != value for name, value in rule.when.items()):
+                del self.active[rule.key]
 
     def is_new(self, fault: object) -> bool:
         """True the first time only, so that a fault of a thousand events is one finding."""

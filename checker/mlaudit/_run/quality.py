@@ -73,7 +73,10 @@ class QualityTracker:
         return None if quality is None else Measured(event, amount, quality)
 
     def _number(self, event: Event, value: Any, name: str) -> Any:
-        value, allowed = respelt(value), self._target._range
+        allowed = self._target._range
+        if type(value) is float and -1e100 < value < 1e100 and not allowed:
+            return value
+        value = respelt(value)
         if not is_number(value):
             self._refuse("wrong-type", event, f"{name} is {shown(value)}, but must be a number")
         elif value != value:

@@ -80,14 +80,12 @@ def _fix(rule: EventRule, broken: Constraint, wanted: str) -> str:
 
 
 def _check_metadata(context: RunContext, rule: EventRule, events: list[Event]) -> None:
-    for names in rule.metadata:
-        for event in events:
-            if event.fields.keys().isdisjoint(names):
+    for event in events:
+        fields = event.fields
+        for names in rule.metadata:
+            if fields.keys().isdisjoint(names):
                 report_missing_metadata(context, event, names, rule)
-                break
-    for name, constraints, needed in rule.fields:
-        for event in events:
-            fields = event.fields
+        for name, constraints, needed in rule.fields:
             if name not in fields:
                 continue
             if needed and needed not in fields:
