@@ -32,7 +32,7 @@ def available_cores() -> int:
 def run_jobs(
     jobs: Sequence[Job], processes: int, progress: Progress | None, meanwhile: Callable[[], None]
 ) -> Generator[Any, None, None]:
-    """The jobs' answers, in their order. `meanwhile` is work for this process while it waits for the first."""
+    """The jobs' answers, in their order. `meanwhile` is work for this process before the first comes."""
     total, done = sum(map(_cost, jobs)), 0
     processes = min(processes, len(jobs), total // _BYTES_WORTH_A_PROCESS, _MOST_PROCESSES)
     with contextlib.ExitStack() as cleanup:

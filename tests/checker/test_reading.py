@@ -23,7 +23,7 @@ from generated import (
 )
 from mlaudit._log import reader
 from mlaudit._log.event import MAX_EVENT_BYTES, MAX_NESTING
-from mlaudit._run import log_file
+from mlaudit._run import log_file, quality
 
 EVENTS = valid_events()
 WRONG = changed(EVENTS, "lora_rank", value=32)
@@ -156,17 +156,20 @@ def test_no_event_is_lost_where_a_line_without_end_is_cut(offset, monkeypatch):
         [*WRONG[:2], *WRONG[4:], *WRONG[2:4]],  # names its benchmark and division last
         [*EVENTS, *[event(start_ms(0), "lora_rank", rank) for rank in (16, 16, 16, 8, 16, 16, 16)]],
         EVENTS + valid_events(index=1),
+        valid_events("training-5.0", "stable_diffusion"),
         valid_events("training-5.1", "llama31_405b", opt_base_learning_rate=1.0)[::-1],
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_huge_log_is_checked_in_pieces_with_the_same_outcome(events, check_log, monkeypatch):
-    whole = check_log(events)
+    whole = check_log(events, "training-5.0")
+    monkeypatch.setattr(quality, "_MOST_UNSETTLED", 1)
     monkeypatch.setattr(reader, "_CHUNK_BYTES", 1)
     monkeypatch.setattr(log_file, "_GROUP_BYTES", 1)
-    in_pieces = check_log(events)
+    in_pieces = check_log(events, "training-5.0")
     assert codes(in_pieces, "error") == codes(whole, "error")
     assert in_pieces.results[0].runs[0].minutes == whole.results[0].runs[0].minutes
+    assert in_pieces.results[0].runs[0].amount == whole.results[0].runs[0].amount
 
 
 def old_log(lines):

@@ -61,7 +61,7 @@ class Terminal:
             from rich import box
             from rich.table import Table
 
-            table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+            table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
             for header in headers:
                 numeric = header in right
                 table.add_column(_styled([header]), justify="right" if numeric else "left", overflow="fold")

@@ -7,13 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .._model import Finding, Quality, Report, Result, Run
-from .._values import computed, counted, listed
+from .._values import amount_text, counted, listed
 from .grouping import SEVERITIES, fault_groups
 from .terminal import Span, Terminal
 
 STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _MOST_WARNINGS_OF_A_CODE = 3
-_MOST_RESULTS_WITH_RUNS = 3
 
 
 def print_report(report: Report, terminal: Terminal, *, quiet: bool = False, verbose: bool = False) -> None:
@@ -90,18 +89,10 @@ def _figure(value: float | None, form: str) -> str:
 
 
 def _print_results(report: Report, terminal: Terminal, *, verbose: bool) -> None:
-    unfinished = [
-        result for result in report.results if result.kind != "log" and result.score is None and result.runs
-    ]
-    for result in report.results if verbose else unfinished:
-        if (
-            len(result.runs) > 1
-            and not verbose
-            and len(unfinished) > _MOST_RESULTS_WITH_RUNS
-            and not result.provisional_minutes
-        ):
-            continue
-        if result.kind != "log" and result.runs:
+    for result in report.results:
+        # Without a score, the runs show how far the result has come, unless none of them counts.
+        unfinished = result.score is None and any(run.valid for run in result.runs)
+        if result.kind != "log" and result.runs and (verbose or unfinished):
             terminal.line((f"Runs of {_name(report, result)}", "bold"))
             rows = [_run_row(run, scored=result.score is not None) for run in result.runs]
             terminal.table(
@@ -120,7 +111,7 @@ def _name(report: Report, result: Result) -> str:
 
 def _run_row(run: Run, *, scored: bool) -> list[Span]:
     status: Span = "dropped" if scored and not run.kept else "valid"
-    amount = "" if run.amount is None else computed(run.amount)
+    amount = "" if run.amount is None else amount_text(run.amount)
     return [
         run.file,
         minutes_text(run.minutes),
@@ -162,7 +153,7 @@ def verdict(report: Report, groups: list[list[Finding]], *, notes_shown: bool = 
         for severity in SEVERITIES
         if counts[severity] or severity == "error"
     )
-    tally += " (--verbose shows them)" if counts["note"] and not notes_shown else ""
+    tally += " (see -v)" if counts["note"] and not notes_shown else ""
     noun = "log" if all(result.kind == "log" for result in report.results) else "result"
     valid = f"{sum(result.valid for result in report.results)} of {counted(len(report.results), noun)} valid"
     word = ("PASS", "bold green") if report.passed else ("FAIL", "bold red")

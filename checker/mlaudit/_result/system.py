@@ -74,7 +74,8 @@ class SystemFile:
             message = (
                 f"status is {shown(description['status'])}, but must be {listed(map(shown, statuses), 'or')}"
             )
-            findings.add("system-field", message, key="status", line=line_of_field(text, "status"))
+            line, fix = line_of_field(text, "status"), "use one of these spellings exactly"
+            findings.add("system-field", message, key="status", line=line, help=fix)
         if unfilled := [field for field, value in description.items() if value == UNFILLED]:
             message = f"{listed(unfilled)} still {'says' if len(unfilled) == 1 else 'say'} {UNFILLED}"
             findings.add("system-field", message, key=unfilled[0], line=line_of_field(text, unfilled[0]))

@@ -14,6 +14,7 @@ from .context import RunContext
 from .values import report_missing_metadata
 
 _MOST_CURVE_POINTS = 2000
+_MOST_UNSETTLED = 20_000
 _LOGGING_DELAY_MS = 1000
 
 
@@ -40,6 +41,10 @@ class QualityTracker:
         measured = [point for event in events if (point := self._measured(event))]
         if self._target._named_by:
             self._gather(measured)
+            if len(self._by_amount) > _MOST_UNSETTLED:
+                newest = dict([self._by_amount.popitem()])  # its other metrics may be in the next piece
+                self.settle(stop, complete=True)
+                self._by_amount = newest
         else:
             self._record(measured, stop)
         return measured
