@@ -20,7 +20,7 @@ from ._values import listed
 from ._workers import Progress, available_cores
 
 PathLike: TypeAlias = str | os.PathLike[str]
-_ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar")
+ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar")
 
 
 def check(
@@ -49,7 +49,7 @@ def check(
         rcp_bert_train_samples="--rcp-bert-train-samples" if rcp_bert_train_samples else None,
     )
     with contextlib.ExitStack() as cleanup:
-        targets, reason, findings = _existing(given), None, []
+        targets, reason, findings = existing_paths(given), None, []
         shown_root = root = _common_root(targets)
         if any(_is_archive(target) for target in targets):
             if len(targets) > 1:
@@ -69,7 +69,7 @@ def check(
                         f"{given[0]} was packed under {archive.ruleset}; name that rule file with --ruleset"
                     )
                 rules, reason = load_ruleset(archive.ruleset), "the archive's manifest names it"
-        layout, entries = _found(targets, rules)
+        layout, entries = found_under(targets, rules)
         if not layout.results and not entries:
             raise MlauditError(_nothing_found(given, layout, rules))
         if rules is None:
@@ -101,7 +101,7 @@ def as_ruleset(ruleset: Ruleset | PathLike) -> Ruleset:
     return load_ruleset(full_name(ruleset) if isinstance(ruleset, str) else ruleset)
 
 
-def _existing(paths: list[Path]) -> list[Path]:
+def existing_paths(paths: list[Path]) -> list[Path]:
     if not paths:
         raise MlauditError("no path was given")
     for path in paths:
@@ -118,10 +118,10 @@ def _common_root(targets: list[Path]) -> Path:
 
 
 def _is_archive(path: Path) -> bool:
-    return path.name.endswith(_ARCHIVE_SUFFIXES) and path.is_file()
+    return path.name.endswith(ARCHIVE_SUFFIXES) and path.is_file()
 
 
-def _found(targets: list[Path], rules: Ruleset | None) -> tuple[Layout, list[Path]]:
+def found_under(targets: list[Path], rules: Ruleset | None) -> tuple[Layout, list[Path]]:
     """The folders of logs, or else the DAWNBench entries."""
     layout = Layout()
     if rules is None or rules._log_format != "dawnbench":

@@ -47,10 +47,10 @@ def ruleset_for(glimpses: Sequence[Glimpse], folders: Sequence[str] = ()) -> tup
     ]
     known = {each: [name for name in names if each._find(name)] for each in rulesets}
     most = max(map(len, known.values()))
-    fitting = sorted((each for each in rulesets if len(known[each]) == most), key=_last_month)
+    fitting = sorted((each for each in rulesets if len(known[each]) == most), key=last_month)
     benchmarks = listed(known[fitting[0]], most=4)
     if len(fitting) == 1:
-        return fitting[0], f"no other ruleset has {benchmarks or 'this line format'} in this form"
+        return fitting[0], f"no other ruleset has {benchmarks if len(rulesets) > 1 else 'this line format'}"
     if not most:
         what = (
             f"no ruleset has the benchmark {listed(names, 'or')}" if names else "no log names its benchmark"
@@ -59,7 +59,7 @@ def ruleset_for(glimpses: Sequence[Glimpse], folders: Sequence[str] = ()) -> tup
             f"cannot choose a ruleset, because {what}; name one with --ruleset (see mlaudit rules)"
         )
     month = max((each.month for each in glimpses if each.month), default=None)
-    if month and (later := [each for each in fitting if _last_month(each) >= month]):
+    if month and (later := [each for each in fitting if last_month(each) >= month]):
         return later[0], f"it is the first round with {benchmarks} after the latest run, of {month}"
     return fitting[-1], f"it is the latest round with {benchmarks}"
 
@@ -69,7 +69,7 @@ def ruleset_of_entries() -> tuple[Ruleset, str]:
     return ruleset, "the folders hold entries of its kind"
 
 
-def _last_month(ruleset: Ruleset) -> str:
+def last_month(ruleset: Ruleset) -> str:
     month: str = ruleset._data.get("runs_until", "")
     return month
 

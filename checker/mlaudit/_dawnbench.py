@@ -13,7 +13,7 @@ from ._values import computed, non_negative, shown, suggestion
 
 _MOST_CURVE_POINTS = 2000
 _KINDS = ("train", "inference")
-_DESCRIBING = ("author", "framework", "hardware", "model")
+DESCRIBING_FIELDS = ("author", "framework", "hardware", "model")
 
 
 def find_entries(path: Path) -> list[Path]:
@@ -37,7 +37,7 @@ def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
     task, training = file.parent.parent.name, file.parent.name == "train"
     benchmark = audit.ruleset._find(task)
     description, text = read_json_object(file, findings, "system-unreadable") or ({}, "")
-    for field in _DESCRIBING:
+    for field in DESCRIBING_FIELDS:
         if text and field not in description:
             findings.add("entry-incomplete", f"the entry does not give its {field}", key=field)
 

@@ -51,7 +51,7 @@ def discover(path: Path) -> Layout:
     finder = _Finder()
     if not path.is_dir():
         finder.layout.results.append(ResultFolder(path.parent, [path], Listing(), lone=True))
-    elif package := _package_around(path):
+    elif package := package_around(path):
         finder.walk_results(package, path)
     else:
         finder.walk(path)
@@ -60,7 +60,7 @@ def discover(path: Path) -> Layout:
     return finder.layout
 
 
-def _package_around(path: Path) -> Path | None:
+def package_around(path: Path) -> Path | None:
     for folder in (path, *path.parents[:3]):
         if folder.name == "results" and any(os.path.exists(folder.parent / name) for name in _BESIDE_RESULTS):
             return folder.parent

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from .._api import _existing, _found
+from .._api import existing_paths, found_under
 from .._diff.compare import compare
 from .._diff.render import difference_json, print_difference
 from .._diff.revisions import exported
@@ -69,6 +69,6 @@ def _report(path: Path, args: argparse.Namespace) -> Report | None:
     """None where there is nothing yet, or nothing any more."""
     if not path.exists():
         return None
-    layout, entries = _found(_existing([path]), None)
+    layout, entries = found_under(existing_paths([path]), None)
     has_something = entries or layout.unreadable or any(place.logs for place in layout.results)
     return options.checked(args, [path]) if has_something else None

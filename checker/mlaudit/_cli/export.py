@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from .._api import as_ruleset, check
 from .._choice import ruleset_of_entries
-from .._dawnbench import _DESCRIBING
+from .._dawnbench import DESCRIBING_FIELDS
 from .._dawnbench_export import Table, descriptions, entry_name, training_table, write_entries
 from .._errors import MlauditError
-from .._layout import _package_around
+from .._layout import package_around
 from .._model import Result, System
 from .._output.terminal import Terminal
 from .._output.text import minutes_text
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="keep earlier evaluations that meet the task's target; the entry is then faster than the run",
     )
-    for field in _DESCRIBING:
+    for field in DESCRIBING_FIELDS:
         parser.add_argument(f"--{field}", metavar="TEXT", help="default: from the package or the log")
     parser.add_argument("--code-url", metavar="URL", help="where the code is")
     parser.add_argument(
@@ -62,21 +62,21 @@ def run(args: argparse.Namespace) -> int:
         raise MlauditError(f"{args.log} does not name its benchmark")
     benchmark = ruleset.benchmark(result.benchmark)
     table = training_table(result, benchmark, task, args.metric, whole_curve=args.whole_curve)
-    given = {field: getattr(args, field) for field in _DESCRIBING}
+    given = {field: getattr(args, field) for field in DESCRIBING_FIELDS}
     given |= {"codeURL": args.code_url, "costPerHour": args.cost_per_hour}
     entries = descriptions(result, _system_of(args.log, ruleset), task, table, given)
     entry = entries["train"]
     name = args.name or entry_name(*map(entry.get, ("author", "model", "hardware")), args.log.stem)
     for file in write_entries(args.output, task, name, entries, table):
         terminal.line(("Wrote", "bold"), f" {file}")
-    lacking = [f"--{field}" for field in _DESCRIBING if field not in entry]
+    lacking = [f"--{field}" for field in DESCRIBING_FIELDS if field not in entry]
     _explain(terminal, result, task, table, lacking)
     return 0
 
 
 def _system_of(log: Path, ruleset: Ruleset) -> System | None:
     folder = Path(os.path.abspath(log)).parent
-    package = _package_around(folder)
+    package = package_around(folder)
     if not package or not (parts := folder.relative_to(package / "results").parts):
         return None
     system = SystemFile(package, parts[0], ruleset, str).system

@@ -7,7 +7,7 @@ import platform
 import shlex
 from pathlib import Path
 
-from .._choice import _last_month, ruleset_for
+from .._choice import last_month, ruleset_for
 from .._machine import describe_system
 from .._output.terminal import Terminal
 from .._packaging.skeleton import allowed_statuses, lay_out
@@ -78,4 +78,4 @@ def run(args: argparse.Namespace) -> int:
 def _latest(benchmarks: list[str]) -> Ruleset:
     if benchmarks:
         return ruleset_for([], benchmarks)[0]
-    return max(map(load_ruleset, ruleset_names()), key=_last_month)
+    return max(map(load_ruleset, ruleset_names()), key=last_month)

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from .._api import _ARCHIVE_SUFFIXES
+from .._api import ARCHIVE_SUFFIXES
 from .._errors import MlauditError
 from .._layout import FLAGS_FILE
 from .._output.terminal import Terminal
@@ -35,9 +35,9 @@ def run(args: argparse.Namespace) -> int:
     if not (package / "results").is_dir():
         raise MlauditError(f"{args.package} is not a package: name the folder that holds results/")
     output = args.output or package.with_name(f"{package.name}.tar.gz")
-    if not output.name.endswith(_ARCHIVE_SUFFIXES):
+    if not output.name.endswith(ARCHIVE_SUFFIXES):
         raise MlauditError(
-            f"the archive's name must end in {listed(_ARCHIVE_SUFFIXES, 'or')}, unlike {output}"
+            f"the archive's name must end in {listed(ARCHIVE_SUFFIXES, 'or')}, unlike {output}"
         )
     contents = Contents(package)
     for file in filter(None, (output, args.log_output)):
