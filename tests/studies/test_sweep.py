@@ -317,7 +317,7 @@ def test_without_matplotlib_the_tables_are_still_written(lab, monkeypatch):
 
     assert lab.sweep(*PRECISIONS, seeds=1) == 0
 
-    assert "extra plot" in lab.out
+    assert "needs matplotlib" in lab.out
     assert (FOLDER / "tables.md").exists()
 
 

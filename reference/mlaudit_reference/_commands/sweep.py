@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
         files.append(folder / "plot.png")
         write_plot(grid, trials, files[2])
     else:
-        advice = "install mlaudit's extra plot and repeat the command; no finished run is made again"
+        advice = "install it and repeat the command; no finished run is made again"
         terminal.line((f"The plot needs matplotlib: {advice}.", "yellow"))
     terminal.line(f"Wrote {listed(map(str, files))}")
     if missing := len(_pending(grid, trials, args.seeds)):
