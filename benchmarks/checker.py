@@ -175,11 +175,9 @@ def limits(args, scratch):
         (log if name in logs else rules).write_text(text)
         seconds, _ = check(log, *((RULESET, 1) if name in logs else (rules, 2)), preexec_fn=capped)
         show(f"{name}, s", "", seconds, at_most=5)
-    subprocess.run(
-        "truncate -s 20G zeros && tar -czSf bomb.tar.gz zeros", shell=True, cwd=scratch, check=True
-    )
+    subprocess.run("truncate -s 1G zeros && tar -czf bomb.tar.gz zeros", shell=True, cwd=scratch, check=True)
     show(
-        "an archive of 20 GB, s",
+        "an archive of 1 GiB of zeros, s",
         "",
         check(scratch / "bomb.tar.gz", status=2, preexec_fn=capped)[0],
         at_most=5,

@@ -2,7 +2,7 @@
 
     python tests/fuzz.py log|rules|formula [libFuzzer flags, such as -max_total_time=600]
 
-Any exception but our own clear errors is a crash. Keep each one in tests/checker/test_fuzz_finds.py.
+Any exception but our own clear errors is a crash. Keep each one as a test of the reader that it broke.
 """
 
 import contextlib

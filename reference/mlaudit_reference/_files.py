@@ -6,16 +6,14 @@ import os
 import sys
 from pathlib import Path
 
+from mlaudit._files import replacing
+
 
 def write_whole(path: Path, content: bytes) -> None:
     """An interruption leaves the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def evict_from_page_cache(path: Path) -> bool:

@@ -16,7 +16,7 @@ from ._job import Job
 from ._provenance import code_version
 from ._workload import FRAMEWORKS
 
-_SAME_MACHINE = ("host_processor_model_name", "accelerator_model_name", "accelerators_per_node")
+SAME_MACHINE = ("host_processor_model_name", "accelerator_model_name", "accelerators_per_node")
 _ELSEWHERE = "Repeat the earlier command to resume it, or choose another --system or --output"
 
 
@@ -31,8 +31,8 @@ class Package:
 
     def refuse_mixing(self, job: Job) -> None:
         """A result is the runs of one recipe on one machine, also when they are made on different days."""
-        system = _system(job)
-        binding = ("division", "framework", "cost_per_hour", *_SAME_MACHINE)
+        system = described_system(job)
+        binding = ("division", "framework", "cost_per_hour", *SAME_MACHINE)
         _require_same(self._system_file(job), {key: system[key] for key in binding if key in system})
         if any(self.results(job).glob("result_*.txt")):
             if not self._settings_file(job).exists():
@@ -45,7 +45,7 @@ class Package:
     def describe(self, job: Job) -> None:
         """A system description that exists is kept, because its owner may have completed it."""
         if not self._system_file(job).exists():
-            _write_json(self._system_file(job), _system(job))
+            _write_json(self._system_file(job), described_system(job))
         _write_json(self._settings_file(job), _settings(job))
         write_whole(self._settings_file(job).with_name("README.md"), _readme(job).encode())
 
@@ -56,7 +56,7 @@ class Package:
         return self.folder / "benchmarks" / job.benchmark / "implementations" / job.system / "settings.json"
 
 
-def _system(job: Job) -> dict[str, Any]:
+def described_system(job: Job) -> dict[str, Any]:
     library = FRAMEWORKS[job.framework].library
     # TensorFlow comes under several names, such as tensorflow-cpu.
     distribution = importlib.metadata.packages_distributions().get(library, [library])[0]

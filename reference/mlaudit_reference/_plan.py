@@ -62,8 +62,8 @@ def plan_job(
     values = _hyperparameters(workload, rules.fixed_values(), hyperparameters or {})
     mlaudit.require_hyperparameters(values, benchmark=rules.name, ruleset=RULESET, division=division)
 
-    _require_count("the number of processes", processes, 1024)
-    _require_count("the number of threads", threads, 1024)
+    require_count("the number of processes", processes, 1024)
+    require_count("the number of threads", threads, 1024)
     if processes > 1 and framework != "pytorch":
         raise MlauditError("several processes need torchrun: use the framework pytorch")
     if values["global_batch_size"] % processes:
@@ -137,7 +137,7 @@ def _require_sensible(key: str, value: Any) -> None:
         if type(value) not in (int, float) or not 0 < value <= 1000:
             raise MlauditError(f"{key} is {value!r}, but must be above 0 and at most 1000")
     else:
-        _require_count(key, value, _LARGEST.get(key, 10**12))
+        require_count(key, value, _LARGEST.get(key, 10**12))
         if key == "model_width" and value % _WIDTH_STEP:
             raise MlauditError(f"{key} is {value}, but must be a multiple of {_WIDTH_STEP}")
 
@@ -147,7 +147,7 @@ def _require_choice(what: str, value: Any, choices: tuple[str, ...]) -> None:
         raise MlauditError(f"{what} must be {' or '.join(choices)}, not {value!r}")
 
 
-def _require_count(what: str, value: Any, most: int) -> None:
+def require_count(what: str, value: Any, most: int) -> None:
     if type(value) is not int or not 1 <= value <= most:
         raise MlauditError(f"{what} is {value!r}, but must be a whole number from 1 to {most}")
 

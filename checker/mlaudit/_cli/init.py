@@ -37,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--submitter", metavar="TEXT", help="default: the package's name")
     parser.add_argument("--status", default="", metavar="TEXT", help='such as "Available on-premise"')
     parser.add_argument("--framework", default="", metavar="TEXT", help="its name and version")
-    parser.add_argument("--cost-per-hour", type=options.not_negative, metavar="USD", help="the system's price")
+    parser.add_argument(
+        "--cost-per-hour", type=options.not_negative, metavar="USD", help="the system's price"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -57,8 +57,11 @@ class LogReader:
         self._head = self._head or chunk
         marker, found = self._format.marker, []
         longest = _SHORT_EVENT_BYTES if self._is_json else 0
+        letter = marker[-2]  # looking for one byte is so much quicker that it pays to do it first
         number = self._next_line
         for number, line in enumerate(io.BytesIO(chunk), self._next_line):
+            if letter not in line:
+                continue
             _, marked, rest = line.partition(marker)
             if not marked:
                 continue
@@ -68,7 +71,8 @@ class LogReader:
                 except (ValueError, RecursionError):
                     pass
                 else:
-                    event.line, event.raw = number, rest
+                    event.line = number
+                    event.raw = rest
                     found.append(event)
                     continue
             found += _events_of_line(rest, number, self._format)

@@ -16,7 +16,7 @@ from mlaudit import MlauditError
 from mlaudit._output.terminal import Terminal
 from mlaudit._values import counted
 
-from .._plan import _require_count
+from .._plan import require_count
 from .._probe.cases import ALL_REDUCE, BYTES, OPERATIONS, Case, parse_cases
 from .._probe.stored import FORMAT, MOST_MEASUREMENTS, read_system, store
 from .._probe.timing import Backend, UnmeasurableError, measurement
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _require_count("--threads", args.threads, 1024)
+    require_count("--threads", args.threads, 1024)
     if not 0 <= args.seconds <= _MOST_SECONDS:
         raise MlauditError(f"--seconds is {args.seconds:g}, but must be from 0 to {_MOST_SECONDS}")
     cases = _cases(args.operations or list(OPERATIONS), args.precision or ["fp32"])

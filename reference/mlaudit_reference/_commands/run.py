@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--set",
         action="append",
         default=[],
-        type=_assignment,
+        type=assignment,
         metavar="KEY=VALUE",
         help="change a hyperparameter, such as global_batch_size=128 or precision=bf16; may be repeated",
     )
@@ -146,7 +146,7 @@ def _worded(outcome: Outcome) -> str:
     return f"{verdict} {outcome.seconds:.1f} s and {outcome.samples} samples ({', '.join(figures)})"
 
 
-def _assignment(text: str) -> tuple[str, Any]:
+def assignment(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals and value):
         raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")

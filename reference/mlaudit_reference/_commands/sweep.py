@@ -16,11 +16,11 @@ from mlaudit._values import counted, listed
 
 from .._job import RULESET
 from .._launch import run_job
-from .._plan import _require_count
+from .._plan import require_count
 from .._sweep.grid import Grid, Point, plan_grid
 from .._sweep.store import Store, Trials
 from .._sweep.tables import print_tables, tabulate, write_markdown, write_runs
-from .run import _assignment
+from .run import assignment
 
 _MOST_SEEDS = 100
 
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--set",
         action="append",
         default=[],
-        type=_assignment,
+        type=assignment,
         metavar="KEY=VALUE",
         help="change a setting in every run, such as framework=tensorflow; may be repeated",
     )
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _require_count("--seeds", args.seeds, _MOST_SEEDS)
+    require_count("--seeds", args.seeds, _MOST_SEEDS)
     grid = plan_grid(args.benchmark, args.vary, args.set)
     folder = args.output or Path("sweeps", grid.benchmark)
     store = Store(folder, grid)
@@ -117,7 +117,7 @@ def _axis(text: str) -> tuple[str, list[Any]]:
         raise argparse.ArgumentTypeError(
             f"commas separate the values in {text!r}, so write numbers like 1024 and 0.05"
         )
-    values = [_assignment(f"{key}={word}")[1] for word in words]
+    values = [assignment(f"{key}={word}")[1] for word in words]
     if len(set(values)) < len(values):
         raise argparse.ArgumentTypeError(f"{text!r} has a value twice")
     return key, values

@@ -18,7 +18,7 @@ from mlaudit._files import replacing
 from mlaudit._values import shown
 
 from .._job import RULESET
-from .._package import _SAME_MACHINE, _system
+from .._package import SAME_MACHINE, described_system
 from .._probe.stored import read_object
 from .grid import Grid, Point, settings_of
 
@@ -50,9 +50,9 @@ class Store:
     def claim(self) -> None:
         """Before new runs: times from another machine or another version of a framework do not compare."""
         for framework, job in {job.framework: job for job in self._grid.jobs.values()}.items():
-            system = _system(job)
+            system = described_system(job)
             for key, now in {
-                **{key: system[key] for key in _SAME_MACHINE},
+                **{key: system[key] for key in SAME_MACHINE},
                 framework: system["framework"],
             }.items():
                 if self._state.setdefault(key, now) != now:
