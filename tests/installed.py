@@ -56,6 +56,13 @@ def use(python, source, folder):
     for command, name in (("summary", "table.xlsx"), ("report", "report.html")):
         mlaudit(command, examples, "--output", name)
         assert (folder / name).stat().st_size > 1000
+    for command in (
+        ("run", "recommendation"),
+        ("sweep", "recommendation", "--vary", "threads=1,2"),
+        ("probe",),
+    ):
+        done = subprocess.run([folder / "bin/mlaudit", *command], cwd=folder, capture_output=True, text=True)
+        assert (done.returncode, "extra torch" in done.stderr) == (2, True), done.stderr
     script = (
         "import importlib.util, mllog; mllog.get_mllogger().event('seed', importlib.util.find_spec('torch'))"
     )

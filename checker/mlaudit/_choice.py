@@ -36,7 +36,13 @@ def choose_ruleset(root: Path, places: Sequence[ResultFolder]) -> tuple[Ruleset,
     places = [place for place in places if place.logs]
     sampled = places[:: len(places) // _MOST_LOGS + 1]
     glimpses = [seen for place in sampled if (seen := next(filter(None, map(glimpse, place.logs[:3])), None))]
-    return ruleset_for(glimpses, [place.folder.name for place in places if place.package])
+    folders = [place.folder.name for place in places if place.package]
+    if not glimpses and not folders and all(log.is_file() for place in places for log in place.logs):
+        # Under any ruleset, the findings then say why the logs have no events.
+        return max(
+            map(load_ruleset, ruleset_names()), key=last_month
+        ), "it is the latest, and no log has events"
+    return ruleset_for(glimpses, folders)
 
 
 def ruleset_for(glimpses: Sequence[Glimpse], folders: Sequence[str] = ()) -> tuple[Ruleset, str]:

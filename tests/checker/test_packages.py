@@ -178,6 +178,10 @@ def test_no_ruleset_is_guessed_for_an_unknown_benchmark(check_log):
         check_log(valid_events(submission_benchmark="ours"), None)
 
 
+def test_a_log_without_events_needs_no_ruleset_to_be_told_why(check_log):
+    assert "UTF-16" in check_log(":::MLLOG {}".encode("utf-16"), None).findings[0].message
+
+
 def test_this_machine_is_described_with_every_required_field(check_package):
     described = mlaudit.describe_system(submitter="ExampleOrg", system_name="box")
     assert check_package(files={SYSTEM: json.dumps(described)}).findings == ()
