@@ -158,6 +158,11 @@ def test_the_schedule_allows_rounding_to_whole_batches(batch_size, amounts, fine
     assert found == (set() if fine else {"evaluation-schedule"})
 
 
+def test_a_wrong_start_and_a_wrong_interval_are_both_named(check_log):
+    first, interval = check_log(valid_events(amounts=[3000, 3008, 3016])).findings
+    assert ("put at 1536" in first.message, "interval is 384" in interval.message) == (True, True)
+
+
 def test_the_open_division_is_free_of_closed_values_and_schedules(check_log):
     assert check_log(valid_events(division="open", lora_rank=64, amounts=[5, 7])).findings == ()
 

@@ -84,7 +84,7 @@ class ScheduleCheck:
 
     def _report(self, aspect: str, point: Measured, problem: str) -> None:
         binding = aspect in self._schedule.binding
-        if self._context.is_new(("schedule", binding)):
+        if self._context.is_new(("schedule", binding or aspect)):
             where = "" if point.amount is None else f" at {self._axis} {computed(point.amount)}"
             code = "evaluation-point" if binding else "evaluation-schedule"
             self._context.findings.add(code, f"the evaluation{where} {problem}", point.event)
