@@ -1,5 +1,6 @@
 """Chooses a ruleset from the evidence, when the caller names none."""
 
+import os
 import re
 import time
 from collections import Counter
@@ -37,7 +38,7 @@ def choose_ruleset(root: Path, places: Sequence[ResultFolder]) -> tuple[Ruleset,
     sampled = places[:: len(places) // _MOST_LOGS + 1]
     glimpses = [seen for place in sampled if (seen := next(filter(None, map(glimpse, place.logs[:3])), None))]
     folders = [place.folder.name for place in places if place.package]
-    if not glimpses and not folders and all(log.is_file() for place in places for log in place.logs):
+    if not glimpses and not folders and all(os.path.isfile(log) for place in places for log in place.logs):
         # Under any ruleset, the findings then say why the logs have no events.
         return max(
             map(load_ruleset, ruleset_names()), key=last_month

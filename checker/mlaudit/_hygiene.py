@@ -58,6 +58,6 @@ def check_result_files(
                 path=relative(result.folder),
             )
         code = result.package / "benchmarks" / result.folder.name
-        if code not in without_code and not code.is_dir() and not (result.package / "code").is_dir():
+        if code not in without_code and not any(map(os.path.isdir, (code, result.package / "code"))):
             without_code.add(code)
             findings.add("missing-code", f"the package has no code for {code.name}", path=relative(code))

@@ -92,7 +92,7 @@ class _Finder:
         if len(folder.parts) > _MAX_DEPTH:
             return []
         children = [folder / name for name in listing.folders if name not in _NOT_RESULTS and name[0] != "."]
-        return [child for child in children if not (child.is_symlink() and _leads_back(child))]
+        return [child for child in children if not (os.path.islink(child) and _leads_back(child))]
 
     def walk(self, folder: Path) -> None:
         listing = self.listing(folder)

@@ -123,4 +123,4 @@ def test_no_value_of_any_field_breaks_the_report(where, data):
         else {"metadata": {"status": "success", "samples_count": 1, field: odd}}
     )
     report = checked(changed(events, key, **fields), where[0])
-    assert json.loads(report_json(report))["passed"] == report.results[0].valid
+    assert json.loads(report_json(report))["passed"] == report.results[0].runs[0].valid

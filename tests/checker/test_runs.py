@@ -136,6 +136,10 @@ def test_placeholder_times_are_fine_except_on_the_clock(check_log):
     assert (report.passed, codes(report)) == (True, {"implausible-clock"})
 
 
+def test_a_run_without_a_usable_time_never_passes(check_log):
+    assert "unfinished-run" in codes(check_log(changed(EVENTS, "run_stop", time_ms=1e308)), "error")
+
+
 def test_a_clock_in_seconds_is_a_warning(check_log):
     assert codes(check_log([{**each, "time_ms": each["time_ms"] / 1000} for each in EVENTS])) == {
         "implausible-clock"

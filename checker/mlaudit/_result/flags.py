@@ -1,5 +1,6 @@
 """The switches that waive or alter a check, from the caller or from a package's own files."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -39,7 +40,7 @@ class FlagFiles:
         return flags
 
     def _flags_in(self, file: Path) -> dict[str, str]:
-        if not file.is_file():
+        if not os.path.isfile(file):
             return {}
         path, flags = self._relative(file), {}
         try:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,7 @@ class SystemFile:
         self._ruleset = ruleset
         self._findings = Findings(ruleset._severities, relative(file))
         self._read = None
-        if file.exists() or file.is_symlink():
+        if os.path.lexists(file) or _is_locked(file.parent):
             self._read = read_json_object(file, self._findings, "system-unreadable")
         else:
             near = nearest(file.name, sorted(other.name for other in file.parent.glob("*.json")), 0.8)
@@ -79,6 +80,10 @@ class SystemFile:
         if unfilled := [field for field, value in description.items() if value == UNFILLED]:
             message = f"{listed(unfilled)} still {'says' if len(unfilled) == 1 else 'say'} {UNFILLED}"
             findings.add("system-field", message, key=unfilled[0], line=line_of_field(text, unfilled[0]))
+
+
+def _is_locked(folder: Path) -> bool:
+    return os.path.isdir(folder) and not os.access(folder, os.X_OK)
 
 
 def _organisation(package: Path, ruleset: Ruleset) -> str:

@@ -82,6 +82,8 @@ class Clock:
             early = computed((start.time_ms - stop.time_ms) / 1000)
             message = f"run_stop is timed {early} s before run_start (line {start.line}), but must be later"
             findings.add("stop-before-start", message, stop)
+        elif start and stop and self.minutes(context, history) is None:
+            findings.add("unfinished-run", "the times of run_start and run_stop give no duration", stop)
         self._check_limits(context, history)
         training = [
             event for key in _TRAINING_KEYS if (event := history.first(key)) and is_date(event.time_ms)
