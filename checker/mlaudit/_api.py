@@ -9,7 +9,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from ._audit import Audit, audit_logs
-from ._errors import MlauditError
+from ._errors import MlauditError, reason_of
 from ._files import why_unreadable
 from ._layout import Layout, discover
 from ._model import Finding, Report, Result
@@ -148,7 +148,8 @@ def _chosen(root: Path, layout: Layout, entries: list[Path]) -> tuple[Ruleset, s
 def _nothing_found(paths: list[Path], layout: Layout, rules: Ruleset | None) -> str:
     where = listed(map(str, paths))
     if layout.unreadable:
-        return f"{layout.unreadable[0][0]} cannot be read: {(layout.unreadable[0][1].strerror or '').lower()}"
+        folder, error = layout.unreadable[0]
+        return f"{folder} cannot be read: {reason_of(error)}"
     if rules and rules._log_format == "dawnbench":
         return f"no entries in {where}; they are <task>/train/<name>.json and <task>/inference/<name>.json"
     near = f", unlike {layout.near_misses[0]}" if layout.near_misses else ""

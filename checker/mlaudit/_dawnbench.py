@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ._audit import Audit
+from ._cost import ITEMS_PRICED, training_cost
 from ._dawnbench_table import read_table
 from ._files import line_of_field, read_json_object
 from ._findings import Findings
@@ -67,7 +68,7 @@ def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
             file.with_suffix(".tsv"), audit.relative(file.with_suffix(".tsv")), benchmark, findings
         )
         minutes = run.minutes
-        usd = None if price is None or minutes is None else minutes / 60 * price
+        usd = training_cost(minutes, price)
         fields |= {
             "minutes": minutes,
             "score": minutes,
@@ -82,7 +83,7 @@ def _entry(file: Path, path: str, audit: Audit, findings: Findings) -> Result:
                 "missing-event", "an inference entry gives latency or cost, but this one has neither"
             )
         quality = _inference_quality(description.get(key), benchmark, line_of_field(text, key), findings)
-        inference = Inference(mean_ms=latency, usd_per_10000=None if cost is None else cost * 10_000)
+        inference = Inference(mean_ms=latency, usd_per_10000=None if cost is None else cost * ITEMS_PRICED)
         fields |= {"inference": inference, "quality": quality}
     return Result(
         path=path,

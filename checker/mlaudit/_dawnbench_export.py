@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ._cost import ITEMS_PRICED, inference_cost
 from ._errors import MlauditError
 from ._files import replacing
 from ._model import Evaluation, Quality, Result, Run, System
@@ -16,9 +17,6 @@ from ._rules.ruleset import Benchmark
 from ._rules.target import Target
 from ._run.clock import is_date
 from ._values import computed, finite, listed
-
-_HOUR_MS = 3_600_000
-_ITEMS_PRICED = 10_000
 
 
 class Row(NamedTuple):
@@ -122,8 +120,10 @@ def descriptions(
     entries = {"train": {**fields, "misc": {**misc, "evaluationsLeftOut": table.left_out}}}
     price = fields.pop("costPerHour", None)
     if (latency := finite(logged.get("inference_latency_mean_ms"))) and latency > 0:
-        batch_cost = finite(logged.get(f"inference_cost_{_ITEMS_PRICED}_usd"))
-        cost = batch_cost and batch_cost / _ITEMS_PRICED if price is None else latency / _HOUR_MS * price
+        batch_cost = finite(logged.get(f"inference_cost_{ITEMS_PRICED}_usd"))
+        cost = (
+            batch_cost and batch_cost / ITEMS_PRICED if price is None else inference_cost(latency, price, 1)
+        )
         measured = {"latency": latency, "cost": cost, task.target().key: table.rows[-1].quality}
         entries["inference"] = {**fields, **_known(measured), "misc": misc}
     return entries

@@ -11,3 +11,8 @@ class RuleFileError(MlauditError):
 
 class HyperparameterError(MlauditError):
     """Hyperparameters break the rules, so a run with them would be refused."""
+
+
+def reason_of(error: OSError) -> str:
+    """The system's words, to go after a colon in a message."""
+    return (error.strerror or str(error)).lower()

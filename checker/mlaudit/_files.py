@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ._errors import MlauditError
+from ._errors import MlauditError, reason_of
 from ._findings import Findings
 
 MAX_JSON_BYTES = 1 << 20
@@ -17,7 +17,7 @@ _MAX_BRACKETS = 500  # so that nothing later can recurse too deeply
 def why_unreadable(file: Path, error: OSError) -> str:
     if isinstance(error, FileNotFoundError) and file.is_symlink():
         return f"it is a link to {file.readlink()}, which does not exist"
-    return (error.strerror or str(error)).lower()
+    return reason_of(error)
 
 
 def read_json_object(file: Path, findings: Findings, code: str) -> tuple[dict[str, Any], str] | None:

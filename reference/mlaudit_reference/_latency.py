@@ -9,7 +9,6 @@ import numpy as np
 from ._workload import Arrays, Metrics, Predict
 
 WARM_UP_ITEMS, TIMED_ITEMS = 20, 300
-ITEMS_PRICED = 10_000
 
 
 def measure_latency(predict: Predict, inputs: Arrays) -> Metrics:
@@ -23,7 +22,3 @@ def measure_latency(predict: Predict, inputs: Arrays) -> Metrics:
     timed = milliseconds[WARM_UP_ITEMS:]
     figures = {"mean": np.mean(timed), "median": np.median(timed), "p99": np.percentile(timed, 99)}
     return {name: round(float(value), 4) for name, value in figures.items()}
-
-
-def inference_cost(latency_ms: Metrics, cost_per_hour: float) -> float:
-    return ITEMS_PRICED * latency_ms["mean"] / 3_600_000 * cost_per_hour

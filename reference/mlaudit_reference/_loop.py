@@ -13,10 +13,11 @@ import numpy as np
 
 import mlaudit
 import mllog
+from mlaudit._cost import ITEMS_PRICED, inference_cost
 
 from ._files import evict_from_page_cache
 from ._job import RULESET, Job, Outcome
-from ._latency import ITEMS_PRICED, inference_cost, measure_latency
+from ._latency import measure_latency
 from ._workload import FRAMEWORKS, Arrays, Metrics, Predict, Task, Trainer
 
 
@@ -59,7 +60,8 @@ def train(job: Job, seed: int, provenance: Mapping[str, object], log: Path) -> O
             for name, milliseconds in latency.items():
                 run.event(f"inference_latency_{name}_ms", milliseconds)
             if job.cost_per_hour is not None:
-                run.event(f"inference_cost_{ITEMS_PRICED}_usd", inference_cost(latency, job.cost_per_hour))
+                usd = inference_cost(latency["mean"], job.cost_per_hour)
+                run.event(f"inference_cost_{ITEMS_PRICED}_usd", usd)
     trainer.close()
     return Outcome(
         converged=run.outcome == "success",

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from .._errors import MlauditError
+from .._errors import MlauditError, reason_of
 from .._output.terminal import Terminal
 
 _CHECKER, _REFERENCE = "mlaudit._cli", "mlaudit_reference._commands"
@@ -81,9 +81,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         if not error.filename:
             _abandon_output()
-        return _failed(
-            f"{error.filename or 'cannot write the output'}: {(error.strerror or str(error)).lower()}", 2
-        )
+        return _failed(f"{error.filename or 'cannot write the output'}: {reason_of(error)}", 2)
 
 
 def _abandon_output() -> None:

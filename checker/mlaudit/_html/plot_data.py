@@ -6,6 +6,7 @@ from .._model import Evaluation, Run
 from .._output.terminal import printable
 from .._result.convergence import amount_of
 from .._rules.target import Threshold
+from .._run.clock import MINUTE_MS
 from .._summary.entry import Entry
 from .._summary.ranking import metric_of
 from .._summary.summary import Summary, grouped
@@ -67,7 +68,7 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
             {
                 "file": printable(run.file),
                 "state": run_state(run, entry),
-                "start": _short(((run.start_ms or first_start) - first_start) / 60_000),
+                "start": _short(((run.start_ms or first_start) - first_start) / MINUTE_MS),
                 "minutes": _short(run.minutes),
                 "amount": _short(amount_of(run, entry.benchmark)) if entry.benchmark else None,
                 **_curve(run, goals, points),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from .._errors import MlauditError
+from .._errors import MlauditError, reason_of
 from .._findings import Findings
 from .._layout import FLAGS_FILE, discover
 from .._model import Finding
@@ -34,9 +34,7 @@ def unpacked(path: Path) -> Iterator[Archive]:
         except MlauditError as error:
             raise MlauditError(f"{path} is refused: {error}") from None
         except OSError as error:
-            raise MlauditError(
-                f"{path} cannot be unpacked: {(error.strerror or str(error)).lower()}"
-            ) from None
+            raise MlauditError(f"{path} cannot be unpacked: {reason_of(error)}") from None
         yield archive
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from .._cost import inference_cost, training_cost
 from .._findings import Findings
 from .._layout import SCALING_FILE, ResultFolder
 from .._model import Convergence, Finding, Inference, Quality, Result, Run, System
@@ -105,7 +106,7 @@ class _Judging:
             no_score_because=scoring.no_score_because,
             scaling_factor=factor,
             joules=None if joules is None else joules * factor,
-            usd=None if total is None or price is None else total / 60 * price,
+            usd=training_cost(total, price),
             models=len(kept) if throughput and kept else None,
             quality=_mean_quality([run.quality for run in kept]),
             convergence=convergence,
@@ -255,5 +256,5 @@ def _inference(kept: list[Run], price: float | None) -> Inference | None:
     )
     if mean_ms is None:
         return None
-    usd = None if price is None else 10_000 * mean_ms / 3_600_000 * price
+    usd = None if price is None else inference_cost(mean_ms, price)
     return Inference(mean_ms=mean_ms, median_ms=median_ms, p99_ms=p99_ms, usd_per_10000=usd)

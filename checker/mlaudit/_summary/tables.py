@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from .._output.text import minutes_text
+from .._run.clock import MINUTE_MS
 from . import columns as c
 from .columns import Cell, Column, Heading, Row, Table, factor_text, significant, tabulate
 from .entry import Entry, ratio
@@ -117,7 +118,7 @@ def _timings(summary: Summary, entries: Sequence[Entry]) -> dict[tuple[str, str]
     """The time, in ms to sort by, and the rate."""
     timings = {
         ("time to train", benchmark_name(entry)): (
-            Cell(f"{minutes_text(score)} min", 60_000 * score),
+            Cell(f"{minutes_text(score)} min", MINUTE_MS * score),
             Cell(""),
         )
         for entry in entries
