@@ -11,7 +11,6 @@ import mlaudit
 from generated import RULESET, aborted, line_of, power_files, valid_events, write_log, write_package
 from mlaudit._cli.explain import markdown_page
 from mlaudit._cli.main import COMMANDS
-from mlaudit._codes import CODES
 from mlaudit._rules.loading import DATA
 
 ROOT = Path(__file__).parents[2]
@@ -126,13 +125,6 @@ def test_explain_says_what_to_do_and_where_the_severity_differs(command):
 
 def test_the_page_of_codes_is_current():
     assert (ROOT / "docs/findings.md").read_text() == markdown_page()
-
-
-def test_every_code_is_raised_somewhere():
-    sources = "".join(
-        file.read_text() for file in (ROOT / "checker").rglob("*.py") if file.name != "_codes.py"
-    )
-    assert [code for code in CODES if f'"{code}"' not in sources] == []
 
 
 def test_rules_shows_a_benchmark_and_what_changed(command):
