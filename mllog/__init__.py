@@ -56,7 +56,8 @@ if not TYPE_CHECKING:  # hidden so that type checkers still catch a misspelt nam
             return import_module(f".{name}", __name__)
         if name not in _LOADED_ON_USE:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_LOADED_ON_USE[name]}", __name__), name)
+        module = import_module(f".{_LOADED_ON_USE[name]}", __name__)
+        return getattr(module, name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

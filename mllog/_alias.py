@@ -19,13 +19,15 @@ def alias_mlperf_logging() -> None:
         RuntimeError: the real ``mlperf_logging.mllog`` is already imported, so events would be split.
     """
     package = import_module("mllog")
-    if sys.modules.get(f"{_PARENT}.mllog", package) is not package:
+    alias = f"{_PARENT}.mllog"
+    if alias in sys.modules and sys.modules[alias] is not package:
         raise RuntimeError(
-            f"{_PARENT}.mllog is already imported: call mllog.alias_mlperf_logging() before the imports "
-            "that use it"
+            f"{alias} is already imported: call mllog.alias_mlperf_logging() before the imports that use it"
         )
     if _PARENT not in sys.modules and find_spec(_PARENT) is None:
+        # mlperf-logging is not installed, so an empty package takes its place.
         sys.modules[_PARENT] = module_from_spec(ModuleSpec(_PARENT, None, is_package=True))
-    vars(import_module(_PARENT))["mllog"] = package
+    parent = import_module(_PARENT)
+    parent.mllog = package  # type: ignore[attr-defined]
     for name in ("mllog", "mllog.constants", "mllog.mllog"):
         sys.modules[f"{_PARENT}.{name}"] = import_module(name)

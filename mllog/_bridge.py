@@ -52,27 +52,30 @@ class Bridge:
     ``logging.disable``, the root's level, or ``dictConfig`` disabling existing loggers.
     """
 
-    def __init__(self, logger: logging.Logger, *, theirs: bool) -> None:
+    def __init__(self, logger: logging.Logger, *, from_script: bool) -> None:
         self.logger = logger
-        self._warn_if_unheard = theirs
+        self._warn_if_unheard = from_script
         self._handlers: dict[Console | File, _SinkHandler] = {}
 
     def attach(self, sinks: Sequence[Console | File]) -> None:
         """Add and remove handlers to match ``sinks``. One that the script has removed stays removed."""
-        before, self._handlers = self._handlers, {}
+        old_handlers = self._handlers
+        self._handlers = {}
         for sink in reversed(sinks):  # scripts expect standard output's handler first
-            handler = before.pop(sink, None)
+            handler = old_handlers.pop(sink, None)
             if handler is None:
                 handler = _FileHandler(sink) if isinstance(sink, File) else _ConsoleHandler(sink)
                 if not self._already_writes(handler):
                     self.logger.addHandler(handler)
             self._handlers[sink] = handler
-        for handler in before.values():
+        for handler in old_handlers.values():
             self.logger.removeHandler(handler)
 
     def _already_writes(self, ours: logging.Handler) -> bool:
         """Whether a handler of the script's own has the same file."""
-        return isinstance(ours, _FileHandler) and any(
+        if not isinstance(ours, _FileHandler):
+            return False
+        return any(
             isinstance(other, logging.FileHandler)
             and os.path.realpath(other.baseFilename) == os.path.realpath(ours.baseFilename)
             for other in self.logger.handlers
@@ -85,31 +88,29 @@ class Bridge:
         logger = self.logger
         if logger.level > logging.INFO:
             return
-        sinks = self._plain_sinks()
+        sinks = self._sinks_to_write_directly()
         if sinks:
-            for sink in reversed(sinks):
+            for sink in reversed(sinks):  # files first, in case standard output blocks
                 sink.write(line)
             return
         if self._warn_if_unheard and not logger.hasHandlers():
             self._warn_if_unheard = False
             warn(f"events are lost: logger {logger.name!r} has no handler. Add one, or give a filename")
-        record = logger.makeRecord(logger.name, logging.INFO, "mllog", 0, line[:-1].decode(), (), None)
+        message = line[:-1].decode()  # each handler adds the newline again
+        record = logger.makeRecord(logger.name, logging.INFO, "mllog", 0, message, (), None)
         if logger.filter(record):
             logger.callHandlers(record)
 
-    def _plain_sinks(self) -> list[Console | File]:
+    def _sinks_to_write_directly(self) -> list[Console | File]:
         """The sinks, if nothing is set that would need a ``LogRecord``, which costs more than the event."""
         logger = self.logger
         if logger.propagate or logger.filters:
             return []
         sinks = []
         for handler in logger.handlers:
-            if (
-                not isinstance(handler, _SinkHandler)
-                or handler.formatter
-                or handler.filters
-                or handler.level > logging.INFO
-            ):
+            if not isinstance(handler, _SinkHandler):
+                return []
+            if handler.formatter or handler.filters or handler.level > logging.INFO:
                 return []
             sinks.append(handler.sink)
         return sinks

@@ -32,18 +32,24 @@ _SIZE_VARIABLES = (
 
 def rank() -> int:
     """This process's rank: from torch.distributed, else from torchrun, MPI or Slurm, else 0."""
-    group = _torch_distributed()
-    return int(group.get_rank()) if group else _first_number(_RANK_VARIABLES, 0)
+    distributed = _initialised_torch_distributed()
+    if distributed:
+        return int(distributed.get_rank())
+    return _number_from_environment(_RANK_VARIABLES, default=0)
 
 
 def barrier() -> None:
     """Wait for every rank."""
+    distributed = _initialised_torch_distributed()
+    if distributed:
+        distributed.barrier()
+        return
     mpi = sys.modules.get("mpi4py.MPI")
-    if group := _torch_distributed():
-        group.barrier()
-    elif mpi and mpi.Is_initialized() and not mpi.Is_finalized():
+    if mpi and mpi.Is_initialized() and not mpi.Is_finalized():
         mpi.COMM_WORLD.Barrier()
-    elif (size := _first_number(_SIZE_VARIABLES, 1)) > 1:
+        return
+    size = _number_from_environment(_SIZE_VARIABLES, default=1)
+    if size > 1:
         warn(
             f"the clock cannot wait for all {size} ranks, because neither torch.distributed nor mpi4py is "
             "initialised: give Run a barrier"
@@ -53,20 +59,24 @@ def barrier() -> None:
 def synchronize() -> None:
     """Wait for the work queued on this process's PyTorch device, without waking one that is not in use."""
     torch = sys.modules.get("torch")
+    if torch is None:
+        return
     for name in ("cuda", "xpu"):
         device = getattr(torch, name, None)
         if device and device.is_initialized():
             device.synchronize()
-    if torch and torch.backends.mps.is_available():
+    if torch.backends.mps.is_available():
         torch.mps.synchronize()
 
 
-def _torch_distributed() -> Any:
+def _initialised_torch_distributed() -> Any:
     module = sys.modules.get("torch.distributed")
-    return module if module and module.is_available() and module.is_initialized() else None
+    if module and module.is_available() and module.is_initialized():
+        return module
+    return None
 
 
-def _first_number(variables: tuple[str, ...], default: int) -> int:
+def _number_from_environment(variables: tuple[str, ...], default: int) -> int:
     for variable in variables:
         value = os.environ.get(variable, "").strip()
         if value.isdecimal():

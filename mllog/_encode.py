@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MARKER = ":::MLLOG "
 NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
-_DEEPEST = 64
+_MAX_DEPTH = 64
 
 
 def encode_event(
@@ -38,68 +38,77 @@ def encode_event(
         elif name == "lineno":
             lineno = item
         else:
-            fields += _field(name) + _json(item, key)
+            fields += _field_prefix(name) + _to_json(item, key)
     try:
         head, middle, tail = _fixed_parts(namespace, event_type, key, file, lineno)
-    except TypeError:  # not hashable
+    except TypeError:  # an argument is not hashable, so go round the cache
         head, middle, tail = _fixed_parts.__wrapped__(namespace, event_type, key, file, lineno)
     if type(time_ms) is not int:
-        time_ms = _json(time_ms, key)
-    return f"{head}{time_ms}{middle}{_json(value, key)}{tail}{fields}}}}}\n"
+        time_ms = _to_json(time_ms, key)
+    # The last four braces stand for two, which close the metadata and the event.
+    return f"{head}{time_ms}{middle}{_to_json(value, key)}{tail}{fields}}}}}\n"
 
 
 @lru_cache(maxsize=4096, typed=True)
 def _fixed_parts(namespace: Any, event_type: str, key: Any, file: Any, lineno: Any) -> tuple[str, str, str]:
     """What stays the same each time that one line of a script logs."""
     return (
-        f'{MARKER}{{"namespace": {_json(namespace, key)}, "time_ms": ',
-        f', "event_type": "{event_type}", "key": {_json(key, key)}, "value": ',
-        f', "metadata": {{"file": {_json(file, key)}, "lineno": {_json(lineno, key)}',
+        f'{MARKER}{{"namespace": {_to_json(namespace, key)}, "time_ms": ',
+        f', "event_type": "{event_type}", "key": {_to_json(key, key)}, "value": ',
+        f', "metadata": {{"file": {_to_json(file, key)}, "lineno": {_to_json(lineno, key)}',
     )
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _field(name: Any) -> str:
-    return f", {_json(_name(name, name), name)}: "
+def _field_prefix(name: Any) -> str:
+    text = _to_field_name(name, key=name)
+    return f", {_to_json(text, key=name)}: "
 
 
-def _json(value: Any, key: object) -> str:
+def _to_json(value: Any, key: object) -> str:
+    """``value`` as JSON text. ``key`` serves only to name the event in a warning, here and below."""
     kind = type(value)
-    if (kind is float and -1e308 < value < 1e308) or (kind is int and value.bit_length() < 1000):
+    # Most values are ordinary numbers, whose repr is already JSON.
+    if kind is float and -1e308 < value < 1e308:
+        return f"{value!r}"
+    if kind is int and value.bit_length() < 1000:
         return f"{value!r}"
     if value is None:
         return "null"
+    if kind is not str:
+        value = to_plain(value, key)
     # Readers cut a line at its last marker, of this format or an older one.
-    return json.dumps(value if kind is str else plain(value, key)).replace(":::ML", "::\\u003aML")
+    return json.dumps(value).replace(":::ML", "::\\u003aML")
 
 
-def plain(value: object, key: object, parents: tuple[int, ...] = ()) -> Any:
+def to_plain(value: object, key: object, parents: tuple[int, ...] = ()) -> Any:
     """``value`` as JSON's own types. A part that has no such form becomes text, with a warning."""
     try:
-        if id(value) in parents or len(parents) > _DEEPEST:
+        if id(value) in parents or len(parents) > _MAX_DEPTH:
             raise ValueError("it contains itself or is nested too deeply")
         return _convert(value, key, (*parents, id(value)))
     except Exception as error:  # any object's own methods may raise anything
-        warn(f"{_text(key)}: a value of type {type(value).__name__} is logged as text, because {error}")
-        return _text(value)
+        warn(f"{_to_text(key)}: a value of type {type(value).__name__} is logged as text, because {error}")
+        return _to_text(value)
 
 
 def _convert(value: Any, key: object, parents: tuple[int, ...]) -> object:
     if isinstance(value, enum.Enum):
-        return plain(value.value, key, parents)
+        return to_plain(value.value, key, parents)
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, int):
         return int(int.__repr__(value))  # raises for more digits than Python will read back
     if isinstance(value, float):
-        return NON_FINITE.get(float.__repr__(value), float(value))
+        digits = float.__repr__(value)  # a subclass, such as numpy's, may have another repr
+        return NON_FINITE.get(digits, float(value))
     if isinstance(value, Mapping):
-        return {_name(name, key): plain(item, key, parents) for name, item in value.items()}
+        return {_to_field_name(name, key): to_plain(item, key, parents) for name, item in value.items()}
     if isinstance(value, list | tuple | range):
-        return [plain(item, key, parents) for item in value]
+        return [to_plain(item, key, parents) for item in value]
     if isinstance(value, set | frozenset):
-        return sorted((plain(item, key, parents) for item in value), key=repr)
-    return plain(_unwrap(value), key, parents)
+        return sorted((to_plain(item, key, parents) for item in value), key=repr)
+    return to_plain(_unwrap(value), key, parents)
 
 
 def _unwrap(value: Any) -> object:
@@ -108,11 +117,14 @@ def _unwrap(value: Any) -> object:
         return os.fsdecode(value)
     if hasattr(value, "tolist"):  # numpy, torch, JAX
         listed = value.tolist()
-        return float(listed) if type(listed) is type(value) else listed  # a long double lists as itself
+        if type(listed) is type(value):  # a long double lists as itself
+            return float(listed)
+        return listed
     if hasattr(value, "numpy"):  # TensorFlow, Keras
         return value.numpy()
     if hasattr(value, "__dataclass_fields__"):
-        return {field.name: getattr(value, field.name) for field in sys.modules["dataclasses"].fields(value)}
+        dataclasses = sys.modules["dataclasses"]  # slow to import, and the value's class has done so
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if hasattr(value, "isoformat"):
         return value.isoformat()
     if hasattr(value, "__float__"):  # Decimal, Fraction
@@ -120,12 +132,12 @@ def _unwrap(value: Any) -> object:
     raise TypeError("JSON has no form for it")
 
 
-def _name(name: object, key: object) -> str:
-    converted = plain(name, key)
+def _to_field_name(name: object, key: object) -> str:
+    converted = to_plain(name, key)
     return converted if isinstance(converted, str) else json.dumps(converted)
 
 
-def _text(value: object) -> str:
+def _to_text(value: object) -> str:
     try:
         return str(value)
     except Exception:

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from . import constants as c
-from ._encode import plain
+from ._encode import to_plain
 from ._warning import warn
 
 # An optimiser's setting and its key in the log. Settings are named as in PyTorch, or else as in Keras.
@@ -53,7 +53,7 @@ def new_hyperparameters(
     if unknown := rename.keys() - dict(found).keys():
         raise ValueError(f"cannot rename {', '.join(sorted(unknown))}: the sources have no such name")
     merged = {rename.get(name, name): value for name, value in found} | dict(values)
-    settings = {key: plain(value, key) for key, value in merged.items()}
+    settings = {key: to_plain(value, key) for key, value in merged.items()}
     for key, value in settings.items():
         if known.get(key, value) != value:
             raise ValueError(f"{key} is already logged as {known[key]!r}, not {value!r}")
@@ -94,7 +94,7 @@ def read_optimiser(optimiser: Any, known: Mapping[str, object] = {}) -> dict[str
 
     found: dict[str, object] = {} if c.OPT_NAME in known else {c.OPT_NAME: name}
     for setting, key in (_ANY_OPTIMISER | _BY_OPTIMISER.get(name, {})).items():
-        values = {plain(group[setting], key) for group in groups if group.get(setting) is not None}
+        values = {to_plain(group[setting], key) for group in groups if group.get(setting) is not None}
         if setting == "weight_decay" and len(values) > 1:
             values.discard(0)  # biases and norms are usually exempt
         if key in known or not values:

@@ -75,7 +75,9 @@ class MLLogger:
         self._all_ranks = True
         self._output = _shared_output
         if logger is not None or filename is not None or stdout is not None:
-            self._output = Output(stdout=logger is None if stdout is None else stdout, logger=logger)
+            if stdout is None:
+                stdout = logger is None  # a logger takes the place of standard output
+            self._output = Output(stdout=stdout, logger=logger)
         if filename is not None:
             self._output.add_file(os.fspath(filename))
 
@@ -88,6 +90,7 @@ class MLLogger:
     def logger(self, logger: logging.Logger) -> None:
         _require_logger(logger)
         if self._output is _shared_output and self is not mllogger:
+            # Redirecting the shared output would move every other logger's lines too.
             self._output = Output(stdout=False, logger=logger)
         else:
             self._output.redirect(logger)
@@ -159,7 +162,7 @@ class MLLogger:
         clear_line: bool | None = None,
         any_rank: bool = False,
     ) -> None:
-        if not (self._all_ranks or any_rank) and rank() != 0:
+        if not self._all_ranks and not any_rank and rank() != 0:
             return
         if time_ms is None:
             time_ms = time.time_ns() // 1_000_000
@@ -174,7 +177,7 @@ class MLLogger:
             file = trim_root(file, self.root_dir)
         if metadata is None:
             metadata = {}
-        elif type(metadata) is not dict and not isinstance(metadata, Mapping):
+        elif type(metadata) is not dict and not isinstance(metadata, Mapping):  # the first test is faster
             warn(f"{key}: metadata should be a mapping; it is logged as the field 'metadata'")
             metadata = {"metadata": metadata}
         if namespace is None:
@@ -183,7 +186,9 @@ class MLLogger:
         if listeners:
             for listener in tuple(listeners):
                 listener(line)
-        if self.default_clear_line if clear_line is None else clear_line:
+        if clear_line is None:
+            clear_line = self.default_clear_line
+        if clear_line:
             line = "\n" + line
         self._output.write(line.encode())
 
@@ -192,10 +197,10 @@ def _require_logger(logger: object) -> None:
     if logger is not None:
         import logging
 
-        _require("logger", logger, logging.Logger, "a logging.Logger")
+        _require_type("logger", logger, logging.Logger, "a logging.Logger")
 
 
-def _require(name: str, value: object, kind: Any, wanted: str) -> None:
+def _require_type(name: str, value: object, kind: Any, wanted: str) -> None:
     # ValueError rather than TypeError, because scripts written for mlperf-logging catch that.
     if value is not None and not isinstance(value, kind):
         raise ValueError(f"{name} must be {wanted}, not {value!r}")
@@ -226,25 +231,26 @@ def config(
     ends them. With ``all_ranks=False``, the low-level calls do nothing on any rank but 0.
     """
     _require_logger(logger)
-    _require("filename", filename, str | os.PathLike, "a path")
-    _require("default_namespace", default_namespace, str, "a string")
-    _require("default_stack_offset", default_stack_offset, int, "an integer")
-    _require("default_clear_line", default_clear_line, bool, "True or False")
-    _require("root_dir", root_dir, str | os.PathLike, "a path")
-    _require("stdout", stdout, bool, "True or False")
-    _require("all_ranks", all_ranks, bool, "True or False")
-    settings = {
-        "logger": logger,
-        "default_namespace": default_namespace,
-        "default_stack_offset": default_stack_offset,
-        "default_clear_line": default_clear_line,
-        "root_dir": root_dir,
-        "_all_ranks": all_ranks,
-    }
+    _require_type("filename", filename, str | os.PathLike, "a path")
+    _require_type("default_namespace", default_namespace, str, "a string")
+    _require_type("default_stack_offset", default_stack_offset, int, "an integer")
+    _require_type("default_clear_line", default_clear_line, bool, "True or False")
+    _require_type("root_dir", root_dir, str | os.PathLike, "a path")
+    _require_type("stdout", stdout, bool, "True or False")
+    _require_type("all_ranks", all_ranks, bool, "True or False")
     with _config_lock:
-        for name, value in settings.items():
-            if value is not None:
-                setattr(mllogger, name, value)
+        if logger is not None:
+            mllogger.logger = logger
+        if default_namespace is not None:
+            mllogger.default_namespace = default_namespace
+        if default_stack_offset is not None:
+            mllogger.default_stack_offset = default_stack_offset
+        if default_clear_line is not None:
+            mllogger.default_clear_line = default_clear_line
+        if root_dir is not None:
+            mllogger.root_dir = root_dir
+        if all_ranks is not None:
+            mllogger._all_ranks = all_ranks
         if stdout is not None:
             mllogger._output.set_stdout(stdout)
         if filename is not None:

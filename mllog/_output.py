@@ -32,34 +32,41 @@ class Output:
         self._files: list[File] = []
         self._sinks: tuple[Console | File, ...] = ()
         self._bridge: Bridge | None = None
-        self._refresh()
+        self._update_sinks()
         if logger is not None:
-            self._connect(logger)
+            self._connect_logger(logger)
 
     def write(self, line: bytes) -> None:
         if self._bridge is not None:
             self._bridge.write(line)
         elif self._shared and "logging" in sys.modules and _default_logger_exists():
-            self._connect(None).write(line)
+            self._connect_logger().write(line)
         else:
             for sink in self._sinks:
                 sink.write(line)
 
     @property
     def logger(self) -> logging.Logger:
-        return (self._bridge or self._connect(None)).logger
+        bridge = self._bridge
+        if bridge is None:
+            bridge = self._connect_logger()
+        return bridge.logger
 
-    def _connect(self, logger: logging.Logger | None) -> Bridge:
+    def _connect_logger(self, logger: logging.Logger | None = None) -> Bridge:
+        """Send lines through ``logger`` from now on, or else through the default logger."""
         from ._bridge import Bridge, default_logger
 
-        bridge = Bridge(logger or default_logger(shared=self._shared), theirs=logger is not None)
+        if logger is None:
+            bridge = Bridge(default_logger(shared=self._shared), from_script=False)
+        else:
+            bridge = Bridge(logger, from_script=True)
         bridge.attach(self._sinks)
         self._bridge = bridge
         return bridge
 
     def set_stdout(self, enabled: bool) -> None:
         self._stdout = enabled
-        self._refresh()
+        self._update_sinks()
 
     def add_file(self, path: str) -> File | None:
         """Open a file and return it, unless lines already go there."""
@@ -71,13 +78,13 @@ class Output:
         file.prepare_to_append(warn_of_earlier_run=rank() == 0)
         _open_files.add(file)
         self._files.append(file)
-        self._refresh()
+        self._update_sinks()
         return file
 
     def close_file(self, file: File) -> None:
         if file in self._files:
             self._files.remove(file)
-            self._refresh()
+            self._update_sinks()
             _open_files.discard(file)
             file.close()
 
@@ -94,18 +101,23 @@ class Output:
             self._bridge.attach(())
             self._bridge = None
         self.set_stdout(logger.name == constants.DEFAULT_LOGGER_NAME)
-        self._connect(logger)
+        self._connect_logger(logger)
 
     def _forget_removed_files(self) -> None:
         """Scripts written for mlperf-logging end a file by removing its handler from ``.logger``."""
+        bridge = self._bridge
+        if bridge is None:
+            return
         for file in list(self._files):
-            if self._bridge is not None and not self._bridge.reaches(file):
+            if not bridge.reaches(file):
                 self.close_file(file)
 
-    def _refresh(self) -> None:
-        echo = self._stdout and not any(file.is_stdout for file in self._files)
-        # Files first: a blocked pipe on standard output must not hold an event back from them.
-        self._sinks = (*self._files, self._console) if echo else tuple(self._files)
+    def _update_sinks(self) -> None:
+        if self._stdout and not any(file.is_stdout for file in self._files):
+            # Files first: a blocked pipe on standard output must not hold an event back from them.
+            self._sinks = (*self._files, self._console)
+        else:
+            self._sinks = tuple(self._files)
         if self._bridge is not None:
             self._bridge.attach(self._sinks)
 

@@ -11,7 +11,7 @@ from ._encode import MARKER
 from ._warning import warn
 
 # A launch script or another rank may write these before the run's own process opens the file.
-_PRELUDE = (b'"cache_clear"', b'"init_start"')
+_PRELUDE_KEYS = (b'"cache_clear"', b'"init_start"')
 _MOST_BYTES_SEARCHED = 16 << 20
 
 # Re-entrant, because a signal handler may log in the middle of a write.
@@ -25,6 +25,7 @@ def _renew_console_lock() -> None:
 
 if hasattr(os, "register_at_fork"):
     # A child forked between another thread's write and flush would print that line again.
+    # The lambdas look the lock up each time, because a child has a new one.
     os.register_at_fork(
         before=lambda: _console_lock.acquire(),
         after_in_parent=lambda: _console_lock.release(),
@@ -36,7 +37,7 @@ class Console:
     """Standard output, whatever ``sys.stdout`` is at the time."""
 
     def __init__(self) -> None:
-        self._failed = False
+        self._has_warned = False
 
     def write(self, data: bytes) -> None:
         stream = sys.stdout
@@ -54,8 +55,8 @@ class Console:
                 while (written := os.write(1, data)) < len(data):
                     data = data[written:]
         except (OSError, ValueError, AttributeError) as error:
-            if not self._failed:
-                self._failed = True
+            if not self._has_warned:
+                self._has_warned = True
                 warn(f"cannot write events to standard output: {error}")
 
 
@@ -71,14 +72,14 @@ class File:
         self._file = open(self.path, "ab", buffering=0)  # noqa: SIM115
         self._backlog: list[tuple[int, bytes]] = []  # with the process that owes each line
         self._backlog_lock = threading.RLock()
-        self._status = os.fstat(self._file.fileno())
+        self._stat = os.fstat(self._file.fileno())
         self.is_stdout = self._share_with_stdout()
 
     def _share_with_stdout(self) -> bool:
         """After ``> log``, write through the shell's descriptor: two offsets would overwrite each other."""
         try:
             stdout = sys.stdout.fileno()
-            if not os.path.samestat(self._status, os.fstat(stdout)):
+            if not os.path.samestat(self._stat, os.fstat(stdout)):
                 return False
         except (OSError, ValueError, AttributeError):
             return False
@@ -86,20 +87,21 @@ class File:
         return True
 
     def is_same(self, other: File) -> bool:
-        return os.path.samestat(self._status, other._status)
+        return os.path.samestat(self._stat, other._stat)
 
     def prepare_to_append(self, *, warn_of_earlier_run: bool) -> None:
         """End a line that a killed writer left unfinished, and say if the file already holds a run."""
-        size = self._status.st_size
-        if not (stat.S_ISREG(self._status.st_mode) and size and os.access(self.path, os.R_OK)):
+        size = self._stat.st_size
+        if not stat.S_ISREG(self._stat.st_mode) or size == 0 or not os.access(self.path, os.R_OK):
             return
+        lines = []
         with open(self.path, "rb") as earlier:
-            lines = earlier.read(_MOST_BYTES_SEARCHED).splitlines() if warn_of_earlier_run else []
+            if warn_of_earlier_run:
+                lines = earlier.read(_MOST_BYTES_SEARCHED).splitlines()
             earlier.seek(size - 1)
             if earlier.read(1) != b"\n":
                 self.write(b"\n")
-        marker = MARKER.encode()
-        if any(marker in line and not any(key in line for key in _PRELUDE) for line in lines):
+        if _holds_a_run(lines):
             warn(
                 f"{self.path} already holds events, and new ones are appended. A log with two runs fails "
                 "the check: give each run a file of its own"
@@ -118,12 +120,20 @@ class File:
                 warn(f"cannot write to {self.path}: {error.strerror}. Events wait in memory until it works")
                 return
         self._backlog.append((os.getpid(), data))
-        self._retry()
+        self._write_backlog()
 
-    def _retry(self) -> None:
-        if self._backlog and self._backlog[0][0] != os.getpid():  # forked: the parent writes its own lines
-            self._backlog = [entry for entry in self._backlog if entry[0] == os.getpid()]
+    def _forget_parents_backlog(self) -> None:
+        """After a fork, the parent writes its own lines."""
+        pid = os.getpid()
+        if not self._backlog:
+            return
+        first_owner, _ = self._backlog[0]
+        if first_owner != pid:
+            self._backlog = [(owner, data) for owner, data in self._backlog if owner == pid]
             self._backlog_lock = threading.RLock()
+
+    def _write_backlog(self) -> None:
+        self._forget_parents_backlog()
         with self._backlog_lock:
             while self._backlog:
                 owner, data = self._backlog[0]
@@ -131,12 +141,17 @@ class File:
                     written = self._file.write(data)
                 except (OSError, ValueError):
                     return
-                self._backlog[:1] = [(owner, data[written:])] if written < len(data) else []
+                # Slices, because a signal handler that logs may have emptied the backlog meanwhile.
+                if written < len(data):
+                    self._backlog[:1] = [(owner, data[written:])]
+                else:
+                    del self._backlog[:1]
 
     def flush(self) -> None:
         """Try the backlog a last time, and print what is still unwritten where it can be recovered."""
-        self._retry()
-        unwritten, self._backlog = self._backlog, []
+        self._write_backlog()
+        unwritten = self._backlog
+        self._backlog = []
         if unwritten:
             warn(
                 f"{self.path} is incomplete: it lacks {len(unwritten)} events, which follow on standard error"
@@ -152,3 +167,13 @@ class File:
             self._file.close()
         except OSError as error:  # network file systems report a full disk only now
             warn(f"{self.path} may be incomplete: {error.strerror}")
+
+
+def _holds_a_run(lines: list[bytes]) -> bool:
+    marker = MARKER.encode()
+    for line in lines:
+        if marker not in line:
+            continue
+        if not any(key in line for key in _PRELUDE_KEYS):
+            return True
+    return False

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import constants
-from ._encode import NON_FINITE, plain
+from ._encode import NON_FINITE, to_plain
 from ._warning import warn
 
 
@@ -76,7 +76,7 @@ class Judge:
 
 def read_quality(quality: object, key: str) -> Any:
     """As plain JSON, with a number in place of each tensor of one element."""
-    value = plain(quality, key)
+    value = to_plain(quality, key)
     if isinstance(value, dict):
         return {name: read_quality(item, key) for name, item in value.items()}
     return read_quality(value[0], key) if isinstance(value, list) and len(value) == 1 else value

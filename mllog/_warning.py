@@ -15,11 +15,15 @@ class LogWarning(UserWarning):
 
 def user_depth() -> int:
     """How many frames lie between the caller and the code that called into this package."""
-    frame, depth = sys._getframe(1), 0
-    while frame.f_back and (
-        frame.f_code.co_filename.startswith(_PACKAGE) or frame.f_globals.get("__name__") == "contextlib"
-    ):
-        frame, depth = frame.f_back, depth + 1
+    frame = sys._getframe(1)
+    depth = 0
+    while frame.f_back:
+        in_this_package = frame.f_code.co_filename.startswith(_PACKAGE)
+        # contextlib's frames lie between the user's `with` and our context managers.
+        if not in_this_package and frame.f_globals.get("__name__") != "contextlib":
+            break
+        frame = frame.f_back
+        depth += 1
     return depth
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import constants as c
 from ._driver import Driver, Metric, dataset_size
-from ._encode import plain
+from ._encode import to_plain
 from ._run import Run
 
 # Lightning is published under two names, whose classes do not mix: follow the one that the script uses.
@@ -69,7 +69,7 @@ class RunCallback(Callback):
     def on_validation_end(self, trainer: Trainer, *_: Any) -> None:
         if self._driver.running and not trainer.sanity_checking:
             # Ranks that disagreed about the target would wait for each other for ever.
-            results = trainer.strategy.broadcast(plain(trainer.callback_metrics, "metrics"))
+            results = trainer.strategy.broadcast(to_plain(trainer.callback_metrics, "metrics"))
             self._driver.end_evaluation(results)
             trainer.should_stop |= self._run.done
 

@@ -17,4 +17,6 @@ def get_caller(stack_index: int = 2, root_dir: str | None = None) -> dict[str, s
     """The ``file`` and ``lineno`` of a frame: 1 is the caller of this function, 2 is its caller."""
     frame = sys._getframe(stack_index)
     file = frame.f_code.co_filename
-    return {"file": file if root_dir is None else trim_root(file, root_dir), "lineno": frame.f_lineno}
+    if root_dir is not None:
+        file = trim_root(file, root_dir)
+    return {"file": file, "lineno": frame.f_lineno}
