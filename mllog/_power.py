@@ -48,7 +48,7 @@ class PowerSampler:
         self._interval_s = interval_s
         if estimate is None:
             estimate = bool(getattr(read_watts, "estimate", False))
-        self._label = {"estimate": True} if estimate else {}
+        self._metadata = {"estimate": True} if estimate else {}
         self._missed = 0
 
     def __enter__(self) -> PowerSampler:
@@ -56,7 +56,7 @@ class PowerSampler:
         self._pid = os.getpid()
         self._missed = 0
         self._logger = MLLogger(filename=self._path, stdout=False, default_stack_offset=user_depth() + 1)
-        self._logger.start(c.POWER_MEASUREMENT_START, metadata=self._label)
+        self._logger.start(c.POWER_MEASUREMENT_START, metadata=self._metadata)
         if self._conversion_eff is not None:
             self._logger.event(c.CONVERSION_EFF, self._conversion_eff)
         self._stopping = threading.Event()
@@ -73,22 +73,26 @@ class PowerSampler:
             warn(f"the power source has stopped answering, so {self._path} lacks its last readings")
         elif self._missed:
             warn(f"{self._path} lacks {self._missed} readings, because the power source failed")
-        self._logger.end(c.POWER_MEASUREMENT_STOP, metadata=self._label)
+        self._logger.end(c.POWER_MEASUREMENT_STOP, metadata=self._metadata)
         self._logger.close()
 
     def _sample_until_stopped(self) -> None:
+        """A reading stands for the time since the one before, so a last one is taken at the stop."""
         started = time.monotonic()
         stopping = False
-        # A reading stands for the time since the one before, so a last one is taken at the stop.
         while not stopping:
             # Waiting for the next tick of a fixed grid keeps a slow source from lowering the rate.
-            stopping = self._stopping.wait(self._interval_s - (time.monotonic() - started) % self._interval_s)
+            stopping = self._stopping.wait(timeout=self._seconds_to_next_tick(started))
             try:
-                self._logger.event(c.POWER_READING, self._read(), self._label, stack_offset=1)
+                self._logger.event(c.POWER_READING, self._read(), self._metadata, stack_offset=1)
             except Exception as error:  # the user's function may raise anything
                 self._missed += 1
                 if self._missed == 1:
                     warn(f"a power reading failed, and sampling goes on: {error!r}")
+
+    def _seconds_to_next_tick(self, started: float) -> float:
+        since_last_tick = (time.monotonic() - started) % self._interval_s
+        return self._interval_s - since_last_tick
 
     def _read(self) -> float:
         watts = float(self._read_watts())

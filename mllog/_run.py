@@ -13,12 +13,13 @@ from . import _distributed
 from . import constants as c
 from ._hyperparameters import new_hyperparameters
 from ._logger import MLLogger, get_mllogger
+from ._progress import Progress
 from ._sigterm import on_sigterm
 from ._target import Judge, Target, read_quality
 from ._warning import user_depth, warn
 
 _ALWAYS_REQUIRED = (c.SEED, c.GLOBAL_BATCH_SIZE, c.GRADIENT_ACCUMULATION_STEPS)
-_PHASES = {
+_PHASE_DESCRIPTIONS = {
     "new": "outside `with Run(...)`",
     "init": "during initialisation",
     "ready": "between initialisation and the timed run",
@@ -93,12 +94,13 @@ class Run:
             c.SUBMISSION_STATUS: status,
             c.CACHE_CLEAR: cache_cleared,
         }
-        if blank := [key for key, value in self._header.items() if value in ("", None)]:
+        blank = [key for key, value in self._header.items() if value in ("", None)]
+        if blank:
             raise ValueError(f"{' and '.join(blank)} cannot be empty")
         self.benchmark = benchmark
         self.division = division
         self.target = target
-        self._path = None if path is None else os.fspath(path)
+        self._unopened_path = None if path is None else os.fspath(path)
         self._logger = logger or get_mllogger()
         self._rank = rank
         self._all_ranks = all_ranks
@@ -110,18 +112,17 @@ class Run:
         self._cleanup = ExitStack()
         self._stop_once = threading.Lock()
         self._interrupted = False
-        self._reached = False
+        self._succeeded = False
         self._outcome: str | None = None
         self._hyperparameters: dict[str, Any] = {}
-        self._samples: int | None = None
-        self._epochs = 0
-        self._evaluating: dict[str, object] | None = None
+        self._progress = Progress(self._hyperparameters)
+        self._evaluation_metadata: dict[str, object] | None = None
         self._judge = Judge(target) if target else None
 
     @property
     def done(self) -> bool:
         """Whether to stop training: the target was met, ``succeed()`` was called, or the log has ended."""
-        return self._reached or self._outcome is not None
+        return self._succeeded or self._outcome is not None
 
     @property
     def outcome(self) -> str | None:
@@ -136,19 +137,19 @@ class Run:
     @property
     def epoch_num(self) -> int:
         """The number of epochs begun."""
-        return self._epochs
+        return self._progress.epochs
 
     @property
     def samples_count(self) -> int:
         """The number of samples trained on, over all ranks."""
-        return self._samples or 0
+        return self._progress.samples
 
     @property
     def rank(self) -> int:
         return _distributed.rank() if self._rank is None else self._rank
 
     def __enter__(self) -> Run:
-        self._expect("entering a Run", "new")
+        self._require_phase("entering a Run", "new")
         self._pid = os.getpid()
         if self._all_ranks or self.rank == 0:
             self._open_file()
@@ -173,8 +174,8 @@ class Run:
         Leaving it waits for the device and for all ranks, and logs ``init_stop``. Without this block,
         initialisation lasts until ``timed()``.
         """
-        self._expect("init()", "init")
-        with self._aborting():
+        self._require_phase("init()", "init")
+        with self._abort_on_error():
             yield
             self._end_init()
 
@@ -184,34 +185,37 @@ class Run:
 
         The status is ``success`` if the target was met inside the block, and ``aborted`` otherwise.
         """
-        self._expect("timed()", "init", "ready")
-        with self._aborting():
-            if missing := [key for key in _ALWAYS_REQUIRED if key not in self._hyperparameters]:
+        self._require_phase("timed()", "init", "ready")
+        with self._abort_on_error():
+            missing = [key for key in _ALWAYS_REQUIRED if key not in self._hyperparameters]
+            if missing:
                 warn(f"the clock starts without {', '.join(missing)}: see run.log_hyperparameters()")
             if self._phase == "init":
                 self._end_init()
             self._wait_for_all()
             self._phase = "timed"
-            self._mark(c.INTERVAL_START, c.RUN_START)
+            self._log_unless_stopped(c.INTERVAL_START, c.RUN_START)
             yield
             self._wait_for_all()
-            if self._reached:
+            if self._succeeded:
                 self._stop(c.SUCCESS)
+            elif self.target:
+                self._stop(c.ABORTED, reason="the target was not met")
             else:
-                self._stop(c.ABORTED, reason="the target was not met" if self.target else "no target")
+                self._stop(c.ABORTED, reason="no target")
 
     @contextmanager
     def epoch(self, *, samples: int | None = None) -> Iterator[int]:
         """One pass over the data; yields its number, from 1. ``samples`` are counted when it ends."""
-        self._expect("epoch()", "timed")
-        self._epochs += 1
+        self._require_phase("epoch()", "timed")
+        self._progress.epochs += 1
         if samples is not None:
-            self.advance(0)
-        self._mark(c.INTERVAL_START, c.EPOCH_START, self._progress())
-        yield self._epochs
+            self._progress.counts_samples = True
+        self._log_unless_stopped(c.INTERVAL_START, c.EPOCH_START, metadata=self._progress.as_metadata())
+        yield self._progress.epochs
         if samples is not None:
             self.advance(samples)
-        self._mark(c.INTERVAL_END, c.EPOCH_STOP, self._progress())
+        self._log_unless_stopped(c.INTERVAL_END, c.EPOCH_STOP, metadata=self._progress.as_metadata())
 
     @contextmanager
     def block(self, *, samples: int | None = None, epochs: int | None = None) -> Iterator[None]:
@@ -220,21 +224,27 @@ class Run:
         ``samples`` are counted when it ends. With ``epochs`` it spans that many whole epochs, which need
         no ``epoch()`` blocks of their own.
         """
-        self._expect("block()", "timed")
+        self._require_phase("block()", "timed")
         if epochs is not None and epochs < 1:
             raise ValueError(f"a block spans at least one epoch, not {epochs}")
-        before = self._epochs
-        span = {} if epochs is None else {c.FIRST_EPOCH_NUM: before + 1, c.EPOCH_COUNT: epochs}
+        epochs_before = self._progress.epochs
         if samples is not None:
-            self.advance(0)
-        start = self._progress() if span else {c.SAMPLES_COUNT: self.samples_count}
-        self._mark(c.INTERVAL_START, c.BLOCK_START, {**start, **span})
+            self._progress.counts_samples = True
+        at_start: dict[str, object]
+        if epochs is None:
+            at_start = {c.SAMPLES_COUNT: self.samples_count}
+        else:
+            at_start = self._progress.as_metadata()
+            at_start[c.FIRST_EPOCH_NUM] = epochs_before + 1
+            at_start[c.EPOCH_COUNT] = epochs
+        self._log_unless_stopped(c.INTERVAL_START, c.BLOCK_START, metadata=at_start)
         yield
         if samples is not None:
             self.advance(samples)
-        if epochs is not None and self._epochs == before:
-            self._epochs += epochs
-        self._mark(c.INTERVAL_END, c.BLOCK_STOP, {**start, **span, **self._progress()})
+        if epochs is not None and self._progress.epochs == epochs_before:  # no epoch() has counted them
+            self._progress.epochs += epochs
+        at_stop = at_start | self._progress.as_metadata()
+        self._log_unless_stopped(c.INTERVAL_END, c.BLOCK_STOP, metadata=at_stop)
 
     @contextmanager
     def evaluation(self, **metadata: object) -> Iterator[None]:
@@ -243,20 +253,22 @@ class Run:
         Its events carry ``samples_count`` and ``epoch_num`` where they are known, and any ``metadata``,
         which may replace them. Without epochs, ``epoch_num`` is ``samples_count / train_samples``.
         """
-        self._expect("evaluation()", "timed")
-        self._evaluating = progress = {**self._progress(), **metadata}
-        self._mark(c.INTERVAL_START, c.EVAL_START, progress)
+        self._require_phase("evaluation()", "timed")
+        fields = self._progress.as_metadata() | metadata
+        self._evaluation_metadata = fields
+        self._log_unless_stopped(c.INTERVAL_START, c.EVAL_START, metadata=fields)
         try:
             yield
         finally:
-            self._evaluating = None
-        self._mark(c.INTERVAL_END, c.EVAL_STOP, progress)
+            self._evaluation_metadata = None
+        self._log_unless_stopped(c.INTERVAL_END, c.EVAL_STOP, metadata=fields)
 
     def advance(self, samples: int) -> None:
         """Count samples trained on, over all ranks. It logs nothing, so it is cheap enough for each step."""
         if samples < 0:
             raise ValueError(f"samples cannot be negative: {samples}")
-        self._samples = self.samples_count + int(samples)
+        self._progress.samples += int(samples)
+        self._progress.counts_samples = True
 
     def report(self, quality: object, *, metric: str | None = None, **metadata: object) -> bool:
         """Log an evaluation's result under the target's key, and return ``done``.
@@ -264,22 +276,29 @@ class Run:
         ``quality`` is a number or a mapping of metrics, and must be the same on every rank. Where the
         rules want an event for each metric, call this once for each, with its name as ``metric``.
         """
-        self._expect("report()", "timed")
+        self._require_phase("report()", "timed")
         key = self.target.key if self.target else c.EVAL_ACCURACY
         value = read_quality(quality, key)
-        fields = {**(self._evaluating or self._progress()), **metadata}
-        self._mark(c.POINT_IN_TIME, key, fields if metric is None else {**fields, c.METRIC: metric}, value)
+        if self._evaluation_metadata is None:
+            fields = self._progress.as_metadata() | metadata
+        else:
+            fields = self._evaluation_metadata | metadata
+        if metric is not None:
+            fields[c.METRIC] = metric
+        self._log_unless_stopped(c.POINT_IN_TIME, key, value, fields)
         if self._judge is not None:
-            position = repr([fields.get(name) for name in (c.SAMPLES_COUNT, c.EPOCH_NUM, c.STEP_NUM)])
-            self._reached |= self._judge.accepts(value, metric, position)
+            # As text, because the script's metadata need not be hashable.
+            position = repr([fields.get(c.SAMPLES_COUNT), fields.get(c.EPOCH_NUM), fields.get(c.STEP_NUM)])
+            if self._judge.accepts(value, metric, position):
+                self._succeeded = True
         return self.done
 
     def succeed(self) -> None:
         """Declare a run without a target a success. With a target, only the reported quality decides."""
-        self._expect("succeed()", "timed")
+        self._require_phase("succeed()", "timed")
         if self.target is not None:
             raise RuntimeError("this run has a target, so only report() can make it a success")
-        self._reached = True
+        self._succeeded = True
 
     def log_hyperparameters(
         self, /, *sources: object, rename: Mapping[str, str] | None = None, **values: object
@@ -294,8 +313,9 @@ class Run:
         Raises:
             ValueError: an earlier call logged another value for a key.
         """
-        self._expect("log_hyperparameters()", "init", "ready", "timed", "stopped")
-        for key, value in new_hyperparameters(sources, rename or {}, values, self._hyperparameters).items():
+        self._require_phase("log_hyperparameters()", "init", "ready", "timed", "stopped")
+        settings = new_hyperparameters(sources, rename or {}, values, known=self._hyperparameters)
+        for key, value in settings.items():
             self._hyperparameters[key] = value
             self._log(c.POINT_IN_TIME, key, value)
 
@@ -308,35 +328,31 @@ class Run:
         all_ranks: bool = False,
     ) -> None:
         """Log any other event, even after the clock has stopped. With ``all_ranks``, each rank logs it."""
-        self._expect("event()", "init", "ready", "timed", "stopped")
+        self._require_phase("event()", "init", "ready", "timed", "stopped")
         if all_ranks:
             self._open_file()
             metadata = {"rank": self.rank, **(metadata or {})}
         self._log(c.POINT_IN_TIME, key, value, metadata, all_ranks=all_ranks)
 
-    def _expect(self, call: str, *phases: str) -> None:
+    def _require_phase(self, call: str, *phases: str) -> None:
+        if self._phase in phases:
+            return
         # After a SIGTERM that the script survives, its loop must be able to wind down.
-        if self._phase not in phases and not (self._interrupted and self._phase != "closed"):
-            raise RuntimeError(f"{call} belongs {_PHASES[phases[0]]}, but was called {_PHASES[self._phase]}")
+        if self._interrupted and self._phase != "closed":
+            return
+        expected = _PHASE_DESCRIPTIONS[phases[0]]
+        actual = _PHASE_DESCRIPTIONS[self._phase]
+        raise RuntimeError(f"{call} belongs {expected}, but was called {actual}")
 
     def _open_file(self) -> None:
-        path, self._path = self._path, None
-        if path is not None and (
-            file := self._logger._output.add_file(path.replace("{rank}", str(self.rank)))
-        ):
+        """Open the run's file, if it has one, the first time that this is called."""
+        path = self._unopened_path
+        if path is None:
+            return
+        self._unopened_path = None
+        file = self._logger._output.add_file(path.replace("{rank}", str(self.rank)))
+        if file is not None:
             self._cleanup.callback(lambda: self._logger._output.close_file(file))
-
-    def _progress(self) -> dict[str, object]:
-        progress: dict[str, object] = {}
-        size = self._hyperparameters.get(c.TRAIN_SAMPLES)
-        if self._samples is not None:
-            progress[c.SAMPLES_COUNT] = self._samples
-        if self._epochs or self._samples is None:
-            progress[c.EPOCH_NUM] = self._epochs
-        elif isinstance(size, int) and size > 0:
-            whole, rest = divmod(self._samples, size)
-            progress[c.EPOCH_NUM] = self._samples / size if rest else whole
-        return progress
 
     def _wait_for_all(self) -> None:
         self._synchronize()
@@ -346,10 +362,10 @@ class Run:
         if self._phase == "init":
             self._wait_for_all()
             self._phase = "ready"
-            self._mark(c.INTERVAL_END, c.INIT_STOP)
+            self._log_unless_stopped(c.INTERVAL_END, c.INIT_STOP)
 
     @contextmanager
-    def _aborting(self) -> Iterator[None]:
+    def _abort_on_error(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
@@ -363,15 +379,21 @@ class Run:
             self._interrupted = True
             self._stop(c.ABORTED, reason=reason)
 
-    def _stop(self, status: str, **why: str) -> None:
-        if self._stop_once.acquire(blocking=False):
-            self._outcome, self._phase = status, "stopped"
-            self._log(c.INTERVAL_END, c.RUN_STOP, None, {c.STATUS: status, **why, **self._progress()})
+    def _stop(self, status: str, *, reason: str | None = None) -> None:
+        # The lock is never released, so that a signal or another thread cannot log a second run_stop.
+        if not self._stop_once.acquire(blocking=False):
+            return
+        self._outcome = status
+        self._phase = "stopped"
+        metadata: dict[str, object] = {c.STATUS: status}
+        if reason is not None:
+            metadata["reason"] = reason
+        metadata.update(self._progress.as_metadata())
+        self._log(c.INTERVAL_END, c.RUN_STOP, metadata=metadata)
 
-    def _mark(
-        self, event_type: str, key: str, metadata: Mapping[str, object] | None = None, value: object = None
+    def _log_unless_stopped(
+        self, event_type: str, key: str, value: object = None, metadata: Mapping[str, object] | None = None
     ) -> None:
-        """Log a step of the run, unless the run has ended."""
         if self._outcome is None:
             self._log(event_type, key, value, metadata)
 

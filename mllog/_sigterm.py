@@ -13,8 +13,9 @@ from types import FrameType
 @contextmanager
 def on_sigterm(action: Callable[[], None]) -> Iterator[None]:
     previous = signal.getsignal(signal.SIGTERM)
+    in_main_thread = threading.current_thread() is threading.main_thread()
     # Only the main thread may set a handler, and one that was set outside Python (None) cannot be called.
-    if threading.current_thread() is not threading.main_thread() or previous in (signal.SIG_IGN, None):
+    if not in_main_thread or previous in (signal.SIG_IGN, None):
         yield
         return
 

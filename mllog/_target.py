@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,8 @@ from typing import Any
 from . import constants
 from ._encode import NON_FINITE, to_plain
 from ._warning import warn
+
+_UNNAMED = ""  # stands for the metric's name where the quality is one number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +30,7 @@ class Target:
         given = [bound for bound in (self.at_least, self.at_most) if bound is not None]
         if not given or {} in given:
             raise ValueError("a Target needs at_least or at_most")
-        if len({isinstance(bound, Mapping) for bound in given}) > 1:
+        if len(given) == 2 and isinstance(self.at_least, Mapping) != isinstance(self.at_most, Mapping):
             raise ValueError("at_least and at_most must both be numbers, or both be mappings of metrics")
         for bound in given:
             if not all(_is_number(number) for number in _by_metric(bound).values()):
@@ -38,16 +39,18 @@ class Target:
     @property
     def metrics(self) -> frozenset[str]:
         """The names of the metrics; empty if the quality is one number."""
-        return frozenset(_by_metric(self.at_least) | _by_metric(self.at_most)) - {""}
+        return frozenset(_by_metric(self.at_least) | _by_metric(self.at_most)) - {_UNNAMED}
 
     def met_by(self, quality: object) -> bool:
         """Whether ``quality`` is within every bound. NaN, an infinity or a missing metric never is."""
         found = _by_metric(read_quality(quality, self.key))
-        return all(
-            _is_number(found.get(metric)) and within(found[metric], limit)
-            for bound, within in ((self.at_least, operator.ge), (self.at_most, operator.le))
-            for metric, limit in _by_metric(bound).items()
-        )
+        for metric, lowest in _by_metric(self.at_least).items():
+            if not _is_number(found.get(metric)) or found[metric] < lowest:
+                return False
+        for metric, highest in _by_metric(self.at_most).items():
+            if not _is_number(found.get(metric)) or found[metric] > highest:
+                return False
+        return True
 
 
 class Judge:
@@ -79,13 +82,17 @@ def read_quality(quality: object, key: str) -> Any:
     value = to_plain(quality, key)
     if isinstance(value, dict):
         return {name: read_quality(item, key) for name, item in value.items()}
-    return read_quality(value[0], key) if isinstance(value, list) and len(value) == 1 else value
+    if isinstance(value, list) and len(value) == 1:
+        return read_quality(value[0], key)
+    return value
 
 
 def _by_metric(value: float | Mapping[str, float] | None) -> dict[str, float]:
     if value is None:
         return {}
-    return dict(value) if isinstance(value, Mapping) else {"": value}
+    if isinstance(value, Mapping):
+        return dict(value)
+    return {_UNNAMED: value}
 
 
 def _is_number(value: object) -> bool:
