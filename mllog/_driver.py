@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sized
 from contextlib import ExitStack
 
 from . import constants as c
-from ._hyperparameters import read_optimiser
+from ._optimiser import read_optimiser
 from ._run import Run
+from ._target import Target
 
 Metric = str | Mapping[str, str]
 
@@ -19,18 +20,15 @@ class Driver:
     def __init__(self, run: Run, metric: Metric) -> None:
         if run.target is None:
             raise ValueError("the callback needs a Run with a target, to know when to stop")
-        named = frozenset() if isinstance(metric, str) else frozenset(metric)
-        if not named >= run.target.metrics or bool(named) != bool(run.target.metrics):
-            wanted = dict.fromkeys(sorted(run.target.metrics), "...") or "one name"
-            raise ValueError(f"for this target, metric must be {wanted}, not {metric!r}")
+        _check_metric(metric, run.target)
         self._run = run
         self._metric = metric
-        self._clock = ExitStack()
-        self._interval = ExitStack()
-        self._inside: str | None = None
+        self._clock = ExitStack()  # holds run.timed()
+        self._interval = ExitStack()  # holds the open block or evaluation
+        self._interval_kind: str | None = None
         self._started = False
         self._samples_per_step = 0.0
-        self._steps = 0  # of the framework's present epoch
+        self._steps_in_epoch = 0  # the framework's epoch, which need not be one pass
         self._earlier_samples = 0
         self._earlier_epochs = 0.0
 
@@ -40,15 +38,18 @@ class Driver:
 
     @property
     def metric_names(self) -> set[str]:
-        return {self._metric} if isinstance(self._metric, str) else set(self._metric.values())
+        if isinstance(self._metric, str):
+            return {self._metric}
+        return set(self._metric.values())
 
     def fill_in(self, settings: Mapping[str, object]) -> None:
         """Log what the framework knows, unless the script has logged it."""
         known = self._run.hyperparameters
-        self._run.log_hyperparameters({k: v for k, v in settings.items() if v is not None and k not in known})
+        unlogged = {key: value for key, value in settings.items() if value is not None and key not in known}
+        self._run.log_hyperparameters(unlogged)
 
     def start(self, optimiser: object, settings: Mapping[str, object], *, steps_per_update: int) -> None:
-        known = self._run.hyperparameters
+        known = self._run.hyperparameters  # a view, which gains what fill_in() logs
         self.fill_in(settings)
         if optimiser is not None:
             self.fill_in(read_optimiser(optimiser, known))
@@ -62,33 +63,39 @@ class Driver:
 
     def begin_epoch(self) -> None:
         self._earlier_samples, self._earlier_epochs = self._position()
-        self._steps = 0
+        self._steps_in_epoch = 0
 
     def begin_step(self) -> None:
-        if self.running and self._inside != "block":
-            self._leave()
-            self._interval.enter_context(self._run.block(samples=0))
-            self._inside = "block"
+        if self.running and self._interval_kind != "block":
+            self._end_interval()
+            self._interval.enter_context(self._run.block(samples=0))  # end_step() adds the samples
+            self._interval_kind = "block"
 
     def end_step(self, steps_in_epoch: int | None = None) -> None:
-        self._steps = self._steps + 1 if steps_in_epoch is None else steps_in_epoch
-        self._run.advance(max(0, self._position()[0] - self._run.samples_count))
+        if steps_in_epoch is None:
+            self._steps_in_epoch += 1
+        else:
+            self._steps_in_epoch = steps_in_epoch
+        samples, _ = self._position()
+        new_samples = max(0, samples - self._run.samples_count)
+        self._run.advance(new_samples)
 
     def begin_evaluation(self) -> None:
-        if self.running and self._inside != "evaluation":
-            self._leave()
+        if self.running and self._interval_kind != "evaluation":
+            self._end_interval()
             samples, epochs = self._position()
             position: dict[str, object] = {c.SAMPLES_COUNT: samples}
             if self._run.hyperparameters.get(c.TRAIN_SAMPLES):
                 position[c.EPOCH_NUM] = int(epochs) if epochs.is_integer() else epochs
             self._interval.enter_context(self._run.evaluation(**position))
-            self._inside = "evaluation"
+            self._interval_kind = "evaluation"
 
     def end_evaluation(self, results: Mapping[str, object]) -> None:
         """Report the quality. At the target the clock stops at once, before any checkpoint is saved."""
         if not self.running:
             return
-        if missing := self.metric_names - results.keys():
+        missing = self.metric_names - results.keys()
+        if missing:
             raise ValueError(
                 f"the evaluation gave no {', '.join(sorted(missing))}; it gave {', '.join(sorted(results))}"
             )
@@ -97,36 +104,46 @@ class Driver:
             self._run.report(results[self._metric])
         else:
             self._run.report({metric: results[name] for metric, name in self._metric.items()})
-        self._leave()
+        self._end_interval()
         if self._run.done:
             self.finish()
 
     def finish(self) -> None:
-        self._leave()
+        self._end_interval()
         self._clock.close()
 
     def fail(self, error: BaseException) -> None:
         self._clock.__exit__(type(error), error, error.__traceback__)
 
-    def _leave(self) -> None:
-        self._inside = None
+    def _end_interval(self) -> None:
+        self._interval_kind = None
         self._interval.close()
 
     def _position(self) -> tuple[int, float]:
         """Samples and epochs so far. A framework's epoch may be any number of steps."""
-        samples = round(self._steps * self._samples_per_step)
-        size = self._run.hyperparameters.get(c.TRAIN_SAMPLES)
+        samples = round(self._steps_in_epoch * self._samples_per_step)
+        train_samples = self._run.hyperparameters.get(c.TRAIN_SAMPLES)
         epochs = 0.0
-        if size and samples:
-            steps = size / self._samples_per_step
-            if self._steps in (
-                math.floor(steps),
-                math.ceil(steps),
-            ):  # one pass; a short batch dropped or kept
-                samples, epochs = min(samples, size), 1.0
+        if train_samples and samples:
+            steps_per_pass = train_samples / self._samples_per_step
+            # A short last batch may be dropped or kept: either way, it is one whole pass.
+            if self._steps_in_epoch in (math.floor(steps_per_pass), math.ceil(steps_per_pass)):
+                samples = min(samples, train_samples)
+                epochs = 1.0
             else:
-                epochs = samples / size
+                epochs = samples / train_samples
         return self._earlier_samples + samples, self._earlier_epochs + epochs
+
+
+def _check_metric(metric: Metric, target: Target) -> None:
+    """``metric`` must give the framework's name for each of the target's metrics."""
+    named = set() if isinstance(metric, str) else set(metric)
+    if not target.metrics:
+        if named:
+            raise ValueError(f"for this target, metric must be one name, not {metric!r}")
+    elif not target.metrics.issubset(named):
+        example = dict.fromkeys(sorted(target.metrics), "...")
+        raise ValueError(f"for this target, metric must be {example}, not {metric!r}")
 
 
 def dataset_size(loader: object) -> int | None:

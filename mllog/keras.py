@@ -44,8 +44,12 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
         self._driver.begin_step()
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
-        # With steps_per_execution, one call stands for several batches, and the last may overshoot.
-        self._driver.end_step(min(batch + 1, self.params.get("steps") or batch + 1))
+        steps_done = batch + 1
+        steps_per_epoch = self.params.get("steps")
+        if steps_per_epoch:
+            # With steps_per_execution, one call stands for several batches, and the last may overshoot.
+            steps_done = min(steps_done, steps_per_epoch)
+        self._driver.end_step(steps_done)
         self._stop_if_done()
 
     def on_test_begin(self, logs: Any = None) -> None:
@@ -53,7 +57,9 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
 
     def on_test_end(self, logs: Mapping[str, object] | None = None) -> None:
         results = logs or {}
-        self._driver.end_evaluation({**results, **{f"val_{name}": value for name, value in results.items()}})
+        # fit() shows these metrics with "val_" in front, but this hook gets them without.
+        prefixed = {f"val_{name}": value for name, value in results.items()}
+        self._driver.end_evaluation({**results, **prefixed})
         self._stop_if_done()
 
     def on_train_end(self, logs: Any = None) -> None:

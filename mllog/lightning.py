@@ -71,7 +71,8 @@ class RunCallback(Callback):
             # Ranks that disagreed about the target would wait for each other for ever.
             results = trainer.strategy.broadcast(to_plain(trainer.callback_metrics, "metrics"))
             self._driver.end_evaluation(results)
-            trainer.should_stop |= self._run.done
+            if self._run.done:
+                trainer.should_stop = True
 
     def on_train_end(self, *_: Any) -> None:
         self._driver.finish()

@@ -53,27 +53,33 @@ class RunCallback(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: TrainerControl, **_: Any) -> None:
         self._driver.end_step()
-        self._follow(control)
+        self._stop_if_done(control)
+        self._begin_evaluation_if_due(control)
 
     def on_epoch_end(self, args: Any, state: Any, control: TrainerControl, **_: Any) -> None:
-        self._follow(control)
+        self._stop_if_done(control)
+        self._begin_evaluation_if_due(control)
 
     def on_evaluate(self, args: Any, state: Any, control: TrainerControl, **kwargs: Any) -> None:
         if not self._driver.running:
             return
         self._results |= kwargs["metrics"]
         # With several evaluation sets, each has a call and a prefix of its own.
-        if "eval_runtime" in self._results or self._driver.metric_names <= self._results.keys():
+        has_one_set = "eval_runtime" in self._results
+        if has_one_set or self._driver.metric_names.issubset(self._results):
             self._driver.fill_in({c.EVAL_SAMPLES: dataset_size(kwargs.get("eval_dataloader"))})
             self._driver.end_evaluation(self._results)
             self._results = {}
-        control.should_training_stop |= self._run.done
+        self._stop_if_done(control)
 
     def on_train_end(self, *_: Any, **__: Any) -> None:
         self._driver.finish()
 
-    def _follow(self, control: TrainerControl) -> None:
-        control.should_training_stop |= self._run.done
+    def _stop_if_done(self, control: TrainerControl) -> None:
+        if self._run.done:
+            control.should_training_stop = True
+
+    def _begin_evaluation_if_due(self, control: TrainerControl) -> None:
         if control.should_evaluate:  # the Trainer has no hook for the start of an evaluation
             self._results = {}
             self._driver.begin_evaluation()
