@@ -16,7 +16,7 @@ import atheris
 with atheris.instrument_imports(include=["mlaudit"]):
     import mlaudit
     from mlaudit._cli.rules import resolved_yaml
-    from mlaudit._output.json_report import report_json
+    from mlaudit._render.report_json import report_json
     from mlaudit._rules import validation, wording  # noqa: F401 - imported here to be instrumented
     from mlaudit._rules.formula import Formula
 

@@ -9,7 +9,7 @@ import json
 import math
 
 import mlaudit
-from mlaudit._rules.constraints import bounds
+from mlaudit._rules.bundled import load_schema
 from mlaudit._rules.formula import Formula
 
 RULESET, BENCHMARK = "training-5.1", "llama2_70b_lora"
@@ -40,21 +40,21 @@ def start_ms(index):
 
 def rules_of(ruleset, benchmark, division):
     loaded = mlaudit.load_ruleset(ruleset)
-    return loaded._run_rules(loaded.benchmark(benchmark), division)
+    return loaded.run_rules(loaded.benchmark(benchmark), division)
 
 
-def _allowed(spec, constraints, settings):
-    guesses = [*spec.get("one_of", ())]
-    if "length" in spec:
+def _allowed(rule, values, settings):
+    guesses = [*rule.limits.one_of]
+    if rule.limits.length is not None:
         guesses.append([round(steps * 16 / settings["global_batch_size"]) for steps in (60_000, 80_000)])
-    for source in (spec, spec.get("written", {})):
-        guesses += [source["equals"]] if "equals" in source else []
-        for formula in [
-            *([source["formula"]] if "formula" in source else []),
-            *(x for _, x in bounds(source)),
-        ]:
-            value = Formula(formula)(settings)
-            guesses += [] if value is None else [int(value) if value == int(value) else value]
+    for limits in (rule.limits, rule.written_limits):
+        if limits.equals is not None:
+            guesses.append(limits.equals)
+        for formula in (limits.formula, *(limit for _, limit in limits.bounds())):
+            value = None if formula is None else Formula(formula, values)(settings)
+            if value is not None:
+                guesses.append(int(value) if value == int(value) else value)
+    constraints = (*rule.constraints, *rule.written)
     return next(
         guess for guess in (*guesses, *_GUESSES) if all(c.holds(guess, settings) for c in constraints)
     )
@@ -76,11 +76,11 @@ def valid_settings(ruleset, benchmark, division="closed", **chosen):
     waiting = [
         rule
         for key, rule in rules.events.items()
-        if key not in (*_STRUCTURE, *rules.target._keys) and not rule.each_once
+        if key not in (*_STRUCTURE, *rules.target.keys) and not rule.each_once
     ]
     for rule in sorted(waiting, key=lambda rule: len(rule.keys_read - {"global_batch_size"})):
         if rule.key not in settings and all(settings.get(key) == value for key, value in rule.when.items()):
-            settings[rule.key] = _allowed(rule.spec, (*rule.constraints, *rule.written), settings)
+            settings[rule.key] = _allowed(rule, rules.benchmark._spec.values, settings)
     return settings
 
 
@@ -98,12 +98,8 @@ def qualities(rules, settings):
 
 def _amounts(rules, settings):
     """Evaluation points on the schedule, ending no sooner than the reference converges."""
-    schedule = rules.benchmark._spec.get("schedule", {})
-    value = {
-        name: Formula(schedule[name])(settings)
-        for name in ("first", "every", "multiple_of")
-        if name in schedule
-    }
+    schedule = rules.benchmark.schedule
+    value = {name: formula(settings) for name, formula in schedule.formulas.items()} if schedule else {}
     curve = rules.benchmark.reference_curve
     point = curve.at(settings["global_batch_size"]) if curve else None
     needed = point.mean if point else 0
@@ -122,15 +118,13 @@ def valid_events(
     start = start_ms(index)
     events = [event(start - 9000, "cache_clear", True), event(start - 8000, "init_start")]
     for key, value in settings.items():
-        fields = rules.events[key].spec.get("fields", {}) if key in rules.events else {}
-        events.append(
-            event(start - 7000, key, value, **{name: spec["one_of"][0] for name, spec in fields.items()})
-        )
+        fields = rules.events[key].fields if key in rules.events else ()
+        events.append(event(start - 7000, key, value, **{field.name: field.limits.one_of[0] for field in fields}))
     for key, rule in rules.events.items():
         events += [
-            event(start - 6000, key, **{field: name})
-            for field, names in rule.each_once.items()
-            for name in names
+            event(start - 6000, key, **{name_set.field: name})
+            for name_set in rule.each_once
+            for name in name_set.names
         ]
     events += [event(start, "init_stop"), event(start, "run_start")]
     amounts = list(amounts or _amounts(rules, settings))
@@ -143,8 +137,8 @@ def valid_events(
         now = start + round(minutes * 60_000 * number / len(amounts))
         events += [event(now, "epoch_stop", **where), event(now, "eval_start", **where)]
         quality = meeting if number == len(amounts) else missing
-        for key in rules.target._keys:
-            if rules.target._named_by:
+        for key in rules.target.keys:
+            if rules.target.named_by:
                 events += [event(now, key, value, metric=name, **where) for name, value in quality.items()]
             else:
                 events.append(event(now, key, quality, **where))
@@ -190,10 +184,8 @@ def write_log(path, content):
 
 def system_description(**fields):
     """A field that is given as None is left out."""
-    from mlaudit._result.system import named_schema
-
     described = {
-        **dict.fromkeys(named_schema("system")["required"], "example"),
+        **dict.fromkeys(load_schema("system")["required"], "example"),
         "submitter": "ExampleOrg",
         "system_name": "box",
         "division": "closed",

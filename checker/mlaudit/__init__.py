@@ -1,14 +1,26 @@
 """Checks and scores time-to-quality training benchmarks. Only the names in `__all__` are public."""
 
-from ._api import check
-from ._errors import HyperparameterError, MlauditError, RuleFileError
-from ._machine import describe_system
-from ._model import Convergence, Evaluation, Finding, Inference, Report, Result, Run, System
-from ._precheck import check_hyperparameters, require_hyperparameters
-from ._rules.loading import load_ruleset, ruleset_names
-from ._rules.reference import ReferenceCurve, ReferencePoint
-from ._rules.ruleset import Benchmark, Ruleset
-from ._rules.target import Target, Threshold
+from mlaudit._base.errors import HyperparameterError, MlauditError, RuleFileError
+from mlaudit._check.api import check
+from mlaudit._check.precheck import check_hyperparameters, require_hyperparameters
+from mlaudit._model.report import (
+    Convergence,
+    Evaluation,
+    Finding,
+    Inference,
+    Lowering,
+    Report,
+    Result,
+    Run,
+    System,
+)
+from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.bundled import ruleset_names
+from mlaudit._rules.curve import ReferenceCurve, ReferencePoint
+from mlaudit._rules.loading import load_ruleset
+from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.target import Target, Threshold
+from mlaudit._submit.machine import describe_system
 
 __all__ = [
     "Benchmark",
@@ -17,6 +29,7 @@ __all__ = [
     "Finding",
     "HyperparameterError",
     "Inference",
+    "Lowering",
     "MlauditError",
     "ReferenceCurve",
     "ReferencePoint",

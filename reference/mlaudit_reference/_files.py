@@ -6,13 +6,13 @@ import os
 import sys
 from pathlib import Path
 
-from mlaudit._files import replacing
+from mlaudit.toolkit import replace_file
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """An interruption leaves the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as scratch:
+    with replace_file(path) as scratch:
         scratch.write_bytes(content)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 import mlaudit
 import mllog
-from mlaudit._cost import ITEMS_PRICED, inference_cost
+from mlaudit.toolkit import ITEMS_PRICED, inference_cost
 
 from ._files import evict_from_page_cache
 from ._job import RULESET, Job, Outcome

@@ -27,8 +27,8 @@ from generated import (
     without,
     write_log,
 )
-from mlaudit._run.facts import Expectation
-from mlaudit._run.log_file import check_log
+from mlaudit._check.run.facts import Expectation
+from mlaudit._check.run.log_file import check_log
 
 PEER_RULES = Path(mlp_compliance.__file__).parent
 ROUNDS = [name for name in mlaudit.ruleset_names() if re.match(r"hpc|training-(?!0\.[56])", name)]
@@ -108,7 +108,7 @@ def mutations(events, rules, keys):
         if original["value"] is None:
             yield "repeated first", key, [original, *events]
             yield "repeated last", key, [*events, original]
-        if original["value"] is not None and key not in rules.target._keys:
+        if original["value"] is not None and key not in rules.target.keys:
             others = other_values(original["value"])
             yield "conflicting", key, [*events[:at], {**original, "value": others[0]}, *events[at:]]
             for value in others:
@@ -152,7 +152,7 @@ def mutations(events, rules, keys):
 def target_mutations(events, rules, measure):
     def scaled(each, factor, only):
         value = each["value"]
-        if each["key"] not in rules.target._keys or only not in (None, each["metadata"].get("metric", only)):
+        if each["key"] not in rules.target.keys or only not in (None, each["metadata"].get("metric", only)):
             return each
         if isinstance(value, dict):
             return {
@@ -195,7 +195,7 @@ def difference(ruleset, rules, kind, key, events, findings):
     if kind in ("no epoch_num", "no step_num") and key == rules.target.key:
         return "open logs may count samples"
     closed, settings = rules.benchmark.target(), {each["key"]: each["value"] for each in events}
-    is_about_quality = kind.startswith("quality") or key in rules.target._keys[1:]
+    is_about_quality = kind.startswith("quality") or key in rules.target.keys[1:]
     if is_about_quality and any(
         closed.is_met(each["value"], settings) for each in events if each["key"] == closed.key
     ):
@@ -246,7 +246,7 @@ def test_mutations_get_the_peers_verdict(ruleset, benchmark, division, tmp_path)
         else:
             assert peer
         for kind, key, mutated in mutations(
-            events, rules, {*rules.events, *rules.target._keys, *peer_keys(ruleset, benchmark, division)}
+            events, rules, {*rules.events, *rules.target.keys, *peer_keys(ruleset, benchmark, division)}
         ):
             ours, peer, findings = verdicts(mutated)
             refused += not ours

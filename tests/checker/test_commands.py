@@ -9,9 +9,9 @@ import pytest
 
 import mlaudit
 from generated import RULESET, aborted, line_of, power_files, valid_events, write_log, write_package
-from mlaudit._cli.explain import markdown_page
+from mlaudit._render.codes import codes_markdown
 from mlaudit._cli.main import COMMANDS
-from mlaudit._rules.loading import DATA
+from mlaudit._rules.bundled import DATA
 
 ROOT = Path(__file__).parents[2]
 
@@ -124,7 +124,7 @@ def test_explain_says_what_to_do_and_where_the_severity_differs(command):
 
 
 def test_the_page_of_codes_is_current():
-    assert (ROOT / "docs/findings.md").read_text() == markdown_page()
+    assert (ROOT / "docs/findings.md").read_text() == codes_markdown()
 
 
 def test_rules_shows_a_benchmark_and_what_changed(command):

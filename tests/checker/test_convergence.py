@@ -9,8 +9,8 @@ from mlperf_logging.rcp_checker.rcp_checker import RCP_Checker
 
 import mlaudit
 from generated import codes, valid_events
-from mlaudit._rules.reference import ReferenceCurve
-from mlaudit._statistics import t_critical
+from mlaudit._rules.curve import ReferenceCurve
+from mlaudit._base.stats import t_critical
 
 WITH_POINTS = [
     (name, benchmark.name)
@@ -57,7 +57,7 @@ def curve_of(means, **options):
 def test_the_pass_never_steps_back():
     curve = curve_of({1: 200, 2: 100, 3: 120, 4: 150, 5: 130})
     assert [point.batch_size for point in curve.points] == [2, 3, 5]
-    assert (curve.at(1).mean, curve.at(4).mean, curve._on_envelope(4).mean, curve.at(6)) == (
+    assert (curve.at(1).mean, curve.at(4).mean, curve.on_envelope(4).mean, curve.at(6)) == (
         100,
         125,
         120,

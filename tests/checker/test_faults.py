@@ -10,20 +10,20 @@ import pytest
 
 import mlaudit
 from generated import RULESET, log_text, valid_events, write_package
-from mlaudit._files import replacing
+from mlaudit.toolkit import replace_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and /dev/full")
 
 # Each worker says who it is, and then stays busy.
 STALLED = """
 import multiprocessing, os, sys, time
-from mlaudit import _audit
+from mlaudit._check import audit
 from mlaudit._cli.main import main
 def stall(*_):
     os.write(2, b"%d\\n" % os.getpid())
     time.sleep(60)
 multiprocessing.set_start_method("fork")
-_audit.check_log = stall
+audit.check_log = stall
 sys.exit(main())
 """
 SPAWNING = """
@@ -116,7 +116,7 @@ def test_a_full_disk_or_a_closed_pipe_is_never_a_pass(form, package):
 )
 def test_an_output_file_is_replaced_whole_or_not_at_all(fault, raised, tmp_path):
     def write_half():
-        with replacing(tmp_path / "out") as scratch:
+        with replace_file(tmp_path / "out") as scratch:
             scratch.write_text("half")
             raise fault
 

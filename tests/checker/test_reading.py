@@ -21,9 +21,9 @@ from generated import (
     valid_events,
     write_log,
 )
-from mlaudit._log import reader
-from mlaudit._log.event import MAX_EVENT_BYTES, MAX_NESTING
-from mlaudit._run import log_file, quality
+from mlaudit._families.mlperf import reader
+from mlaudit._model.event import MAX_EVENT_BYTES, MAX_NESTING
+from mlaudit._check.run import log_file, quality
 
 EVENTS = valid_events()
 WRONG = changed(EVENTS, "lora_rank", value=32)
@@ -165,7 +165,7 @@ def test_a_huge_log_is_checked_in_pieces_with_the_same_outcome(events, check_log
     whole = check_log(events, "training-5.0")
     monkeypatch.setattr(quality, "_MOST_UNSETTLED", 1)
     monkeypatch.setattr(reader, "_CHUNK_BYTES", 1)
-    monkeypatch.setattr(log_file, "_GROUP_BYTES", 1)
+    monkeypatch.setattr(log_file, "_PIECE_BYTES", 1)
     in_pieces = check_log(events, "training-5.0")
     assert codes(in_pieces, "error") == codes(whole, "error")
     assert in_pieces.results[0].runs[0].minutes == whole.results[0].runs[0].minutes

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 import mlaudit
 from generated import valid_events, write_package
-from mlaudit._result.system import named_schema
+from mlaudit._rules.bundled import load_schema
 
 NAMES = [
     "=1+1",
@@ -40,7 +40,7 @@ def snapshot(folder):
 
 
 def test_the_json_follows_its_schema_and_the_schema_names_every_field(sample, summary):
-    schema, data = named_schema("summary"), summary(sample, "--baseline", "big")
+    schema, data = load_schema("summary"), summary(sample, "--baseline", "big")
     del data["by_name"]
     jsonschema.validate(data, schema)
     assert list(data) == schema["required"]
@@ -212,5 +212,5 @@ def test_check_imports_nothing_of_publishing(sample):
         [sys.executable, "-c", program, "check", *sample.arguments()], capture_output=True, text=True
     )
     modules = set(done.stdout.splitlines()[-1].split())
-    assert "mlaudit._api" in modules
-    assert not modules & {"jinja2", "plotly", "xlsxwriter", "mlaudit._summary"}
+    assert "mlaudit._check.api" in modules
+    assert not modules & {"jinja2", "plotly", "xlsxwriter", "mlaudit._analysis"}

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import mlaudit
 from generated import RULESET, write_package
-from mlaudit._packaging import limits
-from mlaudit._packaging.archive import unpacked
-from mlaudit._packaging.contents import Contents
-from mlaudit._packaging.pack import write_archive
+from mlaudit._check.archive import limits
+from mlaudit._check.archive.unpacking import unpacked
+from mlaudit._submit.contents import Contents
+from mlaudit._submit.pack import write_archive
 
 BENCHMARK, MANIFEST = "llama31_405b", "mlaudit-manifest.json"
 ONE, TWO = (f"ExampleOrg/results/{system}/{BENCHMARK}" for system in ("one", "two"))

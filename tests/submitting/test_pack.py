@@ -12,8 +12,8 @@ import pytest
 import mlaudit
 from generated import BENCHMARK, RULESET, valid_events, valid_settings, write_log, write_package
 from mlaudit._cli import options
-from mlaudit._packaging import limits
-from mlaudit._result.system import named_schema
+from mlaudit._check.archive import limits
+from mlaudit._rules.bundled import load_schema
 
 RESULT = f"ExampleOrg/results/box/{BENCHMARK}"
 
@@ -39,7 +39,7 @@ def test_the_manifest_lists_every_file_and_the_package_is_left_alone(pack, tmp_p
     assert snapshot(package) == before
     files = files_of(tmp_path / "ExampleOrg.tar.gz")
     manifest = json.loads(files.pop("mlaudit-manifest.json"))
-    jsonschema.validate(manifest, named_schema("manifest"))
+    jsonschema.validate(manifest, load_schema("manifest"))
     assert manifest["files"] == {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
     assert (manifest["ruleset"], manifest["git"]) == (RULESET, None)
     assert files == {str(path.relative_to(tmp_path)): kept[0] for path, kept in before.items() if kept}
@@ -150,14 +150,14 @@ def test_links_become_files_and_the_unpackable_is_named(pack, tmp_path):
 
 
 def test_a_file_that_changes_after_the_check_is_not_packed(pack, tmp_path, monkeypatch):
-    package, checked = write_package(tmp_path), options.checked
+    package, checked = write_package(tmp_path), options.run_check
 
     def check_then_change(*arguments):
         report = checked(*arguments)
         write_log(tmp_path / RESULT / "result_3.txt", "cut")
         return report
 
-    monkeypatch.setattr(options, "checked", check_then_change)
+    monkeypatch.setattr(options, "run_check", check_then_change)
     assert "result_3.txt changed during packing" in pack(package).err
     assert list(tmp_path.iterdir()) == [package]
 

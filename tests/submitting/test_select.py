@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import mlaudit
 from generated import aborted, line_of, power_events, valid_events, write_log, write_package
-from mlaudit._packaging.selection import select
+from mlaudit._submit.selection import select
 
 RULESET, BENCHMARK = "training-5.1", "llama31_405b"  # three runs, so a window's score is its middle one
 

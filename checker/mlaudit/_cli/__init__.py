@@ -1,1 +1,1 @@
-"""One module for each command."""
+"""One module for each command: arguments in, a call, and a renderer."""

@@ -4,14 +4,14 @@ many valid runs as a result has. Name the written file as `reference` in your ru
 import argparse
 from pathlib import Path
 
-from .._api import check
-from .._calibration import measured_points, reference_entries, reference_text
-from .._files import replacing
-from .._output.terminal import Terminal
-from .._output.text import minutes_text
-from .._rules.loading import full_name, load_without_reference
-from .._rules.reference import read_reference
-from .._statistics import deviation, mean, trimmed
+from mlaudit._analysis.calibration import calibrate
+from mlaudit._base.files import replace_file
+from mlaudit._check.api import check
+from mlaudit._render.calibration import print_calibration, reference_json
+from mlaudit._render.terminal import Terminal
+from mlaudit._rules.loading import full_name, load_without_reference
+from mlaudit._rules.reference import read_reference
+
 from . import options
 
 
@@ -37,26 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     ruleset = load_without_reference(full_name(args.ruleset, args.usage))
     earlier = read_reference(args.output) if args.output.is_file() else {}
-    points, left_out = measured_points(check(args.paths, ruleset, jobs=None), ruleset)
-    with replacing(args.output) as scratch:
-        scratch.write_text(
-            reference_text({**earlier, **reference_entries(points)}, args.source), encoding="utf-8"
-        )
+    calibration = calibrate(check(args.paths, ruleset, jobs=None))
+    entries = {**earlier, **calibration.reference_entries()}
+    with replace_file(args.output) as scratch:
+        scratch.write_text(reference_json(entries, args.source), encoding="utf-8")
     terminal = Terminal()
-    for remark in left_out:
-        terminal.line(("left out", "yellow"), f": {remark}")
-    figures = ("batch size", "runs", "mean to converge", "deviation", "minutes")
-    rows = [
-        [
-            point.benchmark.name,
-            str(point.batch_size),
-            str(len(point.amounts)),
-            f"{mean(trimmed(point.amounts, point.benchmark.drop)):.8g}",
-            f"{deviation(point.amounts):.6g}",
-            minutes_text(point.minutes),
-        ]
-        for point in points
-    ]
-    terminal.table(("benchmark", *figures), rows, right=figures)
+    print_calibration(calibration, terminal)
     terminal.line(f"Wrote {args.output}")
     return 0

@@ -4,8 +4,9 @@ if nothing could be checked."""
 import argparse
 import sys
 
-from .._model import Report
-from .._output.terminal import Terminal
+from mlaudit._render.report_json import report_json
+from mlaudit._render.report_text import print_report
+
 from . import options
 
 
@@ -21,21 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = options.checked(args)
+    report = options.run_check(args, args.paths)
     if args.format == "text":
-        show(report, quiet=args.quiet, verbose=args.verbose)
+        print_report(report, quiet=args.quiet, verbose=args.verbose)
     elif args.format == "json":
-        from .._output.json_report import report_json
-
         sys.stdout.write(report_json(report))
     else:
-        from .._output.ci import github_annotations, junit_xml
+        from mlaudit._render.ci import github_annotations, junit_xml
 
         sys.stdout.write(github_annotations(report) if args.format == "github" else junit_xml(report))
     return 0 if report.passed else 1
-
-
-def show(report: Report, *, quiet: bool = False, verbose: bool = False) -> None:
-    from .._output.text import print_report
-
-    print_report(report, Terminal(), quiet=quiet, verbose=verbose)

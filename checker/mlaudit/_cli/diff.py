@@ -9,14 +9,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from .._api import existing_paths, found_under
-from .._diff.compare import compare
-from .._diff.render import difference_json, print_difference
-from .._diff.revisions import exported
-from .._errors import MlauditError
-from .._model import Report
-from .._output.grouping import SEVERITIES
-from .._output.terminal import Terminal
+from mlaudit._analysis.diff.compare import compare
+from mlaudit._analysis.diff.revisions import exported
+from mlaudit._base.errors import MlauditError
+from mlaudit._check.api import has_anything_to_check
+from mlaudit._model.report import Report
+from mlaudit._render.diff import difference_json, print_difference
+from mlaudit._render.report_text import severities_shown
+from mlaudit._render.terminal import Terminal
+
 from . import options
 
 
@@ -38,19 +39,21 @@ def run(args: argparse.Namespace) -> int:
     if args.new is None and _is_path(args.old, args):
         raise MlauditError(f"name what to compare {args.old} with or, if it is a revision, add --repo .")
     with contextlib.ExitStack() as cleanup:
-        old_path, new_path = (_side(name, args, cleanup) for name in (args.old, args.new))
+        old_path = _side(args.old, args, cleanup)
+        new_path = _side(args.new, args, cleanup)
         new = _report(new_path, args)
         # One ruleset judges both, so that every difference is the submitters' doing.
         settings = {**vars(args), "log_output": None, "ruleset": new.ruleset if new else args.ruleset}
         old = _report(old_path, argparse.Namespace(**settings))
-        if not (either := new or old):
-            raise MlauditError(f"no logs in {args.old} or in {args.new or 'the working tree'}")
-        empty = replace(either, results=(), findings=())
-        difference = compare(old or empty, new or empty)
+    either = new or old
+    if either is None:
+        raise MlauditError(f"no logs in {args.old} or in {args.new or 'the working tree'}")
+    empty = replace(either, results=(), findings=())
+    difference = compare(old or empty, new or empty)
     if args.format == "json":
         print(difference_json(difference, args.old, args.new))
     else:
-        print_difference(difference, Terminal(), SEVERITIES[: 1 if args.quiet else 3 if args.verbose else 2])
+        print_difference(difference, Terminal(), severities_shown(quiet=args.quiet, verbose=args.verbose))
     return 0
 
 
@@ -67,8 +70,4 @@ def _side(name: str | None, args: argparse.Namespace, cleanup: contextlib.ExitSt
 
 def _report(path: Path, args: argparse.Namespace) -> Report | None:
     """None where there is nothing yet, or nothing any more."""
-    if not path.exists():
-        return None
-    layout, entries = found_under(existing_paths([path]), None)
-    has_something = entries or layout.unreadable or any(place.logs for place in layout.results)
-    return options.checked(args, [path]) if has_something else None
+    return options.run_check(args, [path]) if has_anything_to_check(path) else None

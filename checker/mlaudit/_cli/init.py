@@ -4,17 +4,18 @@ to add a system or a benchmark: no file is ever overwritten."""
 import argparse
 import os
 import platform
-import shlex
 from pathlib import Path
 
-from .._choice import last_month, ruleset_for
-from .._machine import describe_system
-from .._output.terminal import Terminal
-from .._packaging.skeleton import allowed_statuses, lay_out
-from .._result.system import UNFILLED
-from .._rules.loading import load_ruleset, ruleset_names
-from .._rules.ruleset import DIVISIONS, Ruleset
-from .._values import counted
+from mlaudit._check.choice import choose_by_clues
+from mlaudit._check.system import UNFILLED
+from mlaudit._render.submitting import print_skeleton
+from mlaudit._render.terminal import Terminal
+from mlaudit._rules.loading import latest_ruleset
+from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import DIVISIONS
+from mlaudit._submit.machine import describe_system
+from mlaudit._submit.skeleton import lay_out
+
 from . import options
 
 
@@ -43,8 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    ruleset = options.named_ruleset(args) or _latest(args.benchmark)
-    system = args.system if args.system is not None else platform.node().partition(".")[0] or "system"
+    ruleset = options.named_ruleset(args) or _latest_with(args.benchmark)
+    system = _name_of_this_machine() if args.system is None else args.system
     description = describe_system(
         submitter=args.submitter or os.path.basename(os.path.abspath(args.package)),
         system_name=system,
@@ -55,29 +56,14 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.cost_per_hour is not None:
         description["cost_per_hour"] = args.cost_per_hour
-    is_new = lay_out(args.package, ruleset, system, args.benchmark, args.mode, description)
-
-    terminal = Terminal()
-    terminal.line(("ruleset", "bold"), f": {ruleset.name}")
-    for path, new in is_new.items():
-        terminal.line(("made", "green") if new else ("kept", "yellow"), f" {path}")
-    file, results, *_ = is_new
-    steps = []
-    if is_new[file]:
-        unfilled = counted(list(description.values()).count(UNFILLED), "field")
-        steps.append(f'In {file}, review what was detected and replace "{UNFILLED}" in {unfilled}.')
-        if not args.status and (statuses := allowed_statuses(ruleset)):
-            steps[-1] += f" The status is {statuses}."
-    folder = results if args.benchmark else results / "<benchmark>"
-    steps.append(f"Put the logs in {folder} as result_0.txt and so on, or let `mlaudit select` do it.")
-    steps.append(shlex.join(["mlaudit", "pack", str(args.package), "--ruleset", ruleset.name]))
-    terminal.line()
-    for number, step in enumerate(steps, 1):
-        terminal.line((f"{number}. ", "bold"), step)
+    skeleton = lay_out(args.package, ruleset, system, args.benchmark, args.mode, description)
+    print_skeleton(skeleton, args.package, ruleset, description, Terminal())
     return 0
 
 
-def _latest(benchmarks: list[str]) -> Ruleset:
-    if benchmarks:
-        return ruleset_for([], benchmarks)[0]
-    return max(map(load_ruleset, ruleset_names()), key=last_month)
+def _name_of_this_machine() -> str:
+    return platform.node().partition(".")[0] or "system"
+
+
+def _latest_with(benchmarks: list[str]) -> Ruleset:
+    return choose_by_clues([], benchmarks).ruleset if benchmarks else latest_ruleset()

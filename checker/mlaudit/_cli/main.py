@@ -1,6 +1,7 @@
 """The `mlaudit` command. Only the module of the chosen command is imported."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
@@ -8,10 +9,11 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from .._errors import MlauditError, reason_of
-from .._output.terminal import Terminal
+from mlaudit._base.errors import MlauditError, os_reason
+from mlaudit._render.terminal import Terminal
 
-_CHECKER, _REFERENCE = "mlaudit._cli", "mlaudit_reference._commands"
+_CHECKER = "mlaudit._cli"
+_REFERENCE = "mlaudit_reference._commands"
 COMMANDS = {
     "check": (_CHECKER, "check and score logs, a package or a round"),
     "watch": (_CHECKER, "check a log while its job runs"),
@@ -29,7 +31,9 @@ COMMANDS = {
     "sweep": (_REFERENCE, "measure how settings change the time to the target"),
     "probe": (_REFERENCE, "time basic operations on this machine"),
 }
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_NOTHING_CHECKED = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 class _Version(argparse.Action):
@@ -40,7 +44,7 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
+def _parser(chosen: str) -> argparse.ArgumentParser:
     description = "Checks and scores time-to-quality training benchmarks, such as MLPerf Training logs."
     parser = argparse.ArgumentParser(prog="mlaudit", description=description, allow_abbrev=False)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
@@ -52,12 +56,12 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
             module = importlib.import_module(f"{package}.{name}")
             command = commands.add_parser(name, description=module.__doc__, allow_abbrev=False)
             module.add_arguments(command)
-            command.set_defaults(_run=module.run)
+            command.set_defaults(run_command=module.run)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
+    arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -65,23 +69,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Unwinding on SIGTERM, as on Ctrl-C, is what removes workers and scratch files.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        args = _parser(arguments[0] if arguments else None).parse_args(arguments or ["--help"])
-        status: int = args._run(args)
+        args = _parser(arguments[0]).parse_args(arguments)
+        status: int = args.run_command(args)
         sys.stdout.flush()
         return status
     except MlauditError as error:
-        return _failed(str(error), 2)
+        return _failed(str(error), _NOTHING_CHECKED)
     except KeyboardInterrupt:
         return _failed("interrupted", _INTERRUPTED)
     except MemoryError:
-        return _failed("out of memory", 2)
+        return _failed("out of memory", _NOTHING_CHECKED)
     except BrokenPipeError:
         _abandon_output()
         return _failed("the output's reader went away before the end", _PIPE_CLOSED)
     except OSError as error:
         if not error.filename:
             _abandon_output()
-        return _failed(f"{error.filename or 'cannot write the output'}: {reason_of(error)}", 2)
+        return _failed(f"{error.filename or 'cannot write the output'}: {os_reason(error)}", _NOTHING_CHECKED)
 
 
 def _abandon_output() -> None:
@@ -90,10 +94,8 @@ def _abandon_output() -> None:
 
 
 def _failed(message: str, status: int) -> int:
-    try:
+    with contextlib.suppress(OSError):
         terminal = Terminal(sys.stderr)
         for line in message.split("\n"):
             terminal.line(("error", "bold red"), f": {line}")
-    except OSError:
-        pass
     return status

@@ -3,21 +3,22 @@
 import argparse
 import contextlib
 import gc
-import sys
-import time
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
 
-from .._api import PathLike, check
-from .._errors import MlauditError
-from .._model import Report
-from .._rules.loading import full_name, load_ruleset
-from .._rules.ruleset import Ruleset
-from .._values import non_negative
-from .._workers import Progress
+from mlaudit._base.files import PathLike
+from mlaudit._base.numbers import as_non_negative
+from mlaudit._check.api import check
+from mlaudit._model.report import Report
+from mlaudit._render.progress import progress_bar
+from mlaudit._rules.loading import full_name, load_ruleset
+from mlaudit._rules.ruleset import Ruleset
 
-_SECONDS_BEFORE_A_BAR = 0.3
+_SWITCHES = {
+    "werror": "treat warnings as errors",
+    "rcp-bypass": "make a failed convergence check a warning",
+    "seed-checker-bypass": "make faults in seeds warnings",
+    "rcp-bert-train-samples": "take the amount of training from train_samples",
+}
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
@@ -36,20 +37,12 @@ def add_ruleset_arguments(parser: argparse.ArgumentParser, *, required: bool = F
 
 
 def add_check_arguments(parser: argparse.ArgumentParser) -> None:
-    """Everything that `checked` reads. mlperf-logging's spellings work too."""
+    """Everything that `run_check` reads. mlperf-logging's spellings work too."""
     add_ruleset_arguments(parser)
-    flag = {
-        "--werror": "treat warnings as errors",
-        "--rcp-bypass": "make a failed convergence check a warning",
-        "--seed-checker-bypass": "make faults in seeds warnings",
-        "--rcp-bert-train-samples": "take the amount of training from train_samples",
-    }
-    for name, help_text in flag.items():
-        parser.add_argument(name, action="store_true", help=help_text)
-        if "-" in name[2:]:
-            parser.add_argument(
-                "--" + name[2:].replace("-", "_"), action="store_true", help=argparse.SUPPRESS
-            )
+    for name, help_text in _SWITCHES.items():
+        parser.add_argument(f"--{name}", action="store_true", help=help_text)
+        if "-" in name:
+            parser.add_argument(f"--{name.replace('-', '_')}", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument(
         "--custom-rcps", "--custom_rcps", metavar="FILE", help="reference points to use first"
     )
@@ -69,7 +62,8 @@ def positive(text: str) -> int:
 
 
 def not_negative(text: str) -> float:
-    if (value := non_negative(text)) is None:
+    value = as_non_negative(text)
+    if value is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 12.5")
     return value
 
@@ -78,17 +72,11 @@ def named_ruleset(args: argparse.Namespace) -> Ruleset | None:
     return load_ruleset(full_name(args.ruleset, args.usage)) if args.ruleset else None
 
 
-def ruleset_of(report: Report, args: argparse.Namespace) -> Ruleset:
-    """The ruleset that `checked` used."""
-    ruleset = load_ruleset(report.ruleset)
-    return ruleset._with_reference(Path(args.custom_rcps)) if args.custom_rcps else ruleset
-
-
-def checked(args: argparse.Namespace, paths: Iterable[PathLike] | None = None) -> Report:
-    """Checks `args.paths`, or those paths, as the arguments of `add_check_arguments` say."""
-    with _progress_bar() as progress, _without_collecting():
+def run_check(args: argparse.Namespace, paths: Iterable[PathLike]) -> Report:
+    """Checks those paths as the arguments of `add_check_arguments` say."""
+    with progress_bar() as progress, _without_collecting():
         report = check(
-            args.paths if paths is None else paths,
+            paths,
             named_ruleset(args),
             werror=args.werror,
             rcp_bypass=args.rcp_bypass,
@@ -99,31 +87,10 @@ def checked(args: argparse.Namespace, paths: Iterable[PathLike] | None = None) -
             progress=progress,
         )
     if args.log_output:
-        _write_log(report, args)
+        from .outputs import write_text_report
+
+        write_text_report(args.log_output, report, quiet=args.quiet)
     return report
-
-
-def refuse_overwriting_input(output: PathLike, report: Report) -> None:
-    target = Path(output).resolve()
-    for result in report.results:
-        folder = report.root / result.path
-        files = [
-            folder,
-            *(folder / run.file for run in result.runs),
-            report.root / (result.system or result).path,
-        ]
-        if any(file.name == target.name and file.resolve() == target for file in files):
-            raise MlauditError(f"{output} is one of the checked files; name another file to write")
-
-
-def _write_log(report: Report, args: argparse.Namespace) -> None:
-    from .._files import replacing
-    from .._output.terminal import Terminal
-    from .._output.text import print_report
-
-    refuse_overwriting_input(args.log_output, report)
-    with replacing(Path(args.log_output)) as scratch, scratch.open("w", encoding="utf-8") as stream:
-        print_report(report, Terminal(stream, plain=True), quiet=args.quiet, verbose=not args.quiet)
 
 
 @contextlib.contextmanager
@@ -135,28 +102,3 @@ def _without_collecting() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
-    """On a terminal, and only once the work has proved long."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    start = time.monotonic()
-    with contextlib.ExitStack() as stack:
-        bars: list[tuple[Any, Any]] = []
-
-        def advance(done: int, total: int) -> None:
-            if not bars and done < total and time.monotonic() - start > _SECONDS_BEFORE_A_BAR:
-                import rich.console
-                import rich.progress
-
-                bar = stack.enter_context(
-                    rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True)
-                )
-                bars.append((bar, bar.add_task("Reading logs", total=total)))
-            for bar, task in bars:
-                bar.update(task, completed=done)
-
-        yield advance

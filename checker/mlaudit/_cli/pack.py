@@ -4,16 +4,17 @@ The package itself is never written to."""
 import argparse
 import os
 from pathlib import Path
-from typing import Any
 
-from .._api import ARCHIVE_SUFFIXES
-from .._errors import MlauditError
-from .._layout import FLAGS_FILE
-from .._output.terminal import Terminal
-from .._packaging.contents import Contents
-from .._packaging.pack import write_archive
-from .._values import counted, listed
-from . import check, options
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.words import join_words
+from mlaudit._check.archive.names import ARCHIVE_SUFFIXES
+from mlaudit._render.report_text import print_report
+from mlaudit._render.submitting import print_packed
+from mlaudit._render.terminal import Terminal
+from mlaudit._submit.contents import Contents
+from mlaudit._submit.pack import write_archive
+
+from . import options
 
 _ALTERING_OPTIONS = ("rcp_bypass", "seed_checker_bypass", "rcp_bert_train_samples", "custom_rcps")
 
@@ -37,37 +38,20 @@ def run(args: argparse.Namespace) -> int:
     output = args.output or package.with_name(f"{package.name}.tar.gz")
     if not output.name.endswith(ARCHIVE_SUFFIXES):
         raise MlauditError(
-            f"the archive's name must end in {listed(ARCHIVE_SUFFIXES, 'or')}, unlike {output}"
+            f"the archive's name must end in {join_words(ARCHIVE_SUFFIXES, 'or')}, unlike {output}"
         )
     contents = Contents(package)
-    for file in filter(None, (output, args.log_output)):
-        if contents.covers(Path(file)):
+    for file in (output, args.log_output):
+        if file and contents.covers(Path(file)):
             raise MlauditError(f"{file} is inside the package; name a file outside it")
 
-    report = options.checked(args, [package])
-    check.show(report, quiet=args.quiet)
+    report = options.run_check(args, [package])
     terminal = Terminal()
+    print_report(report, terminal, quiet=args.quiet)
     if not report.passed:
         terminal.line(("Not packed", "bold red"), ": mend the errors first")
         return 1
     used = [f"--{name.replace('_', '-')}" for name in _ALTERING_OPTIONS if getattr(args, name)]
     manifest = write_archive(contents, report, used, output)
-    terminal.line()
-    for remark in contents.remarks:
-        terminal.line(("note", "bold cyan"), f": {remark}")
-    if used:
-        terminal.line(
-            ("note", "bold cyan"),
-            f": checking the archive needs {listed(used)} too; a bypass in {FLAGS_FILE} travels with it",
-        )
-    terminal.line(("Wrote", "bold"), f" {output}: {_described(manifest)}")
+    print_packed(output, manifest, contents.remarks, terminal)
     return 0
-
-
-def _described(manifest: dict[str, Any]) -> str:
-    parts = [counted(len(manifest["files"]), "file")]
-    if manifest["computed"]:
-        parts.append(f"with {counted(len(manifest['computed']), 'computed scaling factor')}")
-    if git := manifest["git"]:
-        parts.append(f"from commit {git['commit'][:12]}{' and uncommitted changes' if git['dirty'] else ''}")
-    return ", ".join(parts)

@@ -4,23 +4,27 @@ the file is written even if an error was found."""
 import argparse
 from pathlib import Path
 
-from .._errors import MlauditError
-from .._output.terminal import Terminal
-from .._summary import command
+from mlaudit._base.errors import MlauditError
+from mlaudit._render.summary.text import print_conclusion
+from mlaudit._render.terminal import Terminal
+
+from . import publishing
+from .outputs import write_outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="FILE.html", help="the file to write"
     )
-    command.add_arguments(parser)
+    publishing.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.output.suffix.lower() not in (".html", ".htm"):
         raise MlauditError(f"--output {args.output}: the name must end in .html")
-    summary = command.summarised(args)
-    from .._html.page import page
+    summary = publishing.summarise_paths(args)
+    from mlaudit._render.page.page import page
 
-    command.write({args.output: page(summary).encode(errors="backslashreplace")}, summary)
-    return command.conclude(summary, [args.output], Terminal(), quiet=args.quiet)
+    write_outputs({args.output: page(summary).encode(errors="backslashreplace")}, summary.report)
+    print_conclusion(summary, [args.output], Terminal(), quiet=args.quiet)
+    return 0 if summary.report.passed else 1

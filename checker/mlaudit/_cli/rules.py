@@ -2,15 +2,15 @@
 another ruleset."""
 
 import argparse
-import itertools
 import sys
+from typing import NamedTuple
 
-from .._errors import MlauditError
-from .._output.terminal import Terminal
-from .._rules import wording
-from .._rules.loading import full_name, load_ruleset, ruleset_names
-from .._rules.ruleset import DIVISIONS, Benchmark, Ruleset
-from . import options
+from mlaudit._base.errors import MlauditError
+from mlaudit._render.rule_changes import print_rule_changes
+from mlaudit._render.rules import print_benchmark, print_benchmarks, print_rulesets
+from mlaudit._render.terminal import Terminal
+from mlaudit._rules.bundled import ruleset_names
+from mlaudit._rules.loading import bundled_rulesets, full_name, load_ruleset
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,76 +26,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     terminal = Terminal()
-    if args.ruleset:
-        args.benchmark = args.benchmark or args.name
-    args.ruleset = args.ruleset or args.name
-    if args.benchmark and not args.since and full_name(args.benchmark) in ruleset_names():
-        args.since, args.ruleset, args.benchmark = args.ruleset, args.benchmark, None  # OLD NEW
-    ruleset = options.named_ruleset(args)
-    if ruleset is None:
-        if args.since or args.resolved:
+    name, benchmark, since = _understood(args)
+    if not name:
+        if since or args.resolved:
             raise MlauditError("name a ruleset first; `mlaudit rules` lists them")
-        rows = [
-            [each.name, each.title, ", ".join(each.benchmarks)] for each in map(load_ruleset, ruleset_names())
-        ]
-        terminal.table(("ruleset", "title", "benchmarks"), rows)
-    elif args.resolved:
-        sys.stdout.write(resolved_yaml(ruleset, args.benchmark))
-    elif args.since:
-        _show_changes(load_ruleset(full_name(args.since, args.usage)), ruleset, args.benchmark, terminal)
-    elif args.benchmark:
-        _show_benchmark(ruleset, ruleset.benchmark(args.benchmark), terminal)
+        print_rulesets(bundled_rulesets(), terminal)
+        return 0
+    ruleset = load_ruleset(full_name(name, args.usage))
+    if args.resolved:
+        sys.stdout.write(ruleset.to_yaml(benchmark))
+    elif since:
+        print_rule_changes(load_ruleset(full_name(since, args.usage)), ruleset, benchmark, terminal)
+    elif benchmark:
+        print_benchmark(ruleset, ruleset.benchmark(benchmark), terminal)
     else:
-        rows = [
-            [each.name, each.title, str(each.runs), wording.target_wording(each.target())]
-            for each in ruleset.benchmarks.values()
-        ]
-        terminal.table(("benchmark", "task", "runs", "closed target"), rows, right=("runs",))
+        print_benchmarks(ruleset, terminal)
     return 0
 
 
-def resolved_yaml(ruleset: Ruleset, only: str | None = None) -> str:
-    import yaml
-
-    class Dumper(yaml.SafeDumper):
-        def ignore_aliases(self, data: object) -> bool:
-            return True
-
-    layers = ("common", *DIVISIONS)
-    left_out = ("extends", "inherit_benchmarks", "reference", "benchmarks", *layers)
-    fields = [*sorted(ruleset._data.keys() - set(left_out)), *layers]
-    data = {field: ruleset._data[field] for field in fields if field in ruleset._data}
-    chosen = [ruleset.benchmark(only)] if only else ruleset.benchmarks.values()
-    data["benchmarks"] = {each.name: each._spec for each in chosen}
-    return yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=None, width=110)
+class _Request(NamedTuple):
+    ruleset: str | None
+    benchmark: str | None
+    since: str | None
 
 
-def _show_benchmark(ruleset: Ruleset, benchmark: Benchmark, terminal: Terminal) -> None:
-    terminal.line(
-        (f"{benchmark.name} under {ruleset.name}", "bold"), f": {benchmark.title}" if benchmark.title else ""
-    )
-    for name, text in wording.benchmark_facts(ruleset, benchmark).items():
-        terminal.line((f"  {name:<16}", "cyan"), text)
-    terminal.line()
-    events = wording.divisions_joined(wording.event_rows(ruleset, benchmark))
-    terminal.table(
-        ("event", "division", "requirement"), [[*subject, text] for subject, text in events.items()]
-    )
-    if points := wording.reference_rows(benchmark):
-        terminal.line()
-        headers = ("batch size", f"reference {benchmark.axis}", "lowest allowed")
-        terminal.table(headers, [[size, *amounts] for size, amounts in points.items()], right=headers)
-
-
-def _show_changes(old: Ruleset, new: Ruleset, name: str | None, terminal: Terminal) -> None:
-    only = (old._find(name) or new.benchmark(name)).name if name else None
-    rows = wording.changes(old, new, only)
-    terminal.line(f"From {old.name} (-) to {new.name} (+){'' if rows else ', nothing changed'}")
-    for benchmark, changes in itertools.groupby(rows, key=lambda row: row[0]):
-        terminal.line()
-        terminal.line((benchmark, "bold"))
-        for _, rule, before, after in changes:
-            if before:
-                terminal.line((f"  - {rule}", "red"), f": {before}")
-            if after:
-                terminal.line((f"  + {rule}", "green"), f": {after}")
+def _understood(args: argparse.Namespace) -> _Request:
+    """Beside --ruleset, the first word is the benchmark. Two rulesets are an old and a new one."""
+    if args.ruleset:
+        ruleset, second = args.ruleset, args.benchmark or args.name
+    else:
+        ruleset, second = args.name, args.benchmark
+    if second and not args.since and full_name(second) in ruleset_names():
+        return _Request(ruleset=second, benchmark=None, since=ruleset)
+    return _Request(ruleset, benchmark=second, since=args.since)

@@ -5,18 +5,21 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from .._errors import MlauditError
-from .._output.terminal import Terminal
-from .._summary import command
-from .._summary.official import official_rows
-from .._summary.records import csv_text, flat_rows, summary_json
-from .._summary.summary import Summary
-from .._summary.text import markdown, print_summary
-from .._values import listed
+from mlaudit._analysis.summary.summary import Summary
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.words import join_words
+from mlaudit._render.summary.markdown import summary_markdown
+from mlaudit._render.summary.official import official_rows
+from mlaudit._render.summary.records import csv_text, flat_rows, summary_json
+from mlaudit._render.summary.text import print_conclusion, print_summary
+from mlaudit._render.terminal import Terminal
+
+from . import publishing
+from .outputs import write_outputs
 
 
 def _workbook(summary: Summary) -> bytes:
-    from .._summary.workbook import workbook_bytes
+    from mlaudit._render.summary.workbook import workbook_bytes
 
     return workbook_bytes(summary)
 
@@ -29,7 +32,7 @@ _BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
     ".csv": lambda summary: csv_text(flat_rows(summary)).encode(),
     ".xlsx": _workbook,
     ".json": lambda summary: summary_json(summary).encode(),
-    ".md": lambda summary: markdown(summary).encode(),
+    ".md": lambda summary: summary_markdown(summary).encode(),
 }
 
 
@@ -41,30 +44,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help=f"write a {listed(_BY_SUFFIX, 'or')} file in place of the tables; may be repeated",
+        help=f"write a {join_words(_BY_SUFFIX, 'or')} file in place of the tables; may be repeated",
     )
     parser.add_argument(
         "--csv", "-csv", type=Path, metavar="FILE", help="write CSV with mlperf-logging's columns"
     )
     parser.add_argument("--xlsx", "-xlsx", type=Path, metavar="FILE", help="the same as --output FILE.xlsx")
-    command.add_arguments(parser)
+    publishing.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     outputs = [(path, _renderer(path)) for path in args.output]
-    outputs += [
-        (path, render) for path, render in ((args.csv, _official_csv), (args.xlsx, _workbook)) if path
-    ]
+    if args.csv:
+        outputs.append((args.csv, _official_csv))
+    if args.xlsx:
+        outputs.append((args.xlsx, _workbook))
     if len({path.resolve() for path, _ in outputs}) < len(outputs):
         raise MlauditError("one file is named for two outputs; give each its own")
-    summary, terminal = command.summarised(args), Terminal()
-    command.write({path: render(summary) for path, render in outputs}, summary)
+    summary = publishing.summarise_paths(args)
+    contents = {path: render(summary) for path, render in outputs}
+    write_outputs(contents, summary.report)
+    terminal = Terminal()
     if not outputs:
         print_summary(summary, terminal)
-    return command.conclude(summary, [path for path, _ in outputs], terminal, quiet=args.quiet)
+    print_conclusion(summary, contents.keys(), terminal, quiet=args.quiet)
+    return 0 if summary.report.passed else 1
 
 
 def _renderer(path: Path) -> Callable[[Summary], bytes]:
     if path.suffix.lower() not in _BY_SUFFIX:
-        raise MlauditError(f"--output {path}: the name must end in {listed(_BY_SUFFIX, 'or')}")
+        raise MlauditError(f"--output {path}: the name must end in {join_words(_BY_SUFFIX, 'or')}")
     return _BY_SUFFIX[path.suffix.lower()]

@@ -2,21 +2,13 @@
 script can cancel it, and with 0 when the run has ended and is valid."""
 
 import argparse
-import time
 from pathlib import Path
 
-from msgspec.structs import replace
+from mlaudit._check.watch import Follower
+from mlaudit._render.terminal import Terminal
+from mlaudit._render.watch import WatchDisplay
 
-from .._errors import MlauditError
-from .._model import Evaluation, Finding
-from .._output.terminal import Span, Terminal
-from .._output.text import minutes_text, print_finding, quality_text
-from .._run.facts import RunFacts
-from .._values import amount_text
-from .._watch import Follower
 from . import options
-
-_POLL_SECONDS = 0.25
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,95 +28,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.log.is_dir():
-        raise MlauditError(f"{args.log} is a folder; watch follows one log")
-    follower = Follower(args.log, options.named_ruleset(args))
-    if follower.ruleset and follower.ruleset._log_format == "dawnbench":
-        raise MlauditError(f"{follower.ruleset.name} has no logs to follow")
-    display = _Display(follower, args)
+    follower = Follower(args.log, options.named_ruleset(args), werror=args.werror)
+    display = WatchDisplay(args.log, Terminal(), quiet=args.quiet)
     if not args.log.exists():
         display.say(f"Waiting for {args.log}")
-    grown_at = time.monotonic()
-    while True:
-        if follower.poll():
-            grown_at = time.monotonic()
-            if facts := follower.facts(complete=False):
-                if follower.is_over(facts):
-                    break
-                display.update(facts)
-                if display.failed and not args.keep_going:
-                    return display.verdict(facts)
-        elif args.timeout is not None and time.monotonic() - grown_at >= args.timeout:
-            follower.poll(last=True)
+    had_error = False
+    for status in follower.follow(args.timeout):
+        display.update(status, follower.choice)
+        had_error = had_error or status.has_error
+        if had_error and not args.keep_going:
             break
-        time.sleep(_POLL_SECONDS)
-    final = follower.facts(complete=True)
-    if final is None:
-        raise MlauditError(f"{args.log} has had no event that names a benchmark within the timeout")
-    display.update(final)
-    return display.verdict(final)
-
-
-class _Display:
-    """Prints each finding and each evaluation once."""
-
-    def __init__(self, follower: Follower, args: argparse.Namespace) -> None:
-        self._follower, self._quiet, self._werror = follower, args.quiet, args.werror
-        self._terminal = Terminal()
-        self._shown: set[object] = set()
-        self.failed = False
-
-    def say(self, *spans: Span) -> None:
-        if not self._quiet:
-            self._terminal.line(*spans)
-            self._terminal.flush()
-
-    def _is_new(self, thing: object) -> bool:
-        known = thing in self._shown
-        self._shown.add(thing)
-        return not known
-
-    def update(self, facts: RunFacts) -> None:
-        follower = self._follower
-        if follower.ruleset and follower.reason and self._is_new("ruleset"):
-            self.say(("ruleset", "bold"), f": {follower.ruleset.name}, because {follower.reason}")
-        for evaluation in facts.run.evaluations:
-            if self._is_new((evaluation.minutes, evaluation.amount)):
-                self.say(*self._progress(facts, evaluation))
-        for finding in (*facts.findings, *follower.outlook(facts)):
-            self._report(finding)
-        self._terminal.flush()
-
-    def _report(self, finding: Finding) -> None:
-        if self._werror and finding.severity == "warning":
-            finding = replace(finding, severity="error")
-        self.failed |= finding.severity == "error"
-        wanted = finding.severity == "error" or (finding.severity == "warning" and not self._quiet)
-        if wanted and self._is_new((finding.severity, finding.code, finding.key, finding.line)):
-            print_finding([finding], self._follower.log.absolute().parent, self._terminal)
-
-    def _progress(self, facts: RunFacts, evaluation: Evaluation) -> list[Span]:
-        assert self._follower.ruleset
-        benchmark = self._follower.ruleset.benchmark(facts.benchmark or "")
-        target, settings = benchmark.target(facts.division or "open"), facts.run.settings
-        met = target.is_met(evaluation.quality, settings)
-        spans: list[Span] = [
-            (f"{minutes_text(evaluation.minutes):>9} min  ", "dim"),
-            f"{target.key} ",
-            (quality_text(evaluation.quality), "bold green" if met else "bold"),
-            " meets the target" if met else f", target {target._goal_worded(evaluation.quality, settings)}",
-        ]
-        if evaluation.amount is not None:
-            spans.append(f"; {benchmark.axis} {amount_text(evaluation.amount)}")
-            if point := self._follower.reference(facts):
-                spans.append(f", {evaluation.amount / point.mean:.0%} of the reference's")
-        return spans
-
-    def verdict(self, facts: RunFacts) -> int:
-        if self.failed or not facts.run.valid:
-            self._terminal.line(("FAIL", "bold red"), ": this run will be refused")
-            return 1
-        self._terminal.line(
-            ("PASS", "bold green"), f": the run is valid, in {minutes_text(facts.run.minutes)} minutes"
-        )
-        return 0
+    passed = status.run.valid and not had_error
+    display.verdict(status.run, passed=passed)
+    return 0 if passed else 1

@@ -1,1 +1,1 @@
-"""The rule language: reading, inheriting, validating and compiling rule files."""
+"""From YAML to typed, frozen rules. Raw mappings do not leave this layer."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import yaml
 
-from .._errors import RuleFileError
+from mlaudit._base.errors import RuleFileError
 
 MAX_FILE_BYTES = 1 << 20
 MAX_ENTRIES = 100_000  # with every alias written out
@@ -40,10 +40,17 @@ class Document(NamedTuple):
     data: dict[str, Any]
     lines: dict[Place, int]
 
+    def known_part(self, place: Place) -> Place:
+        """The longest start of that place which this file has."""
+        while place not in self.lines:
+            place = place[:-1]
+        return place
+
     def error(self, place: Place, problem: str) -> RuleFileError:
-        known = max(size for size in range(len(place) + 1) if place[:size] in self.lines)
-        where = ".".join(map(str, place))
-        return RuleFileError(f"{self.path}:{self.lines[place[:known]]}: {where}{': ' * bool(where)}{problem}")
+        line = self.lines[self.known_part(place)]
+        if place:
+            problem = f"{'.'.join(map(str, place))}: {problem}"
+        return RuleFileError(f"{self.path}:{line}: {problem}")
 
 
 def read_document(path: Path) -> Document:
@@ -64,21 +71,27 @@ def read_document(path: Path) -> Document:
         raise RuleFileError(f"{path}: not UTF-8 text: {str(error).splitlines()[0]}") from None
 
 
+class _Anchored(NamedTuple):
+    value: Any
+    entries: int
+    height: int  # how many levels lie below it
+
+
 class _Builder:
     def __init__(self, path: Path, events: Iterator[Any]) -> None:
         self._events = events
         self._document = Document(path, {}, {(): 1})
-        self._anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its entries and its height
+        self._anchors: dict[str, _Anchored] = {}
         self._entries = 0
         self._deepest = 0
 
     def document(self) -> Document:
-        documents = [
-            self._value(next(self._events), ())
-            for event in self._events
-            if isinstance(event, yaml.DocumentStartEvent)
-        ]
-        documents = [data for data in documents if data is not None]
+        documents = []
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                data = self._value(next(self._events), ())
+                if data is not None:
+                    documents.append(data)
         if len(documents) != 1 or not isinstance(documents[0], dict):
             raise self._document.error((), "a rule file is one map, with keys such as extends and benchmarks")
         return self._document._replace(data=documents[0])
@@ -88,19 +101,23 @@ class _Builder:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise self._document.error(place, f"no anchor &{event.anchor} ends before this alias")
-            value, entries, height = self._anchors[event.anchor]
-            self._count(place, entries, len(place) + height)
-            return value
-        entries_before, deepest_before, self._deepest = self._entries, self._deepest, 0
-        self._count(place, 1, len(place))
+            anchored = self._anchors[event.anchor]
+            self._count(place, anchored.entries, depth=len(place) + anchored.height)
+            return anchored.value
+        entries_before = self._entries
+        deepest_before = self._deepest
+        self._deepest = 0
+        self._count(place, 1, depth=len(place))
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style or event.tag else _scalar(event.value)
+            is_quoted = event.style or event.tag
+            value = event.value if is_quoted else _scalar(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*place, index)) for index, item in enumerate(self._children())]
         else:
             value = self._map(place)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._entries - entries_before, self._deepest - len(place)
+            entries = self._entries - entries_before
+            self._anchors[event.anchor] = _Anchored(value, entries, height=self._deepest - len(place))
         self._deepest = max(self._deepest, deepest_before)
         return value
 
@@ -110,12 +127,16 @@ class _Builder:
         for event in self._children():
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._document.error(place, "a key must be a name; quote text that starts with { or [")
-            key, earlier = event.value, lines.get((*place, event.value))
+            key = event.value
+            earlier = lines.get((*place, key))
             lines[(*place, key)] = _line(event)
             if key in entries:
                 raise self._document.error((*place, key), f"given twice, first on line {earlier}")
             entries[key] = self._value(next(self._events), (*place, key))
-        return {**entries.pop("<<"), **entries} if isinstance(entries.get("<<"), dict) else entries
+        if isinstance(entries.get("<<"), dict):  # YAML's merge key
+            merged_in = entries.pop("<<")
+            return {**merged_in, **entries}
+        return entries
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):

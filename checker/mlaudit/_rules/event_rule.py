@@ -1,62 +1,123 @@
-"""What a ruleset requires of one key."""
+"""What a ruleset requires of each key, once its layers are added up."""
 
-import itertools
-import math
-import re
 from collections.abc import Mapping
-from typing import Any
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
-from .._model import Severity
-from .constraints import compile_constraints
+from msgspec import Struct
 
-MAX_NAMES = 100_000
-_BRACES = re.compile(r"\{([^{}]*)\}")
-_RANGE = re.compile(r"(\d{1,9})\.\.(\d{1,9})")
+from .codes import Severity
+from .constraints import Constraint, compile_constraints, inputs_of
+from .name_patterns import expand_patterns
+from .named_values import NamedValues
+from .spec import EventLayers, EventSpec, FieldLimits, Limits, TimeLimit, WrittenLimits, as_spec
+
+EventRules: TypeAlias = MappingProxyType[str, "EventRule"]  # by key
 
 
-class EventRule:
-    def __init__(self, key: str, spec: Mapping[str, Any], *, closed_only: bool, hyperparameter: bool) -> None:
-        self.key = key
-        self.spec = spec
-        self.closed_only = closed_only  # the open division does not limit its value in this way
-        self.hyperparameter: bool = spec.get("hyperparameter", hyperparameter)
-        self.count = str(spec.get("count", "1+" if "each_once" in spec else 1))
-        self.alternative: str | None = spec.get("or")
-        self.when: Mapping[str, Any] = spec.get("when", {})
-        self.severity: Severity | None = spec.get("severity")
-        self.help: str | None = spec.get("help")
-        self.after: list[str] = spec.get("after", [])
-        self.before: list[str] = spec.get("before", [])
-        self.within: Mapping[str, Any] | None = spec.get("within")
-        self.metadata: list[list[str]] = [names.split(" or ") for names in spec.get("metadata", ())]
-        self.fields = [
-            (name, compile_constraints(limits), limits.get("needs"))
-            for name, limits in spec.get("fields", {}).items()
-        ]
-        self.constraints = compile_constraints(spec)
-        self.written = compile_constraints(spec.get("written", {}), loose=True)
-        self.each_once = {field: expanded(patterns) for field, patterns in spec.get("each_once", {}).items()}
-        self.inputs = frozenset().union(*(constraint.inputs for constraint in self.constraints))
+class FieldRule(Struct, frozen=True):
+    """Constraints on a metadata field, where an event has it."""
+
+    name: str
+    limits: FieldLimits
+    constraints: tuple[Constraint, ...]
+
+
+class NameSet(Struct, frozen=True):
+    """The names, such as those of tensors, that a metadata field must take once each."""
+
+    field: str
+    patterns: tuple[str, ...]
+    names: tuple[str, ...]
+
+
+class EventRule(Struct, frozen=True, kw_only=True):
+    key: str
+    count: str  # `1`, `1+` or `any`
+    alternative: str | None  # a key that will do in its place
+    when: Mapping[str, Any]
+    severity: Severity  # in place of `error`
+    help: str | None
+    is_hyperparameter: bool
+    is_closed_only: bool  # the open division does not limit its value in this way
+    after: tuple[str, ...]
+    before: tuple[str, ...]
+    within: TimeLimit | None
+    metadata: tuple[tuple[str, ...], ...]  # one field of each of these is required
+    fields: tuple[FieldRule, ...]
+    each_once: tuple[NameSet, ...]
+    limits: Limits
+    constraints: tuple[Constraint, ...]
+    written_limits: WrittenLimits
+    written: tuple[Constraint, ...]
 
     @property
-    def keys_read(self) -> set[str]:
-        others = [*self.written, *(constraint for _, limits, _ in self.fields for constraint in limits)]
-        return set(self.when).union(self.inputs, *(constraint.inputs for constraint in others))
+    def keys_read(self) -> frozenset[str]:
+        """The other keys whose values have a part in this rule."""
+        of_fields = [constraint for field in self.fields for constraint in field.constraints]
+        return inputs_of([*self.constraints, *self.written, *of_fields]).union(self.when)
 
 
-def expanded(patterns: list[str]) -> list[str]:
-    """The names that patterns such as `layer{1..4}.{weight,bias}` stand for."""
-    names: list[str] = []
-    for pattern in patterns:
-        choices = [
-            _choices(part) if index % 2 else [part] for index, part in enumerate(_BRACES.split(pattern))
-        ]
-        if len(names) + math.prod(map(len, choices)) > MAX_NAMES:
-            raise ValueError(f"the patterns stand for more than the limit of {MAX_NAMES} names")
-        names += ("".join(map(str, parts)) for parts in itertools.product(*choices))
-    return names
+def compile_events(
+    shared: EventLayers, own: EventLayers, division: str | None, values: NamedValues
+) -> EventRules:
+    """`shared` are the ruleset's layers, and `own` the benchmark's. The division may be unknown."""
+    added: dict[str, Mapping[str, Any]] = {}
+    for layer in (*_layers_in_force(shared, division), *_layers_in_force(own, division)):
+        for key, fields in layer.items():
+            earlier = {} if fields.get("replace") else added.get(key, {})
+            added[key] = {**earlier, **fields}
+    rules = []
+    for key, fields in added.items():
+        is_closed_only = division == "closed" and (_closed_differs(shared, key) or _closed_differs(own, key))
+        spec = as_spec(fields, EventSpec)
+        rules.append(
+            _compile(key, spec, values, is_shared=key in shared.common, is_closed_only=is_closed_only)
+        )
+    # A formula is tried after its inputs, so that a wrong input gives one finding.
+    rules.sort(key=lambda rule: bool(inputs_of(rule.constraints)))
+    return MappingProxyType({rule.key: rule for rule in rules})
 
 
-def _choices(braced: str) -> list[str] | range:
-    numbers = _RANGE.fullmatch(braced)
-    return range(int(numbers[1]), int(numbers[2]) + 1) if numbers else braced.split(",")
+def _layers_in_force(layers: EventLayers, division: str | None) -> list[Mapping[str, Mapping[str, Any]]]:
+    if division == "closed":
+        return [layers.common, layers.closed]
+    if division == "open":
+        return [layers.common, layers.open]
+    return [layers.common]
+
+
+def _closed_differs(layers: EventLayers, key: str) -> bool:
+    closed = layers.closed.get(key)
+    return bool(closed) and closed != layers.open.get(key)
+
+
+def _compile(
+    key: str, spec: EventSpec, values: NamedValues, *, is_shared: bool, is_closed_only: bool
+) -> EventRule:
+    return EventRule(
+        key=key,
+        count=spec.times,
+        alternative=spec.alternative,
+        when=spec.when,
+        severity=spec.severity,
+        help=spec.help,
+        is_hyperparameter=not is_shared if spec.hyperparameter is None else spec.hyperparameter,
+        is_closed_only=is_closed_only,
+        after=spec.after,
+        before=spec.before,
+        within=spec.within,
+        metadata=tuple(tuple(names.split(" or ")) for names in spec.metadata),
+        fields=tuple(
+            FieldRule(name, limits, compile_constraints(limits, values))
+            for name, limits in spec.fields.items()
+        ),
+        each_once=tuple(
+            NameSet(field, patterns, expand_patterns(patterns))
+            for field, patterns in (spec.each_once or {}).items()
+        ),
+        limits=spec,
+        constraints=compile_constraints(spec, values),
+        written_limits=spec.written,
+        written=compile_constraints(spec.written, values, single_precision=True),
+    )

@@ -1,178 +1,136 @@
-"""A resolved ruleset. Benchmarks are compiled when they are first used."""
+"""The rules of one round or suite, with all that they inherit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, Literal, TypeAlias
 
-from .._errors import MlauditError
-from .._log.event import UNREADABLE
-from .._model import Severity
-from .._values import suggestion
-from .event_rule import EventRule
-from .reference import ReferenceCurve, ReferenceEntry, read_reference
-from .target import Schedule, Target, open_target_spec
+from msgspec import Struct
 
-DIVISIONS = ("closed", "open")
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.words import suggest
 
+from .benchmark import Benchmark, build_benchmark
+from .codes import CODES, Severity
+from .reference import ReferenceEntry, read_reference
+from .resolved import resolved_yaml
+from .run_rules import RunRules, gather_run_rules
+from .spec import DIVISIONS, RulesetSpec, SystemSpec, as_spec
 
-class RunRules:
-    """All that applies to one log. Its benchmark or its division may be unknown."""
-
-    def __init__(self, ruleset: "Ruleset", benchmark: "Benchmark | None", division: str | None) -> None:
-        self.benchmark = benchmark
-        self.division = division
-        self.target = benchmark.target(division or "open") if benchmark else None
-        schedule = benchmark._spec.get("schedule") if benchmark and division == "closed" else None
-        self.schedule = Schedule(schedule) if schedule else None
-
-        owners = [ruleset._data, benchmark._spec if benchmark else {}]
-        shared = ruleset._data.get("common", {})
-        layers = [owner.get(name, {}) for owner in owners for name in ("common", division or "")]
-        rules = []
-        for key in dict.fromkeys(key for layer in layers for key in layer):
-            spec: dict[str, Any] = {}
-            for part in (layer[key] for layer in layers if key in layer):
-                spec = part if part.get("replace") else spec | part
-            closed_only = division == "closed" and any(
-                owner.get("closed", {}).get(key) and owner["closed"][key] != owner.get("open", {}).get(key)
-                for owner in owners
-            )
-            rules.append(EventRule(key, spec, closed_only=closed_only, hyperparameter=key not in shared))
-        # A formula is tried after its inputs, so that a wrong input gives one finding.
-        self.events = {rule.key: rule for rule in sorted(rules, key=lambda rule: bool(rule.inputs))}
-        self.conditional = [rule for rule in rules if rule.when]
-        self.timed = [rule for rule in rules if rule.within]
-        self.time_origins = {rule.spec["within"]["of"] for rule in self.timed}
-        self.keys_read = {"submission_benchmark", "submission_division"}.union(
-            *(rule.keys_read for rule in rules),
-            self.target._inputs if self.target else (),
-            self.schedule.inputs if self.schedule else (),
-        )
+References: TypeAlias = tuple[Mapping[str, ReferenceEntry], ...]  # the contents of files; the first wins
 
 
-class Benchmark:
-    """One benchmark of a ruleset."""
-
-    def __init__(self, ruleset: "Ruleset", name: str, spec: Mapping[str, Any]) -> None:
-        self.name = name
-        self.title: str = spec.get("title", "")
-        self.runs: int = spec["runs"]
-        self.drop: int = spec.get("drop", 1 if self.runs > 2 else 0)  # at each end
-        self._ruleset = ruleset
-        self._spec = spec
-        self._convergence: Mapping[str, Any] = spec.get("convergence", {})
-        self.axis: str = self._convergence.get("axis", "samples_count")  # what counts its training
-
-    def target(self, division: str = "closed") -> Target:
-        if division == "closed":
-            return Target(self._spec["target"], [self.axis])
-        spec = open_target_spec(self._spec["target"], self._spec.get("open_target", {}))
-        if "better" not in spec and "metrics" not in spec:
-            spec = {**spec, "better": self.target().thresholds()[0].better}
-        return Target(spec, list(dict.fromkeys([self.axis, "samples_count", *spec.get("axes", ())])))
-
-    def fixed_values(self, division: str = "closed") -> dict[str, Any]:
-        """The keys that the rules fix at one value, with that value."""
-        rules = self._ruleset._run_rules(self, division).events.values()
-        return {rule.key: rule.spec["equals"] for rule in rules if "equals" in rule.spec and not rule.when}
-
-    @property
-    def reference_minutes(self) -> float | None:
-        """The reference implementation's time, where the ruleset has one."""
-        return self._reference.minutes
-
-    @cached_property
-    def reference_curve(self) -> ReferenceCurve | None:
-        """The reference's convergence by batch size, where the ruleset has points."""
-        if not self._reference.points:
-            return None
-        trimmed = self._ruleset._data.get("deviation") == "trimmed"
-        slack = self._convergence.get("slack", 0)
-        return ReferenceCurve(self._reference.points, self.runs, self.drop, slack, trimmed_deviation=trimmed)
-
-    @cached_property
-    def _reference(self) -> ReferenceEntry:
-        for path in self._ruleset._references:
-            for name, entry in read_reference(path).items():
-                if self._ruleset._find(name) is self:
-                    return entry
-        return ReferenceEntry()
-
-    @cached_property
-    def _hyperparameters(self) -> dict[str, bool]:
-        """Whether each key with a rule is a hyperparameter. The closed rules say so for open runs too."""
-        return {
-            key: rule.hyperparameter for key, rule in self._ruleset._run_rules(self, "closed").events.items()
-        }
-
-
-class Ruleset:
+class Ruleset(Struct, frozen=True, dict=True):
     """The rules of one round or suite. Get one from `load_ruleset`."""
 
-    def __init__(self, name: str, data: Mapping[str, Any], references: tuple[Path, ...]) -> None:
-        self.name = name
-        self.title: str = data.get("title", name)
-        self._data = data
-        self._references = references
-        self._log_format: str = data.get("log_format", "mllog")
-        self._seeds: str = data.get("seeds", "required")
-        self._severities: Mapping[str, Severity] = data.get("severities", {})
-        self._compiled: dict[tuple[Benchmark | None, str | None], RunRules] = {}
-        self.benchmarks: Mapping[str, Benchmark] = {
-            name: Benchmark(self, name, spec) for name, spec in sorted(data["benchmarks"].items())
-        }
-        self._by_any_name = {
-            alias: benchmark
-            for benchmark in self.benchmarks.values()
-            for alias in (*benchmark._spec.get("aliases", ()), benchmark.name)
-        }
+    name: str
+    title: str
+    benchmarks: Mapping[str, Benchmark]
+    runs_until: str  # the month of publication, or empty
+    log_format: str
+    seeds: Literal["unchecked", "distinct", "required"]
+    scaling: Literal["stored", "computed"]
+    modes: Mapping[str, Literal["time", "throughput"]]
+    system: SystemSpec
+    severities: Mapping[str, Severity]
+    common_keys: tuple[str, ...]  # with a rule in every benchmark and division
+    _spec: RulesetSpec
+    _data: Mapping[str, Any]
+    _references: References
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Ruleset, (self.name, self._data, self._references)
+        # Compiled formulas cannot be pickled, and workers may need the rules.
+        return build_ruleset, (self.name, self._data, self._references)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ruleset) and self.__reduce__() == other.__reduce__()
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def benchmark(self, name: str) -> Benchmark:
-        if found := self._find(name):
-            return found
-        raise MlauditError(f"{self.name} has no benchmark {name}; {suggestion(name, list(self.benchmarks))}")
+        """By its name or an alias. Raises MlauditError if there is none."""
+        found = self.find_benchmark(name)
+        if found is None:
+            raise MlauditError(f"{self.name} has no benchmark {name}; {suggest(name, list(self.benchmarks))}")
+        return found
 
-    @property
-    def keys(self) -> frozenset[str]:
-        """Every event key that some rule is about."""
-        compiled = [
-            self._run_rules(each, division) for each in self.benchmarks.values() for division in DIVISIONS
-        ]
-        return frozenset(
-            key
-            for rules in compiled
-            for key in (*rules.events, *(rules.target._keys if rules.target else ()))
-        )
-
-    @cached_property
-    def _keys_to_keep(self) -> set[str]:
-        return {
-            UNREADABLE,
-            "run_start",
-            "run_stop",
-            "seed",
-            "submission_benchmark",
-            "submission_division",
-            *self.keys,
-        }
-
-    def _find(self, name: object) -> Benchmark | None:
+    def find_benchmark(self, name: object) -> Benchmark | None:
+        """`name` may be whatever a log holds."""
         return self._by_any_name.get(name) if isinstance(name, str) else None
 
-    def _run_rules(self, benchmark: Benchmark | None, division: str | None) -> RunRules:
-        if (benchmark, division) not in self._compiled:
-            self._compiled[benchmark, division] = RunRules(self, benchmark, division)
-        return self._compiled[benchmark, division]
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Every event key that some rule is about."""
+        keys: set[str] = set()
+        for benchmark in self.benchmarks.values():
+            for division in DIVISIONS:
+                keys.update(benchmark.events(division), benchmark.target(division).keys)
+        return frozenset(keys)
 
-    def _with_reference(self, path: Path) -> "Ruleset":
+    def severity_of(self, code: str) -> Severity:
+        return self.severities.get(code) or CODES[code].severity
+
+    def run_rules(self, benchmark: Benchmark | None, division: str | None) -> RunRules:
+        if (benchmark, division) not in self._run_rules:
+            self._run_rules[benchmark, division] = gather_run_rules(self._spec, benchmark, division)
+        return self._run_rules[benchmark, division]
+
+    def with_reference(self, path: Path) -> "Ruleset":
         """The same rules, with that file's points ahead of their own."""
-        names = list(read_reference(path))
-        if not any(map(self._find, names)):
+        entries = read_reference(path)
+        if not any(map(self.find_benchmark, entries)):
             raise MlauditError(
-                f"{path}: has points for no benchmark of {self.name}, only for {', '.join(names)}"
+                f"{path}: has points for no benchmark of {self.name}, only for {', '.join(entries)}"
             )
-        return Ruleset(self.name, self._data, (path, *self._references))
+        return build_ruleset(self.name, self._data, (entries, *self._references))
+
+    def to_yaml(self, benchmark: str | None = None) -> str:
+        """A rule file that extends nothing, with all benchmarks or with one."""
+        names = [self.benchmark(benchmark).name] if benchmark else list(self.benchmarks)
+        return resolved_yaml(self._data, names)
+
+    @cached_property
+    def _by_any_name(self) -> dict[str, Benchmark]:
+        return {name: each for each in self.benchmarks.values() for name in (*each.aliases, each.name)}
+
+    @cached_property
+    def _run_rules(self) -> dict[tuple[Benchmark | None, str | None], RunRules]:
+        return {}
+
+
+def build_ruleset(name: str, data: Mapping[str, Any], references: References) -> Ruleset:
+    """`data` is a valid rule file after inheritance."""
+    spec = as_spec(data, RulesetSpec)
+    benchmarks = {
+        own_name: build_benchmark(own_name, own, spec, _reference_of((own_name, *own.aliases), references))
+        for own_name, own in sorted(spec.benchmarks.items())
+    }
+    return Ruleset(
+        name=name,
+        title=name if spec.title is None else spec.title,
+        benchmarks=MappingProxyType(benchmarks),
+        runs_until=spec.runs_until,
+        log_format=spec.log_format,
+        seeds=spec.seeds,
+        scaling=spec.scaling,
+        modes=MappingProxyType(spec.modes),
+        system=spec.system,
+        severities=MappingProxyType(spec.severities),
+        common_keys=tuple(spec.common),
+        _spec=spec,
+        _data=data,
+        _references=references,
+    )
+
+
+def _reference_of(names: Collection[str], references: References) -> ReferenceEntry:
+    for entries in references:
+        for name, entry in entries.items():
+            if name in names:
+                return entry
+    return ReferenceEntry()

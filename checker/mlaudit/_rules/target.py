@@ -1,13 +1,27 @@
-"""A benchmark's quality target, and when a closed run has to evaluate."""
+"""A benchmark's quality target."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from .._model import Quality
-from .constraints import bounds, compile_constraints
+from msgspec import Struct
+
+from mlaudit._base.groups import unique
+from mlaudit._base.numbers import as_finite
+
+from .constraints import Constraint, bound_constraint, inputs_of
 from .formula import Formula, Settings
+from .named_values import NamedValues
+from .spec import SAMPLES_AXIS, Amount, BenchmarkSpec, Bounds, Direction, MetricSpec, TargetSpec, as_spec
 
-_LIMITS = ("at_least", "above", "at_most", "below", "between", "metrics")
+Quality: TypeAlias = float | Mapping[str, float]
+
+DIRECTION_OF_BOUND: Mapping[str, Direction] = {
+    "at_least": "higher",
+    "above": "higher",
+    "at_most": "lower",
+    "below": "lower",
+}
+_LIMIT_FIELDS = (*DIRECTION_OF_BOUND, "between", "metrics")
 
 
 class Threshold(NamedTuple):
@@ -18,77 +32,136 @@ class Threshold(NamedTuple):
     value: float | None
 
 
-class Target:
+class _Metric(Struct, frozen=True):
+    name: str | None
+    better: Direction
+    goals: tuple[Formula, ...]  # the limits to reach; any others only keep a value plausible
+    constraints: tuple[Constraint, ...]  # of all limits, in the order in which messages give them
+    always_worded: int  # how many of those, from the first to the goal
+
+    def value_in(self, quality: Quality | None) -> Any:
+        if self.name is not None and isinstance(quality, Mapping):
+            return quality.get(self.name)
+        return quality
+
+    def threshold(self, settings: Settings) -> Threshold:
+        limits = [limit for goal in self.goals if (limit := goal(settings)) is not None]
+        hardest = max if self.better == "higher" else min
+        return Threshold(self.name, self.better, hardest(limits, default=None))
+
+    def worded(self, constraints: Iterable[Constraint], settings: Settings) -> str:
+        limits = " and ".join(constraint.worded(settings) for constraint in constraints)
+        return f"{self.name} {limits}" if self.name else limits
+
+
+class Target(Struct, frozen=True, eq=False):
     """What a run has to reach in one division."""
 
-    def __init__(self, spec: Mapping[str, Any], axes: list[str]) -> None:
-        self.key: str = spec.get("key", "eval_accuracy")
-        self._keys: list[str] = [self.key, *spec.get("other_keys", ())]
-        self._axes = axes
-        self._named_by: str | None = spec.get("named_by")
-        self._evaluations: int = spec.get("evaluations", 1)
-        self._off_clock: bool = spec.get("off_clock", False)
-        self._range: list[float] | None = spec.get("range")
-        self._assumed: Settings = spec.get("assume", {})
-        self._specs: dict[str | None, Mapping[str, Any]] = spec.get("metrics") or {None: spec}
-        self._limits = {name: compile_constraints(limits) for name, limits in self._specs.items()}
-        self._inputs = {key for limits in self._limits.values() for limit in limits for key in limit.inputs}
+    key: str
+    keys: tuple[str, ...]  # `key`, and the others that count like it
+    axes: tuple[str, ...]  # the metadata fields that may place an evaluation in the run
+    metric_names: tuple[str, ...]  # none where quality is a single number
+    named_by: str | None  # the metadata field that names the metric, where each is an event
+    fewest_evaluations: int
+    off_clock: bool  # evaluation may come after run_stop
+    range: tuple[float, float] | None
+    inputs: frozenset[str]  # the keys that its limits depend on
+    _assumed: Settings
+    _metrics: tuple[_Metric, ...]
 
     def is_met(self, quality: Quality, settings: Settings | None = None) -> bool:
         """`settings` are the run's hyperparameters, for a target that depends on them."""
-        known = {**self._assumed, **(settings or {})} if self._inputs else self._assumed
-        for name, limits in self._limits.items():
-            value = quality.get(name) if name is not None and isinstance(quality, Mapping) else quality
-            for limit in limits:
-                if not limit.holds(value, known):
+        known = self._with_assumed(settings)
+        for metric in self._metrics:
+            value = metric.value_in(quality)
+            for constraint in metric.constraints:
+                if not constraint.holds(value, known):
                     return False
         return True
 
     def thresholds(self, settings: Settings | None = None) -> tuple[Threshold, ...]:
-        known = {**self._assumed, **(settings or {})}
-        return tuple(_threshold(name, spec, known) for name, spec in self._specs.items())
-
-    def _goal_worded(self, quality: Quality | None, settings: Settings) -> str:
-        """Leaves out the limits that only keep a value plausible, unless `quality` breaks one of them."""
-        parts = []
-        for name, limits in self._limits.items():
-            value = quality.get(name) if name is not None and isinstance(quality, Mapping) else quality
-            broken = [limit for limit in limits[1:] if value is not None and not limit.holds(value, settings)]
-            wording = " and ".join(limit.worded(settings) for limit in (limits[0], *broken))
-            parts.append(f"{name or ''} {wording}".strip())
-        return ", ".join(parts)
+        known = self._with_assumed(settings)
+        return tuple(metric.threshold(known) for metric in self._metrics)
 
     def worded(self, settings: Settings | None = None) -> str:
         """For example `at most 0.925 and above 0`."""
-        return ", ".join(
-            f"{name or ''} {' and '.join(limit.worded(settings or {}) for limit in limits)}".strip()
-            for name, limits in self._limits.items()
-        )
+        return ", ".join(metric.worded(metric.constraints, settings or {}) for metric in self._metrics)
+
+    def goal_worded(self, quality: Quality | None, settings: Settings) -> str:
+        """Leaves out the limits after the goal, which keep a value plausible, unless `quality` breaks one of them."""
+        parts = []
+        for metric in self._metrics:
+            to_the_goal = metric.constraints[: metric.always_worded]
+            others = metric.constraints[metric.always_worded :]
+            value = metric.value_in(quality)
+            broken = [other for other in others if value is not None and not other.holds(value, settings)]
+            parts.append(metric.worded([*to_the_goal, *broken], settings))
+        return ", ".join(parts)
+
+    def _with_assumed(self, settings: Settings | None) -> Settings:
+        if not self.inputs or not settings:
+            return self._assumed
+        return {**self._assumed, **settings}
 
 
-def _threshold(name: str | None, spec: Mapping[str, Any], settings: Settings) -> Threshold:
-    """The limit that is written first is the goal; another one only keeps the value plausible."""
-    limits = [
-        ("higher" if bound in ("at_least", "above") else "lower", limit) for bound, limit in bounds(spec)
-    ]
-    better = spec.get("better", limits[0][0])
-    goals = [Formula(limit)(settings) for direction, limit in limits if direction == better]
-    return Threshold(name, better, goals[0] if goals else None)
+def metric_of(quality: Quality | None, metric: str | None) -> float | None:
+    """`metric` is None where quality is a single number."""
+    if isinstance(quality, Mapping):
+        return None if metric is None else as_finite(quality.get(metric))
+    return as_finite(quality)
 
 
-def open_target_spec(closed: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
-    """An open target that states limits replaces all of the closed ones, and keeps the rest."""
-    replaces = not changes.keys().isdisjoint(_LIMITS)
-    replaced = (*_LIMITS, "better") if replaces else ()
-    return {key: value for key, value in closed.items() if key not in replaced} | dict(changes)
+def closed_target(benchmark: BenchmarkSpec) -> Target:
+    return _compile(benchmark.target, [benchmark.convergence.axis], benchmark.values)
 
 
-class Schedule:
-    def __init__(self, spec: Mapping[str, Any]) -> None:
-        self.formulas = {
-            name: Formula(spec[name]) for name in ("first", "every", "multiple_of") if name in spec
-        }
-        self.tolerance = Formula(spec.get("tolerance", 0))
-        self.start: float = spec.get("from", 0)  # earlier evaluations are not looked at
-        self.binding: list[str] = spec.get("binding", [])  # exact, and an error when broken
-        self.inputs = self.tolerance.inputs.union(*(formula.inputs for formula in self.formulas.values()))
+def open_target(benchmark: BenchmarkSpec) -> Target:
+    """Limits that it states replace all the closed ones. The rest stays, and so does which way is better."""
+    inherited = dict(benchmark.target)
+    if any(field in benchmark.open_target for field in _LIMIT_FIELDS):
+        inherited = {field: value for field, value in inherited.items() if field not in _LIMIT_FIELDS}
+    inherited["better"] = closed_target(benchmark).thresholds()[0].better
+    fields = {**inherited, **benchmark.open_target}
+    axes = unique([benchmark.convergence.axis, SAMPLES_AXIS, *as_spec(fields, TargetSpec).axes])
+    return _compile(fields, axes, benchmark.values)
+
+
+def _compile(fields: Mapping[str, Any], axes: Sequence[str], values: NamedValues) -> Target:
+    spec = as_spec(fields, TargetSpec)
+    if spec.metrics:
+        metrics = [_compile_metric(name, fields["metrics"][name], values) for name in spec.metrics]
+    else:
+        metrics = [_compile_metric(None, fields, values)]
+    return Target(
+        key=spec.key,
+        keys=(spec.key, *spec.other_keys),
+        axes=tuple(axes),
+        metric_names=tuple(spec.metrics),
+        named_by=spec.named_by,
+        fewest_evaluations=spec.evaluations,
+        off_clock=spec.off_clock,
+        range=spec.range,
+        inputs=inputs_of(constraint for metric in metrics for constraint in metric.constraints),
+        _assumed=spec.assume,
+        _metrics=tuple(metrics),
+    )
+
+
+def _compile_metric(name: str | None, fields: Mapping[str, Any], values: NamedValues) -> _Metric:
+    bounds = [(bound, Formula(limit, values)) for bound, limit in bounds_as_written(fields)]
+    sides = [DIRECTION_OF_BOUND[bound] for bound, _ in bounds]
+    # Where `better` is not given, all limits are on one side.
+    better = as_spec(fields, MetricSpec).better or sides[0]
+    return _Metric(
+        name,
+        better,
+        goals=tuple(limit for bound, limit in bounds if DIRECTION_OF_BOUND[bound] == better),
+        constraints=tuple(bound_constraint(bound, limit) for bound, limit in bounds),
+        always_worded=sides.index(better) + 1 if better in sides else 1,
+    )
+
+
+def bounds_as_written(fields: Mapping[str, Any]) -> list[tuple[str, Amount]]:
+    """In the rule file's order, with the two of `between` last."""
+    named = [(field, limit) for field, limit in fields.items() if field in DIRECTION_OF_BOUND]
+    return named + Bounds(between=fields.get("between")).bounds()

@@ -1,25 +1,29 @@
 """Finds the mistakes in a user's rule file, and names their places."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
-from .._codes import CODES
-from .._errors import RuleFileError
-from .._values import listed, shown, suggestion
+from mlaudit._base.errors import RuleFileError
+from mlaudit._base.groups import unique
+from mlaudit._base.words import format_value, join_words, suggest
+
+from .bundled import is_bundled, load_schema
+from .codes import CODES
 from .document import Document, Place
-from .event_rule import expanded
 from .formula import Formula
-from .loading import DATA
-from .ruleset import DIVISIONS
+from .inheritance import Resolved
+from .name_patterns import expand_patterns
+from .named_values import NamedValues
+from .spec import DIVISIONS, Amount, BenchmarkSpec, RulesetSpec, TargetSpec, as_spec
 
 _MOST_SHOWN = 20
 _FORMULA_FIELDS = {"above", "at_least", "at_most", "below", "between", "formula", "satisfies", "tolerance"}
 _SCHEDULE_FIELDS = {"every", "first", "multiple_of", "tolerance"}
+_TYPE_NAMES = {"object": "a map", "array": "a list", "string": "text", "integer": "a whole number"}
 # Nothing can be scored without these, so no ruleset may make them less than an error.
 _ALWAYS_ERRORS = (
     "no-events",
@@ -30,31 +34,30 @@ _ALWAYS_ERRORS = (
     "unreadable-file",
 )
 
-_Mistake = tuple[Place, str]
+_Mistake: TypeAlias = tuple[Place, str]
 
 
-def validate(data: dict[str, Any], documents: tuple[Document, ...]) -> None:
-    mistakes = list(_schema_mistakes(data)) or list(_meaning_mistakes(data))
+def validate(resolved: Resolved) -> None:
+    mistakes = list(_schema_mistakes(resolved.data))
+    if not mistakes:
+        mistakes = list(_meaning_mistakes(resolved.data))
     if mistakes:
-        messages = [str(_author(documents, place).error(place, problem)) for place, problem in mistakes]
-        raise RuleFileError("\n".join(list(dict.fromkeys(messages))[:_MOST_SHOWN]))
+        errors = [_author(resolved.documents, place).error(place, problem) for place, problem in mistakes]
+        raise RuleFileError("\n".join(unique(map(str, errors))[:_MOST_SHOWN]))
 
 
 def _author(documents: tuple[Document, ...], place: Place) -> Document:
     """The newest of the user's files that says most about that place."""
-    own = [document for document in documents if not document.path.is_relative_to(DATA)] or documents
-    return max(
-        own, key=lambda document: sum(place[:size] in document.lines for size in range(len(place) + 1))
-    )
+    own = [document for document in documents if not is_bundled(document.path)]
+    return max(own or documents, key=lambda document: len(document.known_part(place)))
 
 
 def _schema_mistakes(data: dict[str, Any]) -> Iterator[_Mistake]:
-    schema = json.loads((DATA / "schemas" / "rules.schema.json").read_bytes())
-    for error in Draft202012Validator(schema).iter_errors(data):
-        yield from _worded(best_match([error]))
+    for error in Draft202012Validator(load_schema("rules")).iter_errors(data):
+        yield from _in_our_words(best_match([error]))
 
 
-def _worded(error: ValidationError) -> Iterator[_Mistake]:
+def _in_our_words(error: ValidationError) -> Iterator[_Mistake]:
     place: Place = tuple(error.absolute_path)
     schema: Any = error.schema
     found: Any = error.instance
@@ -62,88 +65,116 @@ def _worded(error: ValidationError) -> Iterator[_Mistake]:
         known = sorted(schema["properties"])
         for key in found:
             if key not in known:
-                yield (*place, key), f"unknown field; {suggestion(key, known)}"
+                yield (*place, key), f"unknown field; {suggest(key, known)}"
     elif error.validator == "enum":
-        yield place, f"{shown(found)} is not {listed(map(shown, schema['enum']), 'or')}"
+        yield place, f"{format_value(found)} is not {join_words(map(format_value, schema['enum']), 'or')}"
     elif error.validator == "type":
-        kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
-        names = {"object": "a map", "array": "a list", "string": "text", "integer": "a whole number"}
-        yield place, f"{shown(found)} is not {listed((names.get(kind, f'a {kind}') for kind in kinds), 'or')}"
+        wanted = [_TYPE_NAMES.get(name, f"a {name}") for name in _as_list(schema["type"])]
+        yield place, f"{format_value(found)} is not {join_words(wanted, 'or')}"
     else:
         yield place, schema.get("x-problem", error.message[-300:])
 
 
 def _meaning_mistakes(data: dict[str, Any]) -> Iterator[_Mistake]:
-    for code, severity in data.get("severities", {}).items():
+    suite = as_spec(data, RulesetSpec)
+    for code, severity in suite.severities.items():
         if code not in CODES:
-            yield ("severities", code), f"no such finding code; {suggestion(code, sorted(CODES))}"
+            yield ("severities", code), f"no such finding code; {suggest(code, sorted(CODES))}"
         elif code in _ALWAYS_ERRORS and severity != "error":
             yield ("severities", code), "this finding is always an error, because it leaves no score"
-    for name, benchmark in data["benchmarks"].items():
+    for name, benchmark in suite.benchmarks.items():
         place: Place = ("benchmarks", name)
-        scored = benchmark.get("first_converged", benchmark["runs"])
-        if scored > benchmark["runs"]:
-            yield (*place, "first_converged"), "is more than runs"
-        elif scored <= 2 * benchmark.get("drop", 1 if benchmark["runs"] > 2 else 0):
-            yield (*place, "drop"), f"leaves none of {scored} runs"
-        layers = [
-            ((*where, layer), owner.get(layer, {}))
-            for where, owner in (((), data), (place, benchmark))
-            for layer in ("common", *DIVISIONS)
-        ]
-        keys = sorted(
-            {key for _, rules in layers for key in rules} | {benchmark["target"].get("key", "eval_accuracy")}
-        )
-        for where, rules in layers:
-            for key, rule in rules.items():
-                yield from _rule_mistakes((*where, key), rule, keys)
-        for field in ("target", "open_target"):
-            yield from _formula_mistakes((*place, field), benchmark.get(field, {}), _FORMULA_FIELDS, keys)
-            for metric, limits in benchmark.get(field, {}).get("metrics", {}).items():
-                yield from _formula_mistakes(
-                    (*place, field, "metrics", metric), limits, _FORMULA_FIELDS, keys
-                )
-        yield from _formula_mistakes(
-            (*place, "schedule"), benchmark.get("schedule", {}), _SCHEDULE_FIELDS, keys
-        )
+        yield from _run_count_mistakes(place, benchmark)
+        event_rules = {**_event_rules((), data), **_event_rules(place, data["benchmarks"][name])}
+        keys = {str(rule_place[-1]) for rule_place in event_rules}
+        keys.add(as_spec(benchmark.target, TargetSpec).key)
+        scope = _Scope(sorted(keys), benchmark.values)
+        # A wrong value would be reported again at each place that uses it.
+        if wrong_values := list(scope.value_mistakes((*place, "values"))):
+            yield from wrong_values
+            continue
+        for rule_place, rule in event_rules.items():
+            yield from scope.event_mistakes(rule_place, rule)
+        yield from scope.target_mistakes((*place, "target"), benchmark.target)
+        yield from scope.target_mistakes((*place, "open_target"), benchmark.open_target)
+        schedule = data["benchmarks"][name].get("schedule", {})
+        yield from scope.formula_mistakes((*place, "schedule"), schedule, _SCHEDULE_FIELDS)
 
 
-def _rule_mistakes(place: Place, rule: Mapping[str, Any], keys: list[str]) -> Iterator[_Mistake]:
-    named = {
-        "after": rule.get("after", ()),
-        "before": rule.get("before", ()),
-        "when": rule.get("when", ()),
-        "within": [rule["within"]["of"]] if "within" in rule else (),
+def _run_count_mistakes(place: Place, benchmark: BenchmarkSpec) -> Iterator[_Mistake]:
+    scored = benchmark.first_converged or benchmark.runs
+    if scored > benchmark.runs:
+        yield (*place, "first_converged"), "is more than runs"
+    elif scored <= 2 * benchmark.dropped_at_each_end:
+        yield (*place, "drop"), f"leaves none of {scored} runs"
+
+
+def _event_rules(place: Place, owner: Mapping[str, Any]) -> dict[Place, Mapping[str, Any]]:
+    return {
+        (*place, layer, key): rule
+        for layer in ("common", *DIVISIONS)
+        for key, rule in owner.get(layer, {}).items()
     }
-    for field, others in named.items():
-        yield from _unknown_keys((*place, field), list(others), keys)
-    yield from _formula_mistakes(place, rule, _FORMULA_FIELDS, keys)
-    yield from _formula_mistakes((*place, "written"), rule.get("written", {}), _FORMULA_FIELDS, keys)
-    for field, limits in rule.get("fields", {}).items():
-        yield from _formula_mistakes((*place, "fields", field), limits, _FORMULA_FIELDS, keys)
-    for field, patterns in rule.get("each_once", {}).items():
-        try:
-            expanded(patterns)
-        except ValueError as error:
-            yield (*place, "each_once", field), str(error)
-    if isinstance(rule.get("equals"), str) and re.fullmatch(r"\d+,\d+", rule["equals"]):
-        yield (*place, "equals"), f"{rule['equals']} is text; write a number with a point and no separators"
 
 
-def _formula_mistakes(
-    place: Place, spec: Mapping[str, Any], fields: set[str], keys: list[str]
-) -> Iterator[_Mistake]:
-    for field in sorted(fields & spec.keys()):
-        for source in spec[field] if isinstance(spec[field], list) else [spec[field]]:
-            try:
-                inputs = Formula(source).inputs - ({"value"} if field == "satisfies" else set())
-            except ValueError as error:
-                yield (*place, field), str(error)
+class _Scope(NamedTuple):
+    """What the rules of one benchmark may name."""
+
+    keys: list[str]
+    values: NamedValues
+
+    def value_mistakes(self, place: Place) -> Iterator[_Mistake]:
+        for name in self.values:
+            if not re.fullmatch(r"\w+", name):
+                yield (*place, name), "a name has only letters, digits and _"
             else:
-                yield from _unknown_keys((*place, field), sorted(inputs), keys)
+                yield from self._mistakes_in(f"values.{name}", (*place, name), may_read_value=True)
+
+    def event_mistakes(self, place: Place, rule: Mapping[str, Any]) -> Iterator[_Mistake]:
+        for field in ("after", "before", "when"):
+            yield from self._unknown_keys((*place, field), rule.get(field, ()))
+        if "within" in rule:
+            yield from self._unknown_keys((*place, "within"), [rule["within"]["of"]])
+        yield from self.formula_mistakes(place, rule)
+        yield from self.formula_mistakes((*place, "written"), rule.get("written", {}))
+        for field, limits in rule.get("fields", {}).items():
+            yield from self.formula_mistakes((*place, "fields", field), limits)
+        for field, patterns in rule.get("each_once", {}).items():
+            try:
+                expand_patterns(patterns)
+            except ValueError as error:
+                yield (*place, "each_once", field), str(error)
+        fixed = rule.get("equals")
+        if isinstance(fixed, str) and re.fullmatch(r"\d+,\d+", fixed):
+            yield (*place, "equals"), f"{fixed} is text; write a number with a point and no separators"
+
+    def target_mistakes(self, place: Place, target: Mapping[str, Any]) -> Iterator[_Mistake]:
+        yield from self.formula_mistakes(place, target)
+        for metric, limits in target.get("metrics", {}).items():
+            yield from self.formula_mistakes((*place, "metrics", metric), limits)
+
+    def formula_mistakes(
+        self, place: Place, owner: Mapping[str, Any], fields: set[str] = _FORMULA_FIELDS
+    ) -> Iterator[_Mistake]:
+        for field in sorted(fields & owner.keys()):
+            for source in _as_list(owner[field]):
+                yield from self._mistakes_in(source, (*place, field), may_read_value=field == "satisfies")
+
+    def _mistakes_in(self, source: Amount, place: Place, *, may_read_value: bool) -> Iterator[_Mistake]:
+        try:
+            inputs = Formula(source, self.values).inputs
+        except ValueError as error:
+            yield place, str(error)
+            return
+        if may_read_value:
+            inputs -= {"value"}
+        yield from self._unknown_keys(place, sorted(inputs))
+
+    def _unknown_keys(self, place: Place, names: Iterable[str]) -> Iterator[_Mistake]:
+        for name in names:
+            if name not in self.keys:
+                yield place, f"no rule is about the key {name}; {suggest(name, self.keys)}"
 
 
-def _unknown_keys(place: Place, names: list[str], keys: list[str]) -> Iterator[_Mistake]:
-    for name in names:
-        if name not in keys:
-            yield place, f"no rule is about the key {name}; {suggestion(name, keys)}"
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

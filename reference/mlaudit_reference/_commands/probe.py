@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit._output.terminal import Terminal
-from mlaudit._values import counted
+from mlaudit.toolkit import Terminal, format_count
 
 from .._plan import require_count
 from .._probe.cases import ALL_REDUCE, BYTES, OPERATIONS, Case, parse_cases
@@ -64,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         instead = (
             f", in place of {dropped} from another framework, device or number of threads" if dropped else ""
         )
-        notes.line(f"Stored {counted(len(measurements), 'measurement')} in {args.system}{instead}")
+        notes.line(f"Stored {format_count(len(measurements), 'measurement')} in {args.system}{instead}")
     return 0 if len(measurements) == len(cases) else 1
 
 
@@ -106,7 +105,7 @@ def _measure(backend: Backend, cases: list[Case], duration: float, notes: Termin
 def _print(probes: dict[str, Any], backend: Backend) -> None:
     terminal, measurements = Terminal(), probes["measurements"]
     terminal.line(
-        (f"{backend.framework} on {backend.device}, {counted(probes['threads'], 'thread')}", "bold")
+        (f"{backend.framework} on {backend.device}, {format_count(probes['threads'], 'thread')}", "bold")
     )
     headers = ("operation", "shape", "precision", "median (ms)", "quartiles (ms)", "repeats", "rate", "unit")
     cells = "{operation}|{shape}|{precision}|{median_ms:g}|{p25_ms:g} to {p75_ms:g}|{repeats}|{rate:g}|{unit}"

@@ -13,7 +13,7 @@ from rich.text import Text
 
 import mlaudit
 from mlaudit import MlauditError
-from mlaudit._cli.check import show
+from mlaudit.toolkit import print_report
 
 from .._job import RULESET, Job, Outcome
 from .._launch import run_job
@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     console.print(Text(f"The package is {package.folder}\n"))
     report = mlaudit.check([package.results(job) for job in jobs], ruleset=rules)
-    show(report)
+    print_report(report)
     return 0 if report.passed else 1
 
 

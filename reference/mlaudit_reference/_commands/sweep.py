@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit._output.terminal import Terminal
-from mlaudit._values import counted, listed
+from mlaudit.toolkit import Terminal, format_count, join_words
 
 from .._job import RULESET
 from .._launch import run_job
@@ -74,9 +73,11 @@ def run(args: argparse.Namespace) -> int:
     else:
         advice = "install it and repeat the command; no finished run is made again"
         terminal.line((f"The plot needs matplotlib: {advice}.", "yellow"))
-    terminal.line(f"Wrote {listed(map(str, files))}")
+    terminal.line(f"Wrote {join_words(map(str, files))}")
     if missing := len(_pending(grid, trials, args.seeds)):
-        terminal.line((f"The sweep lacks {counted(missing, 'run')}; repeat the command to go on.", "yellow"))
+        terminal.line(
+            (f"The sweep lacks {format_count(missing, 'run')}; repeat the command to go on.", "yellow")
+        )
     return 1 if missing and not args.no_train else 0
 
 
@@ -91,7 +92,7 @@ def _train(grid: Grid, store: Store, pending: list[tuple[Point, int]], trials: T
     store.claim()
     progress = Terminal(sys.stderr)
     progress.line(
-        f"{counted(len(pending), 'run')} to make, {sum(map(len, trials.values()))} finished earlier"
+        f"{format_count(len(pending), 'run')} to make, {sum(map(len, trials.values()))} finished earlier"
     )
     for number, (point, seed) in enumerate(pending, 1):
         label = f"[{number}/{len(pending)}] {grid.label(point)}, seed {seed}: "

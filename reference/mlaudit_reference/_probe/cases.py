@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mlaudit import MlauditError
-from mlaudit._values import suggestion
+from mlaudit.toolkit import suggest
 
 BYTES = {"fp32": 4, "bf16": 2}
 ALL_REDUCE = "allreduce"
@@ -78,7 +78,7 @@ def parse_cases(text: str, precision: str) -> list[Case]:
     """`matmul` gives that operation's usual shapes, and `matmul=8x8x8` gives one."""
     name, equals, shape = (part.strip() for part in text.lower().partition("="))
     if name not in OPERATIONS:
-        raise MlauditError(f"there is no operation {name}; {suggestion(name, list(OPERATIONS))}")
+        raise MlauditError(f"there is no operation {name}; {suggest(name, list(OPERATIONS))}")
     return [
         Case(name, _sizes(name, each), precision) for each in ([shape] if equals else OPERATIONS[name].shapes)
     ]

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit._files import read_json_object, replacing
-from mlaudit._findings import Findings
-from mlaudit._values import shown
+from mlaudit.toolkit import format_value, read_json_object, replace_file
 
 FORMAT = 1
 MOST_MEASUREMENTS = 200  # the checker refuses a description with very many objects
@@ -18,25 +16,16 @@ _CONDITIONS = ("framework", "device", "threads")
 _IDENTITY = ("operation", "shape", "precision")
 
 
-def read_object(path: Path) -> dict[str, Any]:
-    """A JSON object, read as the checker reads it."""
-    findings = Findings({}, str(path))
-    if read := read_json_object(path, findings, "system-unreadable"):
-        return read[0]
-    fault = findings.items[0]
-    raise MlauditError(f"{path}{f':{fault.line}' if fault.line else ''}: {fault.message}")
-
-
 def read_system(path: Path) -> dict[str, Any]:
     """Refuses a description whose figures would be lost because they are not understood."""
-    system = read_object(path)
+    system = read_json_object(path).fields
     match system.get("probes"):
         case None:
             return system
         case {"format": version} if version != FORMAT:
             raise MlauditError(
-                f"the probes in {path} have the format {shown(version)}, but this version of mlaudit writes "
-                f"{FORMAT}; upgrade mlaudit, or remove that field"
+                f"the probes in {path} have the format {format_value(version)}, but this version of "
+                f"mlaudit writes {FORMAT}; upgrade mlaudit, or remove that field"
             )
         case {"format": _, "measurements": [*stored]} if all(isinstance(each, dict) for each in stored):
             return system
@@ -55,7 +44,7 @@ def store(path: Path, probes: dict[str, Any]) -> int:
     if len(merged) > MOST_MEASUREMENTS:
         raise MlauditError(f"{path} would hold more than {MOST_MEASUREMENTS} measurements; remove some first")
     system["probes"] = {**probes, "measurements": list(merged.values())}
-    with replacing(path) as scratch:
+    with replace_file(path) as scratch:
         text = json.dumps(system, indent=2, ensure_ascii=False) + "\n"
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
         shutil.copymode(path, scratch)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit._values import suggestion
+from mlaudit.toolkit import suggest
 
 from .._job import Job
 from .._plan import plan_job
@@ -72,7 +72,7 @@ def plan_grid(
     known = list(settings_of(_job(benchmark, {key: first[key] for key in first.keys() & {"framework"}})))
     for key in named:
         if key not in known:
-            raise MlauditError(f"{benchmark} has no setting {key}; {suggestion(key, known)}")
+            raise MlauditError(f"{benchmark} has no setting {key}; {suggest(key, known)}")
     _job(benchmark, first)  # nothing can be compared without the baseline
 
     grid = Grid(tuple(key for key, _ in varied), {}, {})

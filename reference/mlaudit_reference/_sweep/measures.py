@@ -7,12 +7,10 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mlaudit._statistics import t_critical
+from mlaudit.toolkit import TWO_SIDED_5_PERCENT, t_critical
 
 from .grid import Grid, Point
 from .store import Trial, Trials
-
-_TWO_SIDED_95_PERCENT = 0.975
 
 
 class Measure(NamedTuple):
@@ -104,5 +102,5 @@ def _ratio(
     if len(seeds) == 1:
         return Ratio(math.exp(middle), None)
     error = statistics.stdev(logarithms) / math.sqrt(len(seeds))
-    margin = t_critical(_TWO_SIDED_95_PERCENT, len(seeds) - 1) * error
+    margin = t_critical(TWO_SIDED_5_PERCENT, len(seeds) - 1) * error
     return Ratio(math.exp(middle), (math.exp(middle - margin), math.exp(middle + margin)))

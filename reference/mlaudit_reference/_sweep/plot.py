@@ -10,7 +10,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from mlaudit._files import replacing
+from mlaudit.toolkit import replace_file
 
 from .grid import Grid, Point
 from .measures import MEASURES, SPEEDS, Combination, Measure, combinations
@@ -32,7 +32,7 @@ _WIDEST_LINEAR_RANGE = 12
 
 
 def write_plot(grid: Grid, trials: Trials, path: Path) -> None:
-    with replacing(path) as scratch:
+    with replace_file(path) as scratch:
         draw(grid, trials).savefig(scratch, format="png", dpi=100)
 
 

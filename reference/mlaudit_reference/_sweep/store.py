@@ -14,12 +14,10 @@ from typing import Any
 
 import mlaudit
 from mlaudit import MlauditError
-from mlaudit._files import replacing
-from mlaudit._values import shown
+from mlaudit.toolkit import format_value, replace_file
 
 from .._job import RULESET
 from .._package import SAME_MACHINE, described_system
-from .._probe.stored import read_object
 from .grid import Grid, Point, settings_of
 
 FORMAT = 1
@@ -56,12 +54,13 @@ class Store:
                 framework: system["framework"],
             }.items():
                 if self._state.setdefault(key, now) != now:
+                    stored = format_value(self._state[key])
                     raise MlauditError(
-                        f"{self._state_file} has {key} {shown(self._state[key])}, not {shown(now)}, "
+                        f"{self._state_file} has {key} {stored}, not {format_value(now)}, "
                         f"so new times would not compare; {_ELSEWHERE}, or read the old ones with --no-train"
                     )
         self._folder.mkdir(parents=True, exist_ok=True)
-        with replacing(self._state_file) as scratch:
+        with replace_file(self._state_file) as scratch:
             scratch.write_text(json.dumps(self._state, indent=2) + "\n", encoding="utf-8")
 
     def log(self, point: Point, seed: int) -> Path:
@@ -89,7 +88,7 @@ class Store:
             for finding in report.findings
             if finding.severity == "error" and finding.code != "not-converged"
         ] or [
-            f"{key} is {shown(run.settings.get(key))}, not {shown(value)}"
+            f"{key} is {format_value(run.settings.get(key))}, not {format_value(value)}"
             for key, value in wanted.items()
             if run.settings.get(key) != value
         ]
@@ -106,14 +105,14 @@ class Store:
             ):
                 raise MlauditError(f"{self._folder} is not empty and has no sweep.json; {_ELSEWHERE}")
             return {"format": FORMAT, "benchmark": benchmark}
-        state = read_object(self._state_file)
+        state = read_json_object(self._state_file).fields
         if state.get("format") != FORMAT:
             raise MlauditError(
-                f"{self._state_file} has the format {shown(state.get('format'))}, but this version "
+                f"{self._state_file} has the format {format_value(state.get('format'))}, but this version "
                 f"reads {FORMAT}; upgrade mlaudit, or {_ELSEWHERE}"
             )
         if state.get("benchmark") != benchmark:
             raise MlauditError(
-                f"{self._folder} sweeps {shown(state.get('benchmark'))}; {_ELSEWHERE} for {benchmark}"
+                f"{self._folder} sweeps {format_value(state.get('benchmark'))}; {_ELSEWHERE} for {benchmark}"
             )
         return state

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlaudit._files import replacing
-from mlaudit._output.terminal import Terminal
+from mlaudit.toolkit import Terminal, replace_file
 
 from .grid import Grid, Point, settings_of
 from .measures import MEASURES, SPEEDS, Measure, Ratio, combinations, speed_up
@@ -50,13 +49,13 @@ def write_markdown(tables: Sequence[Table], path: Path) -> None:
     for table in tables:
         rows = (table.headers, ["---"] * len(table.headers), *table.rows)
         parts.append(f"{table.caption}:\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
-    with replacing(path) as scratch:
+    with replace_file(path) as scratch:
         scratch.write_text("\n".join(parts), encoding="utf-8")
 
 
 def write_runs(grid: Grid, trials: Trials, path: Path) -> None:
     keys = list(dict.fromkeys([*grid.keys, *settings_of(grid.jobs[grid.baseline])]))
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with replace_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow([*keys, "seed", "converged", "samples_per_second", "samples", "seconds", "log"])
         for point, job in grid.jobs.items():

@@ -18,7 +18,7 @@ benchmarks:
   cosmoflow:
     title: Cosmological parameter prediction
     runs: 10
-    target: {key: eval_error, at_most: 0.124, above: 0}
+    target: {key: eval_error, better: lower, at_most: 0.124, above: 0}
     convergence: {axis: epoch_num}
     closed:
       dropout: {count: any, at_least: 0, below: 1}
@@ -34,7 +34,7 @@ benchmarks:
   deepcam:
     title: Climate segmentation
     runs: 5
-    target: {at_least: 0.82, at_most: 1}
+    target: {better: higher, at_least: 0.82, at_most: 1}
     convergence: {axis: epoch_num}
     closed:
       train_samples: {equals: 121266}
@@ -60,7 +60,7 @@ benchmarks:
   oc20:
     title: Catalyst force prediction
     runs: 5
-    target: {key: eval_error, at_most: 0.036, above: 0}
+    target: {key: eval_error, better: lower, at_most: 0.036, above: 0}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {above: 0}

@@ -14,7 +14,7 @@ benchmarks:
   openfold:
     title: Protein structure prediction
     runs: 10
-    target: {at_least: 0.8, at_most: 1}
+    target: {better: higher, at_least: 0.8, at_most: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 40 * global_batch_size}
     closed:

@@ -33,7 +33,7 @@ benchmarks:
   image_classification:
     title: ResNet-8 on handwritten digits; top-1 accuracy
     runs: 5
-    target: {at_least: 0.97, at_most: 1}
+    target: {better: higher, at_least: 0.97, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 1024}
     closed:
@@ -45,7 +45,10 @@ benchmarks:
   object_detection:
     title: Boxes and masks of digits in generated scenes; COCO AP
     runs: 5
-    target: {metrics: {BBOX: {at_least: 0.5, at_most: 1}, SEGM: {at_least: 0.5, at_most: 1}}}
+    target:
+      metrics:
+        BBOX: {better: higher, at_least: 0.5, at_most: 1}
+        SEGM: {better: higher, at_least: 0.5, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 512}
     closed:
@@ -56,7 +59,7 @@ benchmarks:
   question_answering:
     title: BiDAF on generated stories; F1 of the span
     runs: 5
-    target: {at_least: 0.95, at_most: 1}
+    target: {better: higher, at_least: 0.95, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 256}
     closed:
@@ -67,7 +70,7 @@ benchmarks:
   recommendation:
     title: Neural collaborative filtering on MovieLens; HR@10
     runs: 5
-    target: {at_least: 0.67, at_most: 1}
+    target: {better: higher, at_least: 0.67, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 65536}
     closed:
@@ -79,7 +82,7 @@ benchmarks:
   reinforcement_learning:
     title: Go on 5 by 5 points by self-play; win rate against a two-ply searcher
     runs: 5
-    target: {at_least: 0.9, at_most: 1}
+    target: {better: higher, at_least: 0.9, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 2048}
     closed:
@@ -91,7 +94,7 @@ benchmarks:
   sentiment_analysis:
     title: Text CNN on sentences from movie reviews; accuracy
     runs: 5
-    target: {at_least: 0.77, at_most: 1}
+    target: {better: higher, at_least: 0.77, at_most: 1}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 512}
     closed:
@@ -103,7 +106,7 @@ benchmarks:
   speech_recognition:
     title: Convolution, GRU and CTC on strings of spoken digits; word error rate
     runs: 5
-    target: {at_most: 0.05, at_least: 0}
+    target: {better: lower, at_most: 0.05, at_least: 0}
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 256}
     closed:
@@ -114,7 +117,7 @@ benchmarks:
   translation:
     title: Transformer on generated English and German; BLEU
     runs: 5
-    target: {at_least: 98, at_most: 100.001}  # a perfect score comes out a rounding error over 100
+    target: {better: higher, at_least: 98, at_most: 100.001}  # a perfect score comes out a rounding error over 100
     schedule: {every: eval_interval_samples, tolerance: global_batch_size}
     convergence: {slack: 256}
     closed:

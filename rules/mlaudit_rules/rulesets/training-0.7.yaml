@@ -44,7 +44,11 @@ benchmarks:
   bert:
     title: Language modelling
     runs: 10
-    target: {at_least: 0.706 if global_batch_size >= 8192 else 0.712, below: 1, assume: {global_batch_size: 1}}
+    target:
+      better: higher
+      at_least: 0.706 if global_batch_size >= 8192 else 0.712
+      below: 1
+      assume: {global_batch_size: 1}
     convergence: {axis: epoch_num}
     closed:
       eval_samples: {written: {at_least: 10000}}
@@ -61,7 +65,7 @@ benchmarks:
   dlrm:
     title: Recommendation
     runs: 5
-    target: {at_least: 0.8025, below: 1}
+    target: {better: higher, at_least: 0.8025, below: 1}
     convergence: {axis: epoch_num}
     closed:
       eval_samples: {written: {equals: 89137319, tolerance: 1}}
@@ -75,7 +79,7 @@ benchmarks:
   gnmt:
     title: Translation, recurrent
     runs: 10
-    target: {at_least: 0.24, below: 1}
+    target: {better: higher, at_least: 0.24, below: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 1}
     closed:
@@ -94,7 +98,10 @@ benchmarks:
     title: Object detection, heavy weight
     aliases: [mask]
     runs: 5
-    target: {metrics: {BBOX: {at_least: 0.377, below: 1}, SEGM: {at_least: 0.339, below: 1}}}
+    target:
+      metrics:
+        BBOX: {better: higher, at_least: 0.377, below: 1}
+        SEGM: {better: higher, at_least: 0.339, below: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 1}
     closed:
@@ -114,7 +121,7 @@ benchmarks:
   minigo:
     title: Reinforcement learning
     runs: 10
-    target: {at_least: 0.5, below: 1, off_clock: true}
+    target: {better: higher, at_least: 0.5, below: 1, off_clock: true}
     convergence: {axis: epoch_num}
     closed:
       block_start: {replace: true, count: 1+, or: epoch_start}
@@ -129,9 +136,10 @@ benchmarks:
   resnet:
     title: Image classification
     runs: 5
-    target: {at_least: 0.759, below: 1}
+    target: {better: higher, at_least: 0.759, below: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 4, from: 4}  # the offset is free, and some logs count the first epoch as 0
+    values: {is_allowed_decay: whole(log2(value / 1e-4))}
     closed:
       train_samples: {written: {equals: 1281167, tolerance: global_batch_size}}
       global_batch_size: {above: 0}
@@ -145,7 +153,10 @@ benchmarks:
       lars_opt_momentum:
         when: {opt_name: lars}
         written: {satisfies: global_batch_size >= 32000 or abs(value - 0.9) < 1e-6, means: 0.9 below a batch of 32k}
-      lars_opt_weight_decay: {when: {opt_name: lars}, satisfies: whole(log2(value / 1e-4)), means: 0.0001 times a power of 2}
+      lars_opt_weight_decay:
+        when: {opt_name: lars}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
       model_bn_span: {when: {opt_name: sgd}}
       opt_learning_rate_warmup_epochs: {when: {opt_name: sgd}}
       sgd_opt_base_learning_rate: {when: {opt_name: sgd}, multiple_of: 0.001}
@@ -153,11 +164,14 @@ benchmarks:
       sgd_opt_learning_rate_decay_poly_power: {when: {opt_name: sgd}, written: {equals: 2}}
       sgd_opt_learning_rate_decay_steps: {when: {opt_name: sgd}}
       sgd_opt_momentum: {when: {opt_name: sgd}, written: {equals: 0.9}}
-      sgd_opt_weight_decay: {when: {opt_name: sgd}, satisfies: whole(log2(value / 1e-4)), means: 0.0001 times a power of 2}
+      sgd_opt_weight_decay:
+        when: {opt_name: sgd}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
   ssd:
     title: Object detection, light weight
     runs: 5
-    target: {at_least: 0.23, below: 1}
+    target: {better: higher, at_least: 0.23, below: 1}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {}
@@ -173,7 +187,7 @@ benchmarks:
   transformer:
     title: Translation, non-recurrent
     runs: 10
-    target: {at_least: 0.25, below: 1}
+    target: {better: higher, at_least: 0.25, below: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 1}
     closed:

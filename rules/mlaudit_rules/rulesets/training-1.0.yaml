@@ -3,7 +3,7 @@ title: MLPerf Training 1.0
 runs_until: 2021-06
 reference: ../reference/training-1.0.json
 seeds: distinct
-severities: {system-field: null}
+severities: {system-field: error}
 
 common:
   init_stop: {within: {minutes: 30}}
@@ -27,7 +27,7 @@ benchmarks:
     open_target: {below: 1}
     schedule: {every: 0.05, tolerance: 0.005}
   maskrcnn:
-    open_target: {metrics: {BBOX: {below: 1}, SEGM: {below: 1}}}
+    open_target: {metrics: {BBOX: {better: higher, below: 1}, SEGM: {better: higher, below: 1}}}
   minigo:
     open_target: {below: 1}
   resnet:
@@ -37,7 +37,7 @@ benchmarks:
   rnnt:
     title: Speech recognition
     runs: 10
-    target: {at_most: 0.058, above: 0}
+    target: {better: lower, at_most: 0.058, above: 0}
     open_target: {below: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 1}
@@ -80,7 +80,8 @@ benchmarks:
     open_target: {below: 1}
     convergence: {axis: epoch_num}
     # A padded last batch lengthens the epoch, and the interval may shrink to match.
-    schedule: {every: 20, tolerance: 20.5 - floor(20 * 168 / (ceil(168 / global_batch_size) * global_batch_size))}
+    values: {padded_epoch: ceil(168 / global_batch_size) * global_batch_size}
+    schedule: {every: 20, tolerance: 20.5 - floor(20 * 168 / values.padded_epoch)}
     closed:
       train_samples: {equals: 168}
       eval_samples: {equals: 42}

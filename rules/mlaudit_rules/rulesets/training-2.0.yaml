@@ -7,19 +7,19 @@ open:
   init_stop: {within: {of: init_start, minutes: 240}}
 
 benchmarks:
-  bert: {closed: {weights_initialization: {severity: null}}}
-  dlrm: {closed: {weights_initialization: {severity: null}}}
+  bert: {closed: {weights_initialization: {severity: error}}}
+  dlrm: {closed: {weights_initialization: {severity: error}}}
   maskrcnn:
     closed:
-      weights_initialization: {severity: null}
+      weights_initialization: {severity: error}
       opt_base_learning_rate:
         multiple_of: null
         satisfies: whole(value / 0.02) or (global_batch_size < 16 and whole(0.02 / value))
         means: a multiple of 0.02, or for a batch under 16 a whole fraction of it
   minigo: {closed: {weights_initialization: null}}
-  resnet: {closed: {weights_initialization: {severity: null}}}
-  rnnt: {closed: {weights_initialization: {severity: null}}}
-  unet3d: {closed: {weights_initialization: {severity: null}}}
+  resnet: {closed: {weights_initialization: {severity: error}}}
+  rnnt: {closed: {weights_initialization: {severity: error}}}
+  unet3d: {closed: {weights_initialization: {severity: error}}}
   ssd:  # RetinaNet on Open Images, under the old name
     target: {at_least: 0.34}
     schedule: {every: 1}
@@ -33,7 +33,7 @@ benchmarks:
       opt_learning_rate_warmup_epochs: {at_least: 0}
       opt_weight_decay: {equals: 0}
       weights_initialization:
-        severity: null
+        severity: error
         each_once:
           tensor:
             - module.backbone.body.conv1.weight

@@ -15,7 +15,7 @@ benchmarks:
   dlrm_dcnv2:
     title: Recommendation
     runs: 10
-    target: {at_least: 0.80275, at_most: 1}
+    target: {better: higher, at_least: 0.80275, at_most: 1}
     open_target: {at_most: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 0.05, tolerance: 0.005}
@@ -35,12 +35,15 @@ benchmarks:
   gpt3:
     title: Large language model pretraining
     runs: 3
-    target: {at_most: 2.69, above: 2.6}
+    target: {better: lower, at_most: 2.69, above: 2.6}
     convergence: {axis: epoch_num}  # which counts tokens here
+    values: {reference_batch: 1536}  # at which the rules count steps
     schedule: {every: 24576 * 2048, tolerance: global_batch_size * 2048}
     closed:
       global_batch_size: {}
-      init_checkpoint_step: {above: 0, written: {formula: 4000 * 1536 / global_batch_size, tolerance: 1}}
+      init_checkpoint_step:
+        above: 0
+        written: {formula: 4000 * values.reference_batch / global_batch_size, tolerance: 1}
       max_sequence_length: {equals: 2048}
       opt_name: {equals: adam}
       opt_adam_beta_1: {equals: 0.9}
@@ -58,6 +61,9 @@ benchmarks:
       opt_gradient_clip_norm: {equals: 1}
       opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
       opt_learning_rate_decay_steps:  # logged with or without the warm-up
-        written: {formula: 108600 * 1536 / global_batch_size, tolerance: 270 * 1536 / global_batch_size}
-      opt_learning_rate_warmup_steps: {written: {formula: 265 * 1536 / global_batch_size, tolerance: 2}}
+        written:
+          formula: 108600 * values.reference_batch / global_batch_size
+          tolerance: 270 * values.reference_batch / global_batch_size
+      opt_learning_rate_warmup_steps:
+        written: {formula: 265 * values.reference_batch / global_batch_size, tolerance: 2}
       opt_weight_decay: {count: any, written: {equals: 0.1}}

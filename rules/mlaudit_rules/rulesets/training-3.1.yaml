@@ -10,18 +10,20 @@ common:
   eval_stop: {metadata: [epoch_num or step_num]}
 
 benchmarks:
-  bert: {closed: {opt_lamb_epsilon: {severity: null}}}
+  bert: {closed: {opt_lamb_epsilon: {severity: error}}}
   unet3d:  # epoch_num counts samples from here on
-    schedule: {every: 20 * 168, tolerance: ceil(168 / global_batch_size) * global_batch_size}
+    schedule: {every: 20 * 168, tolerance: values.padded_epoch}
   stable_diffusion:
     title: Text to image
     runs: 10
     target:
-      metrics: {FID: {at_least: 0, at_most: 90, better: lower}, CLIP: {at_least: 0.15, at_most: 1}}
+      metrics:
+        FID: {better: lower, at_least: 0, at_most: 90}
+        CLIP: {better: higher, at_least: 0.15, at_most: 1}
       named_by: metric
       evaluations: 2
       off_clock: true
-    open_target: {metrics: {FID: {at_least: 0, better: lower}, CLIP: {at_most: 1, better: higher}}}
+    open_target: {metrics: {FID: {better: lower, at_least: 0}, CLIP: {better: higher, at_most: 1}}}
     convergence: {axis: step_num}
     schedule: {multiple_of: 512000 / global_batch_size, tolerance: 1}
     closed:

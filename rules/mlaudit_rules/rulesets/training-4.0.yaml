@@ -39,7 +39,7 @@ benchmarks:
   gnn:
     title: Graph node classification
     runs: 10
-    target: {at_least: 0.72, below: 1}
+    target: {better: higher, at_least: 0.72, below: 1}
     open_target: {below: 1}
     convergence: {axis: epoch_num}
     schedule: {every: 0.05, tolerance: 0.0125}  # logs round it to two decimals
@@ -52,11 +52,14 @@ benchmarks:
   llama2_70b_lora:
     title: Large language model fine-tuning
     runs: 10
-    target: {at_most: 0.925, above: 0}
+    target: {better: lower, at_most: 0.925, above: 0}
     open_target: {below: 1, axes: [epoch_num]}
+    values: {eval_interval: 384}
     schedule:
-      every: 384
-      first: (floor(0.125 * global_batch_size + 2) + 1) * ceil(384 / global_batch_size) * global_batch_size
+      every: values.eval_interval
+      first: >-
+        (floor(0.125 * global_batch_size + 2) + 1)
+        * ceil(values.eval_interval / global_batch_size) * global_batch_size
       tolerance: global_batch_size
     closed:
       train_samples: {written: {equals: 3901}}

@@ -4,7 +4,7 @@ runs_until: 2024-11
 reference: ../reference/training-4.1.json
 seeds: required
 deviation: all
-severities: {convergence-too-fast: null, convergence-unknown: null, no-reference-point: null}
+severities: {convergence-too-fast: error, convergence-unknown: error, no-reference-point: error}
 system:
   statuses: [Available on-premise, Available cloud, Preview, "Research, Development, or Internal (RDI)"]
 

@@ -2,7 +2,7 @@ extends: training-4.1
 title: MLPerf Training 5.0
 runs_until: 2025-06
 reference: ../reference/training-5.0.json
-severities: {duplicate-run: null, target-off-clock: null}
+severities: {duplicate-run: error, target-off-clock: error}
 
 common:
   submission_org: null
@@ -19,10 +19,13 @@ benchmarks:
   llama31_405b:
     title: Large language model pretraining
     runs: 3
-    target: {at_most: 5.6, above: 0}
+    target: {better: lower, at_most: 5.6, above: 0}
     open_target: {axes: [epoch_num]}
     convergence: {slack: 46080}
-    schedule: {every: 46080, tolerance: global_batch_size}
+    values:
+      eval_interval: 46080
+      warmup_steps: ceil(8000 * 1152 / global_batch_size)
+    schedule: {every: values.eval_interval, tolerance: global_batch_size}
     common:
       eval_samples: {equals: 5760}
       global_batch_size: {}
@@ -50,4 +53,4 @@ benchmarks:
       opt_end_learning_rate: {written: {equals: 8e-7}}
       opt_gradient_clip_norm: {equals: 1}
       opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
-      opt_learning_rate_warmup_steps: {written: {formula: ceil(8000 * 1152 / global_batch_size), tolerance: 0.999}}
+      opt_learning_rate_warmup_steps: {written: {formula: values.warmup_steps, tolerance: 0.999}}

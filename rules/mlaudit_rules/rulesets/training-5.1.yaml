@@ -11,17 +11,19 @@ benchmarks:
   bert: null
   stable_diffusion: null
   llama31_405b:
+    values: {eval_interval: 18432}
     schedule:
-      every: 18432
-      first: (floor(0.0026 * global_batch_size + 12) + 1) * ceil(18432 / global_batch_size) * global_batch_size
+      first: >-
+        (floor(0.0026 * global_batch_size + 12) + 1)
+        * ceil(values.eval_interval / global_batch_size) * global_batch_size
     closed:
       global_batch_size: null
       opt_learning_rate_decay_steps:
-        formula: ceil(1200000 * 1152 / global_batch_size) - ceil(8000 * 1152 / global_batch_size)
+        formula: ceil(1200000 * 1152 / global_batch_size) - values.warmup_steps
   llama31_8b:
     title: Small language model pretraining
     runs: 10
-    target: {at_most: 3.3, above: 0}
+    target: {better: lower, at_most: 3.3, above: 0}
     open_target: {at_most: 3.3, axes: [epoch_num]}  # the official checker's 1 is harder than the closed target
     schedule: {every: 12288, tolerance: global_batch_size}
     closed:
@@ -43,9 +45,10 @@ benchmarks:
   flux1:
     title: Text to image
     runs: 10
-    target: {at_most: 0.586, above: 0}
+    target: {better: lower, at_most: 0.586, above: 0}
     open_target: {other_keys: [averaged_validation_loss], axes: [epoch_num]}
-    schedule: {every: 262144, tolerance: global_batch_size}
+    values: {eval_interval: 262144}
+    schedule: {every: values.eval_interval, tolerance: global_batch_size}
     open:
       eval_accuracy: {count: 1+, hyperparameter: false}
       averaged_validation_loss: {count: any, metadata: [samples_count], hyperparameter: false}

@@ -45,7 +45,8 @@ benchmarks:
     like: llama31_405b
     title: Large mixture-of-experts pretraining
     target: {at_most: 3.6}
-    convergence: null
+    convergence: {slack: 0}
+    values: null
     schedule: {every: global_batch_size, first: null, tolerance: null}
     common:
       init_checkpoint_step: null

@@ -25,18 +25,22 @@ benchmarks:
   flux1:
     closed:
       global_batch_size: {count: 1}
-      evaluation_frequency: {equals: null, formula: ceil(262144 / global_batch_size) * global_batch_size}
+      evaluation_frequency:
+        equals: null
+        formula: ceil(values.eval_interval / global_batch_size) * global_batch_size
   dlrmv4:
     title: Recommendation
     runs: 10
     target: {at_least: 0.75, range: [0, 1]}
+    values:
+      eval_interval: ceil(2290835.423 / global_batch_size) * global_batch_size  # 0.1% of the data
+      unevaluated: floor((4480 * global_batch_size + 135331840) / 3)
+      lowest_rate: 0.5e-6 * global_batch_size / 8192
+      highest_rate: 1.5e-6 * global_batch_size / 8192
     schedule:
-      multiple_of: &interval ceil(2290835.423 / global_batch_size) * global_batch_size  # 0.1% of the data
-      every: *interval
-      first: >-
-        ceil(floor((4480 * global_batch_size + 135331840) / 3)
-        / (ceil(2290835.423 / global_batch_size) * global_batch_size))
-        * ceil(2290835.423 / global_batch_size) * global_batch_size
+      multiple_of: values.eval_interval
+      every: values.eval_interval
+      first: ceil(values.unevaluated / values.eval_interval) * values.eval_interval
       binding: [first, multiple_of]
     common:
       train_samples: {equals: 2290835423}
@@ -48,8 +52,7 @@ benchmarks:
       opt_adam_beta_1: {}
       opt_adam_beta_2: {}
       opt_adam_epsilon: {}
-      opt_base_learning_rate: &band
-        between: [0.5e-6 * global_batch_size / 8192, 1.5e-6 * global_batch_size / 8192]
+      opt_base_learning_rate: {between: [values.lowest_rate, values.highest_rate]}
       opt_gradient_clip_norm: {}
       opt_learning_rate_warmup_start_lr: {}
       opt_learning_rate_warmup_steps: {}
@@ -57,7 +60,7 @@ benchmarks:
       opt_weight_decay: {}
     open:
       gradient_accumulation_steps: {type: integer, above: 0}
-      opt_sparse_base_learning_rate: *band
+      opt_sparse_base_learning_rate: {between: [values.lowest_rate, values.highest_rate]}
     closed:
       eval_every_data_pct: {equals: 0.001}
       max_sequence_length: {equals: 4096}

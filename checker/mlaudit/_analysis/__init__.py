@@ -1,0 +1,1 @@
+"""What follows from reports: rankings, differences and reference points."""

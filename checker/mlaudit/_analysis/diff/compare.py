@@ -1,0 +1,171 @@
+"""Compares two reports. The fields of these types are those of `diff --format json`."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from mlaudit._check.result.consistency import clock_of
+from mlaudit._model.report import Finding, Report, Result
+
+from .alignment import with_aligned_paths
+from .borrowing import Lender, find_lenders
+
+_FIGURES = ("valid", "division", "score", "minutes", "scaling_factor", "joules", "usd", "models")
+
+
+ResultStatus: TypeAlias = Literal["added", "withdrawn", "changed", "moved"]
+
+
+class Change(Struct, frozen=True):
+    """None stands for a value that is absent."""
+
+    key: str
+    old: Any
+    new: Any
+
+
+class ResultChange(Struct, frozen=True, kw_only=True):
+    path: str
+    status: ResultStatus
+    benchmark: str | None
+    valid: bool  # this and the score are the latest known
+    score: float | None
+    moved_from: str | None = None
+    runs_added: int = 0
+    runs_removed: int = 0
+    changes: Sequence[Change] = ()
+    hyperparameters: Sequence[Change] = ()
+    borrowed_from: Sequence[Lender] = ()
+
+
+class SystemChange(Struct, frozen=True):
+    path: str
+    status: Literal["added", "withdrawn", "changed"]
+    changes: Sequence[Change] = ()
+
+
+class Difference(Struct, frozen=True, kw_only=True):
+    ruleset: str
+    results: list[ResultChange]
+    unchanged_results: int
+    systems: list[SystemChange]
+    new_findings: list[Finding]
+    resolved_findings: list[Finding]
+
+
+def compare(old: Report, new: Report) -> Difference:
+    old, new = with_aligned_paths(old, new)
+    before = {result.path: result for result in old.results}
+    after = {result.path: result for result in new.results}
+    gone = {path: result for path, result in before.items() if path not in after}
+    results = []
+    for path, result in after.items():
+        earlier = before.get(path) or _take_original(result, gone)
+        if earlier is None:
+            lenders = find_lenders(result, old.results)
+            results.append(
+                replace(_entry(result, "added"), runs_added=len(result.runs), borrowed_from=lenders)
+            )
+        elif change := _changed(earlier, result, old.results):
+            results.append(change)
+    unchanged = len(after) - len(results)
+    results += [
+        replace(_entry(result, "withdrawn"), runs_removed=len(result.runs)) for result in gone.values()
+    ]
+    # What left with its result was not resolved.
+    standing = [finding for finding in old.findings if not finding.result or finding.result in after]
+    return Difference(
+        ruleset=new.ruleset,
+        results=sorted(results, key=lambda change: change.path),
+        unchanged_results=unchanged,
+        systems=_system_changes(old, new),
+        new_findings=_without(new.findings, old.findings),
+        resolved_findings=_without(standing, new.findings),
+    )
+
+
+def _runs(result: Result) -> Counter[object]:
+    return Counter((run.start_ms, run.stop_ms, run.minutes, repr(run.quality)) for run in result.runs)
+
+
+def _take_original(result: Result, gone: dict[str, Result]) -> Result | None:
+    """A result that left one path with the very runs that came to another was moved."""
+    if any(map(clock_of, result.runs)):
+        for path, earlier in gone.items():
+            if earlier.benchmark == result.benchmark and _runs(earlier) == _runs(result):
+                return gone.pop(path)
+    return None
+
+
+def _entry(result: Result, status: ResultStatus) -> ResultChange:
+    return ResultChange(
+        path=result.path, status=status, benchmark=result.benchmark, valid=result.valid, score=result.score
+    )
+
+
+def _changed(old: Result, new: Result, before: Sequence[Result]) -> ResultChange | None:
+    has_moved = old.path != new.path
+    old_runs = _runs(old)
+    new_runs = _runs(new)
+    figures = _changes(_figures(old), _figures(new))
+    hyperparameters = _changes(old.hyperparameters, new.hyperparameters)
+    if not has_moved and old_runs == new_runs and not figures and not hyperparameters:
+        return None
+    return replace(
+        _entry(new, "moved" if has_moved else "changed"),
+        moved_from=old.path if has_moved else None,
+        runs_added=(new_runs - old_runs).total(),
+        runs_removed=(old_runs - new_runs).total(),
+        changes=figures,
+        hyperparameters=hyperparameters,
+        borrowed_from=find_lenders(new, before) if hyperparameters else [],
+    )
+
+
+def _figures(result: Result) -> dict[str, Any]:
+    inference = asdict(result.inference) if result.inference else {}
+    figures = {name: getattr(result, name) for name in _FIGURES}
+    return figures | {f"inference_{name}": value for name, value in inference.items()}
+
+
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
+    pairs = [Change(key, old.get(key), new.get(key)) for key in {**old, **new}]
+    # A NaN is equal to itself only as text.
+    return [pair for pair in pairs if pair.old != pair.new and repr(pair.old) != repr(pair.new)]
+
+
+def _system_changes(old: Report, new: Report) -> list[SystemChange]:
+    before = _descriptions(old)
+    after = _descriptions(new)
+    systems = []
+    for path in sorted({*before, *after}):
+        if path not in before:
+            systems.append(SystemChange(path, "added"))
+        elif path not in after:
+            systems.append(SystemChange(path, "withdrawn"))
+        elif changes := _changes(before[path], after[path]):
+            systems.append(SystemChange(path, "changed", changes))
+    return systems
+
+
+def _descriptions(report: Report) -> dict[str, Mapping[str, Any]]:
+    return {result.system.path: result.system.description for result in report.results if result.system}
+
+
+def _without(findings: Iterable[Finding], others: Iterable[Finding]) -> list[Finding]:
+    """A finding that only moved to another line is the same finding."""
+
+    def essence(finding: Finding) -> tuple[str, ...]:
+        return finding.severity, finding.code, finding.path, finding.message
+
+    unmatched = Counter(map(essence, others))
+    left_over = []
+    for finding in findings:
+        if unmatched[essence(finding)] > 0:
+            unmatched[essence(finding)] -= 1
+        else:
+            left_over.append(finding)
+    return left_over

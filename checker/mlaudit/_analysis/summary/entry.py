@@ -1,0 +1,152 @@
+"""A result as the table lists it: who submitted it, on what, and where it stands."""
+
+import base64
+import hashlib
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlaudit._base.groups import group_by
+from mlaudit._base.numbers import safe_ratio
+from mlaudit._base.words import format_value
+from mlaudit._model.grouping import group_repeats
+from mlaudit._model.report import Report, Result
+from mlaudit._rules.benchmark import Benchmark
+
+# In the order of the published tables, each with the letters of the spellings that system files use.
+AVAILABILITIES = {
+    "Available on-premise": ("availableonpremise", "availableonprem", "onpremise", "onprem"),
+    "Available cloud": ("availablecloud", "availableincloud", "cloud"),
+    "Available": ("available",),
+    "Preview": ("preview",),
+    "Research, Development, or Internal (RDI)": ("researchdevelopmentorinternalrdi", "research", "rdi"),
+}
+
+
+@dataclass(eq=False, kw_only=True)
+class Entry:
+    """`summarise` fills in the fields that have a default."""
+
+    result: Result
+    benchmark: Benchmark | None
+    id: str
+    system_id: str
+    organisation: str
+    system: str  # its folder; outside a package, the folder of the logs
+    errors: list[str]  # the codes that make it invalid
+    warnings: int
+    ranks: dict[str, int] = field(default_factory=dict)  # by measure
+    too_close_to: list["Entry"] = field(default_factory=list)
+    speed_up: float | None = None
+    unbeaten: bool | None = None  # None where it is not compared
+
+    @property
+    def label(self) -> str:
+        return f"{self.organisation}/{self.system}" if self.organisation else self.system
+
+    @property
+    def description(self) -> Mapping[str, Any]:
+        return self.result.system.description if self.result.system else {}
+
+    def described(self, *fields: str) -> str:
+        """The first of those fields that the system's description fills."""
+        for name in fields:
+            if value := self.description.get(name):
+                return value.strip() if isinstance(value, str) else format_value(value)
+        return ""
+
+    @property
+    def system_name(self) -> str:
+        return self.described("system_name", "hardware") or self.system
+
+    @property
+    def availability(self) -> str:
+        status = self.described("status")
+        letters = re.sub("[^a-z]", "", status.lower())
+        for name, spellings in AVAILABILITIES.items():
+            if letters in spellings:
+                return name
+        return status
+
+    @property
+    def accelerators(self) -> int | None:
+        return self.result.system.accelerators if self.result.system else None
+
+    @property
+    def has_time_to_train(self) -> bool:
+        return self.result.valid and self.result.kind == "time" and self.result.score is not None
+
+    @property
+    def watts(self) -> float | None:
+        """Energy over time, of the runs that count."""
+        if self.result.joules is None:
+            return None
+        kept = [run for run in self.result.runs if run.kept]
+        joules = sum(run.joules or 0 for run in kept)
+        minutes = sum(run.minutes or 0 for run in kept)
+        return safe_ratio(joules, 60 * minutes)
+
+    @property
+    def unscored_minutes(self) -> float | None:
+        """The time of a lone log, or of the runs so far."""
+        result = self.result
+        return result.runs[0].minutes if result.kind == "log" else result.provisional_minutes
+
+    @property
+    def remark(self) -> str:
+        """Why it has no rank."""
+        result = self.result
+        if not result.valid:
+            return f"invalid: {', '.join(self.errors)}"
+        if result.kind == "log":
+            return "one log, no score"
+        return result.no_score_because or ""
+
+
+def entries_of(report: Report) -> list[Entry]:
+    distinct = [group[0] for group in group_repeats(report.findings)]
+    findings_about = group_by(distinct, lambda finding: finding.about)
+    entries = []
+    for result in report.results:
+        findings = [finding for path in result.rests_on for finding in findings_about.get(path, ())]
+        owner = (result.organisation or "", result.system_folder)
+        own_names = (*owner, result.kind, result.benchmark)
+        # A result that describes its own system shares it with no other, whatever their names.
+        is_own_system = result.system is not None and result.system.path == result.path
+        entries.append(
+            Entry(
+                result=result,
+                benchmark=report.benchmark_of(result),
+                id=_id("r", own_names),
+                system_id=_id("s", own_names if is_own_system else owner),
+                organisation=result.organisation or "",
+                system=result.system_folder,
+                errors=sorted({finding.code for finding in findings if finding.severity == "error"}),
+                warnings=sum(finding.severity == "warning" for finding in findings),
+            )
+        )
+    _tell_namesakes_apart(entries)
+    return entries
+
+
+def _id(prefix: str, names: Sequence[str | None]) -> str:
+    """From names alone, so that no other result has a say. The letter keeps it text in a spreadsheet."""
+    digest = hashlib.sha256(json.dumps(names).encode()).digest()
+    return prefix + base64.b32encode(digest).decode().lower()[:7]
+
+
+def _tell_namesakes_apart(entries: list[Entry]) -> None:
+    """Two packages of one name, from different folders, are told apart by their paths."""
+    files = defaultdict(set)
+    for entry in entries:
+        if entry.result.system:
+            files[entry.system_id].add(entry.result.system.path)
+    uses = Counter(entry.id for entry in entries)
+    for entry in entries:
+        if uses[entry.id] > 1:
+            entry.id = _id("r", [entry.result.path])
+        if entry.result.system and len(files[entry.system_id]) > 1:
+            entry.system_id = _id("s", [entry.result.system.path])

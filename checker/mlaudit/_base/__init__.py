@@ -1,0 +1,1 @@
+"""Files, numbers and words. Nothing here knows of logs or rules."""

@@ -1,0 +1,19 @@
+"""Times in milliseconds since 1970, as logs give them."""
+
+import time
+
+MINUTE_MS = 60_000
+_START_OF_2017_MS = 1_483_228_800_000
+_START_OF_2100_MS = 4_102_444_800_000
+
+
+def is_date(time_ms: float) -> bool:
+    """False for a placeholder such as 0, and for a time in seconds."""
+    return _START_OF_2017_MS <= time_ms <= _START_OF_2100_MS
+
+
+def format_date(time_ms: float | None, pattern: str) -> str | None:
+    """In UTC. None where the time is no date."""
+    if time_ms is None or not is_date(time_ms):
+        return None
+    return time.strftime(pattern, time.gmtime(time_ms / 1000))

@@ -1,0 +1,18 @@
+"""The exceptions of the public API."""
+
+
+class MlauditError(Exception):
+    """Nothing could be checked or done. The message says why, and is fit to show to a user."""
+
+
+class RuleFileError(MlauditError):
+    """A rule file or a file of reference points has a mistake. The message names its place."""
+
+
+class HyperparameterError(MlauditError):
+    """Hyperparameters break the rules, so a run with them would be refused."""
+
+
+def os_reason(error: OSError) -> str:
+    """The system's words, to go after a colon in a message."""
+    return (error.strerror or str(error)).lower()

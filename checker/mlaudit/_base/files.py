@@ -1,0 +1,46 @@
+"""Naming files and their faults, and writing a file whole or not at all."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+from .errors import MlauditError, os_reason
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def relative_name(path: Path, root: Path) -> str:
+    """As reports give a path: from their root, with `/`."""
+    text = str(path)
+    prefix = f"{root}{os.sep}"
+    # relpath is slow enough to show in the time for a round.
+    inside = text.removeprefix(prefix) if text.startswith(prefix) else os.path.relpath(path, root)
+    return inside.replace(os.sep, "/")
+
+
+def why_unreadable(file: Path, error: OSError) -> str:
+    if isinstance(error, FileNotFoundError) and file.is_symlink():
+        return f"it is a link to {file.readlink()}, which does not exist"
+    return os_reason(error)
+
+
+@contextlib.contextmanager
+def replace_file(path: Path) -> Iterator[Path]:
+    """Gives a scratch path to write to, which takes the place of `path` only if all goes well."""
+    try:
+        if path.exists() and not path.is_file() and not path.is_dir():
+            yield path  # a device or a pipe, which must not be replaced
+            return
+        target = Path(os.path.realpath(path))
+        scratch = target.with_name(f".{os.getpid()}.{target.name}")
+        try:
+            yield scratch
+            os.replace(scratch, target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise MlauditError(f"{path} cannot be written: {why_unreadable(path, error)}") from None

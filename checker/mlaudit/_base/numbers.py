@@ -1,0 +1,55 @@
+"""Telling usable numbers from whatever else a log or a description holds."""
+
+import math
+from typing import Any, TypeGuard
+
+# Strict JSON has no such numbers, so mllog writes them as text.
+_NON_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
+LARGEST = 1e100  # sums and products of smaller numbers cannot overflow
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    return type(value) is float or (type(value) is int and -LARGEST < value < LARGEST)
+
+
+def as_finite(value: object) -> float | None:
+    """The value, if it is a number that is safe to compute with."""
+    return value if is_number(value) and -LARGEST < value < LARGEST else None
+
+
+def as_non_negative(value: object) -> float | None:
+    """Likewise, but the number may have been written in quotes."""
+    if isinstance(value, str):
+        try:
+            value = float(value)
+        except ValueError:
+            return None
+    number = as_finite(value)
+    return number if number is not None and number >= 0 else None
+
+
+def is_whole(value: float) -> bool:
+    return math.isfinite(value) and abs(value - round(value)) < 1e-5
+
+
+def is_nan(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)
+
+
+def restore_non_finite(value: Any) -> Any:
+    """Turns the text "NaN" or "Infinity" back into its number."""
+    return _NON_FINITE.get(value, value) if type(value) is str else value
+
+
+def holds_nan(value: object) -> bool:
+    if type(value) is list:
+        return any(map(holds_nan, value))
+    if type(value) is dict:
+        return any(map(holds_nan, value.values()))
+    return is_nan(value) or value == "NaN"
+
+
+def safe_ratio(numerator: float | None, denominator: float | None) -> float | None:
+    if numerator is None or not denominator:
+        return None
+    return as_finite(numerator / denominator)

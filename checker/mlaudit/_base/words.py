@@ -1,0 +1,51 @@
+"""Values, numbers and lists as messages write them."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+_LONGEST_VALUE = 80
+
+
+def format_value(value: object) -> str:
+    """A value as JSON has it, cut to a length that fits a message."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+
+
+def format_number(number: float) -> str:
+    """A number that we worked out, without the noise in its last digits."""
+    return f"{number:.12g}"
+
+
+def format_amount(amount: float) -> str:
+    """A mean amount of training, which may be a fraction of an epoch or millions of samples."""
+    return format_number(round(amount, 1 if amount > 1000 else 4))
+
+
+def format_count(count: int, noun: str) -> str:
+    """For example `1 run` or `2 runs`."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def join_words(words: Iterable[str], conjunction: str = "and", most: int = 6) -> str:
+    """For example `a, b and c`. A longer list than `most` ends in `and 4 more`."""
+    items = list(words)
+    if len(items) > most:
+        named = items[: most - 1]
+        items = [*named, f"{len(items) - len(named)} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def closest_name(word: str, known: Sequence[str], cutoff: float = 0.6) -> str | None:
+    import difflib
+
+    matches = difflib.get_close_matches(word[:100], known, n=1, cutoff=cutoff)
+    return matches[0] if matches else None
+
+
+def suggest(word: str, known: Sequence[str]) -> str:
+    """The end of a message about an unknown name: the one that was meant, or else all of them."""
+    close = closest_name(word, known)
+    return f"did you mean {close}?" if close else f"use {join_words(known, 'or', most=25)}"

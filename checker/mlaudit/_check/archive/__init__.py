@@ -1,0 +1,1 @@
+"""Opens the archive of a package for checking."""

@@ -1,0 +1,139 @@
+"""From a layout to results and faults: has every file read once, and judges what comes back."""
+
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from mlaudit._base.words import format_count, join_words
+from mlaudit._check.result.consistency import clock_of
+from mlaudit._check.result.judge import Evidence, judge
+from mlaudit._check.result.power import PowerFolder, find_power_logs
+from mlaudit._check.result.power_log import check_power_log
+from mlaudit._check.run.facts import Expectation
+from mlaudit._check.run.log_file import check_log
+from mlaudit._families.layout import Layout, ResultFolder
+from mlaudit._families.mlperf.names import is_misnamed_log
+from mlaudit._model.faults import Fault, Faults, Subject
+from mlaudit._model.report import Result, System
+from mlaudit._rules.ruleset import Ruleset
+
+from .flags import FlagFiles, Flags
+from .hygiene import check_packages
+from .scope import Scope
+from .system import SystemFile, read_systems
+from .workers import Job, Progress, running
+
+
+class Audit(NamedTuple):
+    results: list[Result]  # whose `valid` is left to the policy
+    faults: list[Fault]
+    flags: dict[str, Flags]  # in force for each result, by its path
+
+
+class _Plan(NamedTuple):
+    """What is known of a result before its logs are read."""
+
+    place: ResultFolder
+    subject: Subject
+    system: System | None
+    power: list[PowerFolder]
+
+
+def audit_round(
+    layout: Layout, scope: Scope, given: Flags, processes: int, progress: Progress | None
+) -> Audit:
+    audit = Audit([], [], {})
+    places = _results_among(layout.folders, scope.ruleset)
+    systems = read_systems(places, layout.packages, scope)
+    plans = [_plan(place, systems, scope) for place in places]
+    jobs = [job for plan in plans for job in _jobs(plan, scope)]
+    flag_files = FlagFiles(given, scope, audit.faults)
+    with running(jobs, processes, progress) as answers:
+        # While the workers read: first what needs no log, then each result as soon as its files are in.
+        for system in systems.values():
+            audit.faults.extend(system.check())
+        audit.faults.extend(check_packages(layout, places, scope))
+        for plan in plans:
+            runs = [next(answers) for _ in plan.place.logs]
+            power = [(folder, [next(answers) for _ in folder.logs]) for folder in plan.power]
+            flags = flag_files.in_force(plan.place)
+            result, faults = judge(Evidence(plan.place, plan.subject, plan.system, flags, runs, power), scope)
+            audit.results.append(result)
+            audit.faults.extend(faults)
+            audit.flags[result.path] = flags
+    for stated in layout.stated_results:
+        result, faults = stated.read(scope.ruleset, scope.root)
+        audit.results.append(result)
+        audit.faults.extend(faults)
+    audit.faults.extend(_shared_runs(audit.results))
+    return audit
+
+
+def _results_among(folders: Iterable[ResultFolder], ruleset: Ruleset) -> list[ResultFolder]:
+    """A folder without logs is a result if it is named after a benchmark, or holds misnamed logs."""
+    places: dict[Path, ResultFolder] = {}
+    for place in folders:
+        if not place.logs and place.between and ruleset.find_benchmark(place.between[-1]):
+            # It is a folder inside that of a benchmark, which is the result.
+            place = replace(place, folder=place.folder.parent, between=place.between[:-1])
+        is_named = ruleset.find_benchmark(place.folder.name) is not None
+        if place.logs or is_named or any(map(is_misnamed_log, place.listing.files)):
+            places.setdefault(place.location, place)
+    return list(places.values())
+
+
+def _plan(place: ResultFolder, systems: Mapping[tuple[Path, str], SystemFile], scope: Scope) -> _Plan:
+    subject = scope.subject_of(place)
+    system = systems[place.package, place.system].system if place.package and place.system else None
+    return _Plan(place, subject, system, find_power_logs(place, subject, scope))
+
+
+def _jobs(plan: _Plan, scope: Scope) -> Iterator[Job]:
+    """The runs' logs, then the power logs."""
+    place = plan.place
+    expected = Expectation(
+        benchmark=place.folder.name if place.package else None,
+        division=plan.system.division if plan.system else None,
+    )
+    for log in place.logs:
+        subject = replace(plan.subject, kind="run", path=scope.relative(log))
+        yield _job(check_log, log, subject, scope.ruleset, expected, may_be_pipe=place.is_lone_log)
+    for folder in plan.power:
+        for log in folder.logs:
+            yield _job(check_power_log, log, replace(folder.subject, path=scope.relative(log)), scope.ruleset)
+
+
+def _job(function: Callable[..., object], file: Path, *arguments: object, may_be_pipe: bool = False) -> Job:
+    """Only a file that was named by itself may be a pipe: nobody would write to one in a package."""
+    try:
+        status = file.stat()
+    except OSError:
+        return Job(0, function, (file, *arguments))
+    is_plain = stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)
+    if not is_plain and not may_be_pipe:
+        file = Path(os.devnull)
+    return Job(status.st_size, function, (file, *arguments))
+
+
+def _shared_runs(results: Sequence[Result]) -> list[Fault]:
+    first_users: dict[object, Result] = {}
+    faults = []
+    for result in results:
+        if result.system is None:
+            continue
+        shared: dict[str, list[str]] = defaultdict(list)
+        for run in result.runs:
+            if clock := clock_of(run):
+                first_user = first_users.setdefault((clock, result.benchmark, result.kind), result)
+                if first_user is not result:
+                    shared[first_user.path].append(run.file)
+        own = Faults(Subject("result", result.path, result.organisation, result.path))
+        for path, files in shared.items():
+            message = f"{format_count(len(files), 'run')} in common with {path}: {join_words(files, most=3)}"
+            faults.append(own.add("shared-runs", message))
+    return faults

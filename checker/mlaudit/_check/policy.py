@@ -1,0 +1,132 @@
+"""The one place that decides how grave a fault is, and with that which results are valid.
+
+1. The rules speak: the fault's circumstance, the broken rule's own severity, or the ruleset's for the code.
+   That decides whether a run counts.
+2. An error may be excused: its run is dropped, or its check is bypassed.
+3. `--werror` makes every warning an error.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from mlaudit._model.faults import Circumstance, Fault
+from mlaudit._model.report import Finding, Lowering, Result
+from mlaudit._rules.codes import CODES, SEVERITIES, Severity
+from mlaudit._rules.ruleset import Ruleset
+
+from .flags import Flags
+
+_SEVERITY_IN: Mapping[Circumstance, Severity] = {
+    Circumstance.NO_RULES_APPLY: "error",
+    Circumstance.MAY_BE_MADE_UP_FOR: "warning",
+    Circumstance.NEARLY_ONCE_A_SECOND: "note",
+    Circumstance.STORED_FACTOR_IS_LARGER: "note",
+    Circumstance.TIME_STANDS: "warning",
+    Circumstance.NO_MANIFEST: "warning",
+}
+_SEED_CODES = {"seed-invalid", "seed-missing", "seed-repeated", "seed-reused", "several-seeds"}
+_CONVERGENCE_CODES = {"convergence-too-fast", "convergence-unknown", "no-reference-point", "pruning-differs"}
+
+
+class _Ruling(NamedTuple):
+    severity: Severity
+    lowered: Lowering | None = None
+    is_told: bool = False  # the finding's message gives the reason too
+
+
+def is_error(fault: Fault, ruleset: Ruleset) -> bool:
+    """Under the rules alone. A run with such a fault does not count, whatever excuses its result."""
+    return _by_the_rules(fault, ruleset).severity == "error"
+
+
+def has_error(faults: Iterable[Fault], ruleset: Ruleset) -> bool:
+    return any(is_error(fault, ruleset) for fault in faults)
+
+
+class Policy:
+    """`flags` are those in force for each of the `results`, by its path."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        *,
+        werror: bool = False,
+        results: Iterable[Result] = (),
+        flags: Mapping[str, Flags] | None = None,
+    ) -> None:
+        self._ruleset = ruleset
+        self._werror = werror
+        self._results = {result.path: result for result in results}
+        self._flags = flags or {}
+
+    def finding(self, fault: Fault) -> Finding:
+        ruling = _by_the_rules(fault, self._ruleset)
+        if ruling.severity == "error":
+            ruling = self._excuse(fault) or ruling
+        message = fault.message
+        if ruling.lowered and ruling.is_told:
+            message += f" ({ruling.lowered.reason})"
+        if self._werror and ruling.severity == "warning":
+            ruling = _Ruling("error")
+        return Finding(
+            code=fault.code,
+            severity=ruling.severity,
+            path=fault.path,
+            line=fault.line,
+            message=message,
+            help=fault.help,
+            key=fault.key,
+            logged_at=fault.logged_at,
+            excerpt=fault.excerpt,
+            result=fault.subject.result,
+            subject=fault.subject.kind,
+            organisation=fault.subject.organisation,
+            lowered=ruling.lowered,
+        )
+
+    def _excuse(self, fault: Fault) -> _Ruling | None:
+        subject = fault.subject
+        if subject.result not in self._results:
+            return None
+        result = self._results[subject.result]
+        # A result that has a time has dropped every run with an error.
+        if subject.kind == "run" and result.minutes is not None:
+            return _Ruling("warning", Lowering("dropped-run", "the score drops this run"), is_told=True)
+        if subject.kind == "power" and not any(run.kept and run.file == subject.run for run in result.runs):
+            return _Ruling("warning", Lowering("dropped-run", "the energy does not count this run"))
+        if fault.code in _SEED_CODES and result.kind == "log":
+            return _Ruling("warning", Lowering("lone-log", "seeds are a matter for a whole result"))
+        if bypass := _bypass_of(fault.code, self._flags.get(result.path, Flags())):
+            return _Ruling("warning", Lowering("bypass", f"bypassed by {bypass}"), is_told=True)
+        return None
+
+
+def with_validity(results: Iterable[Result], findings: Iterable[Finding]) -> tuple[Result, ...]:
+    refused = {finding.about for finding in findings if finding.severity == "error"}
+    return tuple(replace(result, valid=refused.isdisjoint(result.rests_on)) for result in results)
+
+
+def _by_the_rules(fault: Fault, ruleset: Ruleset) -> _Ruling:
+    severity = ruleset.severity_of(fault.code)
+    if fault.circumstance:
+        severity = _SEVERITY_IN[fault.circumstance]
+        why = Lowering("circumstance", fault.circumstance.value)
+    elif severity == "error" and fault.rule_severity != "error":
+        severity = fault.rule_severity
+        why = Lowering("rule", f"{ruleset.name} makes it a {severity} for {fault.key}")
+    elif fault.code in ruleset.severities:
+        why = Lowering("ruleset", f"{ruleset.name} makes it a {severity}")
+    else:
+        return _Ruling(severity)
+    is_lower = SEVERITIES.index(severity) > SEVERITIES.index(CODES[fault.code].severity)
+    return _Ruling(severity, why if is_lower else None)
+
+
+def _bypass_of(code: str, flags: Flags) -> str | None:
+    if code in _SEED_CODES:
+        return flags.seed_checker_bypass
+    if code in _CONVERGENCE_CODES:
+        return flags.rcp_bypass
+    return None

@@ -1,0 +1,227 @@
+"""Turns the runs of one folder into a result and its faults."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+from statistics import multimode
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from mlaudit._base.cost import training_cost
+from mlaudit._base.json_files import read_optional_fields
+from mlaudit._base.words import format_count, join_words, suggest
+from mlaudit._check.flags import Flags
+from mlaudit._check.run.facts import RunFacts
+from mlaudit._check.scope import Scope
+from mlaudit._families.layout import ResultFolder
+from mlaudit._families.mlperf.names import PRIVATE_ID_FILE, is_misnamed_log
+from mlaudit._model.faults import Circumstance, Fault, Faults, Subject
+from mlaudit._model.report import Convergence, Result, ResultKind, System
+from mlaudit._rules.benchmark import Benchmark
+
+from .consistency import check_duplicates, check_hyperparameters_agree, check_labels
+from .convergence import check_convergence
+from .power import PowerFolder, run_energies
+from .power_log import PowerFacts
+from .scaling import scaling_factor
+from .score import (
+    Scoring,
+    has_right_count,
+    mean_if_complete,
+    mean_inference,
+    mean_quality,
+    time_to_train,
+    time_to_train_all,
+)
+from .seeds import check_seeds
+
+
+class Evidence(NamedTuple):
+    """All that was read for one result."""
+
+    place: ResultFolder
+    subject: Subject
+    system: System | None
+    flags: Flags
+    runs: Sequence[RunFacts]
+    power: Sequence[tuple[PowerFolder, Sequence[PowerFacts]]]  # for each run, or none at all
+
+
+def judge(evidence: Evidence, scope: Scope) -> tuple[Result, list[Fault]]:
+    judging = _Judging(evidence, scope)
+    result = judging.lone_log() if evidence.place.is_lone_log else judging.folder()
+    return result, judging.faults.items
+
+
+class _Judging:
+    def __init__(self, evidence: Evidence, scope: Scope) -> None:
+        self.faults = Faults(evidence.subject)
+        self._evidence = evidence
+        self._scope = scope
+        self._ruleset = scope.ruleset
+        self._place = evidence.place
+        self._facts = evidence.runs
+        self._runs = tuple(facts.run for facts in evidence.runs)
+        self._benchmark = self._find_benchmark()
+        self._division = self._find_division()
+
+    def _find_benchmark(self) -> Benchmark | None:
+        """In a package the folder's name says which it is. Failing that, most of the logs do."""
+        named = self._ruleset.find_benchmark(self._place.folder.name) if self._place.package else None
+        return named or self._ruleset.find_benchmark(_commonest(facts.benchmark for facts in self._facts))
+
+    def _find_division(self) -> str | None:
+        system = self._evidence.system
+        if system and system.division:
+            return system.division
+        return _commonest(facts.division for facts in self._facts)
+
+    def lone_log(self) -> Result:
+        (facts,) = self._facts
+        self.faults.items += facts.faults
+        if self._division == "closed" and self._ruleset.seeds == "required":
+            check_seeds([facts], self.faults, required=True)
+        hyperparameters = self._benchmark.hyperparameters_among(facts.run.settings) if self._benchmark else {}
+        return replace(
+            self._unscored(), kind="log", quality=facts.run.quality, hyperparameters=hyperparameters
+        )
+
+    def folder(self) -> Result:
+        self._check_place()
+        for facts in self._facts:
+            self.faults.items += facts.faults
+        benchmark = self._benchmark
+        if benchmark is None:
+            return replace(self._unscored(), no_score_because="unknown benchmark")
+        throughput = self._is_throughput()
+        count_is_right = has_right_count(benchmark, len(self._runs), throughput=throughput)
+        if not count_is_right:
+            self._report_count(benchmark, throughput=throughput)
+        check_labels(benchmark, self._division, self._evidence.system, self._facts, self.faults)
+        hyperparameters = check_hyperparameters_agree(
+            benchmark, self._facts, self._ruleset, self.faults, throughput=throughput
+        )
+        distinct = check_duplicates(self._facts, self._ruleset, self.faults)
+        convergence = None
+        if self._division == "closed":
+            closed_runs = [facts for facts in distinct if facts.division != "open"]
+            if self._ruleset.seeds != "unchecked":
+                check_seeds(closed_runs, self.faults, required=self._ruleset.seeds == "required")
+            if count_is_right and closed_runs:
+                convergence = self._check_convergence(benchmark)
+        if throughput:
+            result = self._scored("throughput", time_to_train_all(benchmark, self._runs), factor=1.0)
+        else:
+            factor = scaling_factor(self._place, convergence, self._scope, self.faults)
+            result = self._scored("time", time_to_train(benchmark, self._runs), factor)
+        return replace(result, convergence=convergence, hyperparameters=hyperparameters)
+
+    def _unscored(self) -> Result:
+        place = self._place
+        system_folder = self._system_folder()
+        return Result(
+            path=self._evidence.subject.path,
+            ruleset=self._ruleset.name,
+            benchmark=self._benchmark.name if self._benchmark else None,
+            division=self._division,
+            valid=False,  # until the policy decides
+            package=self._scope.relative(place.package) if place.package else None,
+            system=self._evidence.system,
+            system_folder=system_folder,
+            private_id=_private_id(place, system_folder),
+            runs=self._runs,
+        )
+
+    def _system_folder(self) -> str:
+        if self._place.system:
+            return self._place.system
+        # Folders that are named after their benchmarks and lie side by side are of one system.
+        folder = PurePosixPath(self._evidence.subject.path)
+        if self._ruleset.find_benchmark(folder.name):
+            folder = folder.parent
+        return str(folder) if folder.name else self._scope.root_name
+
+    def _scored(self, kind: ResultKind, scoring: Scoring, factor: float) -> Result:
+        system = self._evidence.system
+        energies = run_energies(self._evidence.power, self._runs, system, self.faults)
+        runs = tuple(
+            replace(run, kept=index in scoring.kept, joules=joules)
+            for index, (run, joules) in enumerate(zip(self._runs, energies, strict=True))
+        )
+        kept = [run for run in runs if run.kept]
+        score = None if scoring.minutes is None else scoring.minutes * factor
+        joules = mean_if_complete([run.joules for run in kept])
+        price = system.cost_per_hour if system else None
+        return replace(
+            self._unscored(),
+            kind=kind,
+            minutes=scoring.minutes,
+            score=score,
+            provisional_minutes=scoring.provisional_minutes,
+            no_score_because=scoring.no_score_because,
+            scaling_factor=factor,
+            joules=None if joules is None else joules * factor,
+            usd=training_cost(score, price),
+            models=len(kept) if kind == "throughput" and kept else None,
+            quality=mean_quality(kept),
+            inference=mean_inference(kept, price),
+            runs=runs,
+        )
+
+    def _is_throughput(self) -> bool:
+        between = self._place.between
+        return len(between) == 1 and self._ruleset.modes.get(between[0]) == "throughput"
+
+    def _check_place(self) -> None:
+        place = self._place
+        if not place.package:
+            return
+        modes = self._ruleset.modes
+        allowed_between = [(mode,) for mode in modes] if modes else [()]
+        is_below_system = place.system is not None and place.folder.parent != place.package / "results"
+        if not is_below_system or place.between not in allowed_between:
+            mode = f"<{join_words(modes, 'or')}>/" if modes else ""
+            self.faults.add("misplaced-result", f"these logs are not in results/<system>/{mode}<benchmark>/")
+        elif not self._ruleset.find_benchmark(place.folder.name):
+            self._report_unknown_folder(place.folder.name)
+
+    def _report_unknown_folder(self, name: str) -> None:
+        unknown = f"{self._ruleset.name} has no benchmark named {name}"
+        if self._benchmark:
+            self.faults.add("unknown-benchmark", f"{unknown}; its logs are of {self._benchmark.name}")
+        else:
+            message = f"{unknown}; {suggest(name, list(self._ruleset.benchmarks))}"
+            self.faults.add("unknown-benchmark", message, circumstance=Circumstance.NO_RULES_APPLY)
+
+    def _report_count(self, benchmark: Benchmark, *, throughput: bool) -> None:
+        wanted = f"{'at least' if throughput else 'exactly'} {benchmark.runs}"
+        message = (
+            f"the folder has {format_count(len(self._runs), 'run')}, but {benchmark.name} requires {wanted}"
+        )
+        if misnamed := [name for name in self._place.listing.files if is_misnamed_log(name)]:
+            message += f"; only an uncompressed result_*.txt is a run, unlike {join_words(misnamed, most=3)}"
+        missing = benchmark.runs - len(self._runs)
+        if missing > 0:
+            fix = f"add {format_count(missing, 'more run')}"
+        else:
+            fix = "let `mlaudit select` pick the runs to submit"
+        self.faults.add("run-count", message, help=fix)
+
+    def _check_convergence(self, benchmark: Benchmark) -> Convergence | None:
+        if any(facts.benchmark not in (None, benchmark.name) for facts in self._facts):
+            return None
+        use_fallback = self._evidence.flags.rcp_bert_train_samples is not None
+        return check_convergence(benchmark, self._runs, self.faults, use_fallback=use_fallback)
+
+
+def _commonest(names: Iterable[str | None]) -> str | None:
+    """Of equally common ones, the first in the alphabet."""
+    return min(multimode(name for name in names if name), default=None)
+
+
+def _private_id(place: ResultFolder, system_folder: str) -> str:
+    for folder in place.location.parents[:2]:
+        if folder.name == system_folder and os.path.exists(folder / PRIVATE_ID_FILE):
+            return str(read_optional_fields(folder / PRIVATE_ID_FILE).get("private_id", ""))
+    return ""

@@ -1,0 +1,167 @@
+"""Reads one power log, of a node or of a switch, into its mean power."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from mlaudit._base.files import why_unreadable
+from mlaudit._base.numbers import as_finite
+from mlaudit._base.words import format_value
+from mlaudit._check.policy import has_error
+from mlaudit._families.mlperf.reader import LogReader
+from mlaudit._model.event import UNREADABLE, Event
+from mlaudit._model.faults import Circumstance, Fault, Faults, Subject
+from mlaudit._rules.ruleset import Ruleset
+
+_START = "power_measurement_start"
+_STOP = "power_measurement_stop"
+_READING = "power_reading"
+_EFFICIENCY = "conversion_eff"
+_ESTIMATE = "interconnect_power_est"
+_KEYS = {_START, _STOP, _READING, _EFFICIENCY, _ESTIMATE, UNREADABLE}
+MAX_POWER_EVENTS = 500_000
+_FEWEST_READINGS = 60
+_USUAL_HZ = 0.9
+
+
+class PowerFacts(Struct, frozen=True):
+    path: str
+    faults: list[Fault]
+    watts: float | None = None  # None where a fault leaves it unknown
+    seconds: float | None = None  # of measurement
+
+
+class _MeanPower(NamedTuple):
+    watts: float
+    seconds: float | None = None
+
+
+def is_switch(file: Path) -> bool:
+    return file.name.startswith("sw")
+
+
+def check_power_log(file: Path, subject: Subject, ruleset: Ruleset) -> PowerFacts:
+    faults = Faults(subject)
+    reader = LogReader(ruleset.log_format)
+    events = _read_events(file, reader, faults)
+    if events is None:
+        return PowerFacts(subject.path, faults.items)
+    if broken := next((event for event in events if event.key == UNREADABLE), None):
+        faults.add("power-gap", f"an event of the power log cannot be read: {broken.value}", broken)
+    power = None
+    if is_switch(file):
+        power = _switch_power(events, faults)
+    elif events:
+        power = _node_power(sorted(events, key=lambda event: event.time_ms), faults)
+    else:
+        faults.add("power-log", f"the power log has no {_START} and no readings: {reader.why_no_events()}")
+    efficiency = _efficiency(events, faults)
+    if power is None:
+        return PowerFacts(subject.path, faults.items)
+    watts = None if has_error(faults.items, ruleset) else power.watts * efficiency
+    return PowerFacts(subject.path, faults.items, watts, power.seconds)
+
+
+def _read_events(file: Path, reader: LogReader, faults: Faults) -> list[Event] | None:
+    events: list[Event] = []
+    try:
+        with file.open("rb") as stream:
+            for batch in reader.batches(stream):
+                events += [event for event in batch if event.key in _KEYS]
+                if len(events) > MAX_POWER_EVENTS:
+                    faults.add("power-log", f"the power log is over the limit of {MAX_POWER_EVENTS} events")
+                    return None
+    except OSError as error:
+        faults.add("power-log", f"the power log cannot be read: {why_unreadable(file, error)}")
+        return None
+    return events
+
+
+def _watts(event: Event, faults: Faults) -> float | None:
+    watts = as_finite(event.value)
+    if watts is None:
+        faults.add(
+            "power-log", f"{event.key} is {format_value(event.value)}, but must be a number of watts", event
+        )
+    elif watts < 0 and not any(fault.code == "power-value" for fault in faults.items):
+        faults.add("power-value", f"{event.key} is {format_value(watts)}, but power is not negative", event)
+    return watts
+
+
+def _efficiency(events: list[Event], faults: Faults) -> float:
+    event = next((event for event in reversed(events) if event.key == _EFFICIENCY), None)
+    if event is None:
+        return 1.0
+    efficiency = as_finite(event.value)
+    message = f"{_EFFICIENCY} is {format_value(event.value)}, but must be above 0 and at most 1"
+    if efficiency is None or efficiency <= 0:
+        faults.add("power-log", message, event)
+    elif efficiency > 1:
+        faults.add("power-value", message, event)
+    return efficiency or 1.0
+
+
+def _switch_power(events: list[Event], faults: Faults) -> _MeanPower | None:
+    estimate = next((event for event in events if event.key == _ESTIMATE), None)
+    if estimate is None:
+        faults.add(
+            "power-switch", f"the switch's log has no {_ESTIMATE}, so it adds no energy", key=_ESTIMATE
+        )
+        return _MeanPower(0.0)
+    watts = _watts(estimate, faults)
+    return None if watts is None else _MeanPower(watts)
+
+
+def _node_power(events: list[Event], faults: Faults) -> _MeanPower | None:
+    """Each reading holds for the time since the one before. `events` are in the order of their clocks."""
+    start = _start_of_measurement(events, faults)
+    if start is None:
+        return None
+    # Some published logs give the stop the time of the start.
+    stops = [event for event in events if event.key == _STOP and event.time_ms > start.time_ms]
+    previous_ms = start.time_ms
+    readings = 0
+    millijoules = 0.0
+    for event in events:
+        if stops and event is stops[0]:
+            break
+        if event.key == _READING and event.time_ms >= start.time_ms:
+            watts = _watts(event, faults)
+            if watts is None:
+                return None
+            millijoules += watts * (event.time_ms - previous_ms)
+            previous_ms = event.time_ms
+            readings += 1
+    if previous_ms <= start.time_ms:
+        faults.add("power-log", f"no {_READING} is timed between {_START} and {_STOP}", start)
+        return None
+    if not stops:
+        faults.add(
+            "power-gap", f"no {_STOP} is timed after the start, so the last reading ends it", key=_STOP
+        )
+    end_ms = stops[-1].time_ms if stops else previous_ms
+    span_ms = end_ms - start.time_ms
+    _check_sampling(readings, span_ms / 1000, faults)
+    return _MeanPower(millijoules / span_ms, span_ms / 1000)
+
+
+def _start_of_measurement(events: list[Event], faults: Faults) -> Event | None:
+    starts = [event for event in events if event.key == _START]
+    if not starts:
+        faults.add("power-log", f"{_START} is required, but the power log has none", key=_START)
+        return None
+    if starts[0].time_ms != starts[-1].time_ms:
+        faults.add("power-gap", f"{_START} is logged {len(starts)} times; only the last counts", starts[-1])
+    return starts[-1]
+
+
+def _check_sampling(readings: int, seconds: float, faults: Faults) -> None:
+    if readings < _FEWEST_READINGS:
+        message = f"the power log has {readings} readings, but at least {_FEWEST_READINGS} are required"
+        faults.add("power-sampling", message, key=_READING)
+    elif readings + 1 < seconds * 0.99:
+        rate = readings / seconds
+        message = f"power is read {rate:.2f} times a second, but the rules require at least 1"
+        circumstance = Circumstance.NEARLY_ONCE_A_SECOND if rate >= _USUAL_HZ else None
+        faults.add("power-sampling", message, key=_READING, circumstance=circumstance)

@@ -1,0 +1,55 @@
+"""The factor by which a result's time becomes its score."""
+
+import math
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlaudit._base.numbers import as_finite
+from mlaudit._base.words import format_number, format_value
+from mlaudit._check.scope import Scope
+from mlaudit._families.layout import ResultFolder
+from mlaudit._families.mlperf.names import SCALING_FILE
+from mlaudit._model.faults import Circumstance, Faults
+from mlaudit._model.report import Convergence
+
+
+def scaling_factor(
+    place: ResultFolder, convergence: Convergence | None, scope: Scope, faults: Faults
+) -> float:
+    """A stored one is the committee's word, and wins."""
+    if SCALING_FILE in place.listing.files:
+        file = place.folder / SCALING_FILE
+        about_file = faults.about(replace(faults.subject, path=scope.relative(file)))
+        stored = _read_factor(file, about_file)
+        if stored is not None:
+            _compare(stored, convergence, about_file)
+            return stored
+    if convergence and scope.ruleset.scaling == "computed":
+        return convergence.factor
+    return 1.0
+
+
+def _read_factor(file: Path, faults: Faults) -> float | None:
+    stored = faults.read_json(file, "scaling-unreadable")
+    if stored is None:
+        return None
+    value = stored.fields.get("scaling_factor")
+    factor = as_finite(value)
+    if factor is None or factor <= 0:
+        message = f"scaling_factor is {format_value(value)}, but must be a number above 0"
+        faults.add("scaling-unreadable", message, line=stored.line_of("scaling_factor"))
+        return None
+    return factor
+
+
+def _compare(stored: float, convergence: Convergence | None, faults: Faults) -> None:
+    if convergence and not math.isclose(stored, convergence.factor, rel_tol=1e-6):
+        from_logs = format_number(convergence.factor)
+        faults.add(
+            "scaling-differs",
+            f"the stored factor {format_number(stored)} applies; the logs give {from_logs}",
+            circumstance=Circumstance.STORED_FACTOR_IS_LARGER if stored > convergence.factor else None,
+        )
+    elif stored < 1:
+        faults.add("scaling-differs", f"the stored factor {format_number(stored)} shortens the time")

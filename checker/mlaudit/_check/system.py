@@ -1,0 +1,155 @@
+"""System descriptions: reading one, and holding it to its JSON Schema."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from mlaudit._base.groups import unique
+from mlaudit._base.json_files import JsonObject
+from mlaudit._base.numbers import as_non_negative
+from mlaudit._base.words import closest_name, format_value, join_words
+from mlaudit._families.layout import ResultFolder
+from mlaudit._families.mlperf.discovery import package_around
+from mlaudit._families.mlperf.names import system_file
+from mlaudit._model.faults import Fault, Faults, Subject
+from mlaudit._model.report import System
+from mlaudit._rules.bundled import load_schema
+from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import DIVISIONS, SystemSpec
+
+from .scope import Scope
+
+UNFILLED = "FILL IN"  # what `mlaudit init` leaves in a field that it cannot detect
+
+
+class SystemFile:
+    """Reading is quick and comes first; `check` is left until the workers are busy."""
+
+    def __init__(self, package: Path, name: str, scope: Scope) -> None:
+        file = system_file(package, name, scope.ruleset)
+        path = scope.relative(file)
+        organisation = scope.organisation_of(package)
+        self._rules = scope.ruleset.system
+        self._faults = Faults(Subject("system", path, organisation))
+        self._description = None
+        if os.path.lexists(file) or _is_locked(file.parent):
+            self._description = self._faults.read_json(file, "system-unreadable")
+        else:
+            near = closest_name(file.name, sorted(other.name for other in file.parent.glob("*.json")), 0.8)
+            hint = f"; there is a {near}" if near else ""
+            self._faults.add("system-missing", f"the system {name} has no description {file.name}{hint}")
+        self.system = _system(name, path, organisation, self._description.fields if self._description else {})
+
+    def check(self) -> list[Fault]:
+        if self._description:
+            self._check_schema(self._description)
+            self._check_status(self._description)
+            self._check_filled_in(self._description)
+        return self._faults.items
+
+    def _check_schema(self, description: JsonObject) -> None:
+        from jsonschema import Draft202012Validator
+
+        schema = load_schema(self._rules.schema)
+        for error in Draft202012Validator(schema).iter_errors(description.fields):
+            if error.path:
+                field = str(error.path[0])
+                wanted = schema["properties"][field]["description"]
+                message = f"{field} is {format_value(description.fields[field])}, but should be {wanted}"
+                self._faults.add("system-value", message, key=field, line=description.line_of(field))
+        for field in schema["required"]:
+            if field not in description.fields:
+                others = [other for other in description.fields if other not in schema["required"]]
+                near = closest_name(field, others, 0.85)
+                hint = f"; there is a field {near}" if near else ""
+                self._faults.add("system-field", f"the required field {field} is missing{hint}", key=field)
+
+    def _check_status(self, description: JsonObject) -> None:
+        if problem := status_problem(description.fields.get("status", UNFILLED), self._rules):
+            line = description.line_of("status")
+            self._faults.add(
+                "system-field", problem, key="status", line=line, help="use one of these spellings exactly"
+            )
+
+    def _check_filled_in(self, description: JsonObject) -> None:
+        unfilled = [field for field, value in description.fields.items() if value == UNFILLED]
+        if unfilled:
+            verb = "says" if len(unfilled) == 1 else "say"
+            message = f"{join_words(unfilled)} still {verb} {UNFILLED}"
+            self._faults.add("system-field", message, key=unfilled[0], line=description.line_of(unfilled[0]))
+
+
+def read_systems(
+    places: Iterable[ResultFolder], packages: Iterable[Path], scope: Scope
+) -> dict[tuple[Path, str], SystemFile]:
+    """By package and name: the systems that have results, and those that only have a description."""
+    wanted = [(place.package, place.system) for place in places if place.package and place.system]
+    for package in packages:
+        for file in sorted((package / "systems").glob("[!.]*.json")):
+            if file == system_file(package, file.stem, scope.ruleset):
+                wanted.append((package, file.stem))
+    return {(package, name): SystemFile(package, name, scope) for package, name in unique(wanted)}
+
+
+def system_around(log: Path, ruleset: Ruleset) -> System | None:
+    """The system in whose folder a log lies, without the fields that are still to be filled in."""
+    folder = Path(os.path.abspath(log)).parent
+    package = package_around(folder)
+    if package is None or folder == package / "results":
+        return None
+    name = folder.relative_to(package / "results").parts[0]
+    system = SystemFile(package, name, Scope(ruleset, package, package.name, [package])).system
+    filled = {field: value for field, value in system.description.items() if value != UNFILLED}
+    return replace(system, description=filled)
+
+
+def allowed_statuses(rules: SystemSpec) -> str:
+    return join_words(map(format_value, rules.statuses), "or")
+
+
+def status_problem(status: object, rules: SystemSpec) -> str | None:
+    if not rules.statuses or status in (*rules.statuses, UNFILLED):
+        return None
+    return f"status is {format_value(status)}, but must be {allowed_statuses(rules)}"
+
+
+def _is_locked(folder: Path) -> bool:
+    return os.path.isdir(folder) and not os.access(folder, os.X_OK)
+
+
+def _system(name: str, path: str, organisation: str, description: dict[str, Any]) -> System:
+    nodes = _as_count(description.get("number_of_nodes"))
+    processors = _total(nodes, description.get("host_processors_per_node"))
+    accelerators = _total(nodes, description.get("accelerators_per_node"))
+    kinds = description.get("nodes")  # the first rounds list kinds of node
+    if nodes is None and isinstance(kinds, list) and all(isinstance(kind, dict) for kind in kinds):
+        nodes = accelerators = 0
+        for kind in kinds:
+            count = _as_count(kind.get("num_nodes")) or 0
+            nodes += count
+            accelerators += _total(count, kind.get("num_accelerators")) or 0
+    division = str(description.get("division")).strip().lower()
+    return System(
+        name=name,
+        path=path,
+        organisation=organisation,
+        division=division if division in DIVISIONS else None,
+        nodes=nodes,
+        processors=processors,
+        accelerators=accelerators,
+        cost_per_hour=as_non_negative(description.get("cost_per_hour")),
+        description=description,
+    )
+
+
+def _as_count(value: object) -> int | None:
+    number = as_non_negative(value)
+    return int(number) if number is not None and number == int(number) else None
+
+
+def _total(nodes: int | None, per_node: object) -> int | None:
+    count = _as_count(per_node)
+    return None if nodes is None or count is None else nodes * count

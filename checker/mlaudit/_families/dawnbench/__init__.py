@@ -1,0 +1,1 @@
+"""Results that are DAWNBench entries: a JSON description each and, for training, a table."""

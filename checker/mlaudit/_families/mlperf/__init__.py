@@ -1,0 +1,1 @@
+"""Results that are folders of logs, in packages as MLPerf lays them out."""

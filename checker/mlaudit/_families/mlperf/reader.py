@@ -1,0 +1,145 @@
+"""Finds the events in a log, in one pass and in bounded memory."""
+
+import contextlib
+import io
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import msgspec
+
+from mlaudit._model.event import MAX_EVENT_BYTES, Event, unreadable_event
+
+from .formats import FORMATS, SHALLOW_BYTES, LineFormat
+
+_CHUNK_BYTES = 1 << 20
+_MARKERS_IN_A_VALUE = 64
+_MOST_UNREADABLE_ON_A_LINE = 100
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
+_decode = msgspec.json.Decoder(Event).decode
+
+_OTHER_CONTENT = {
+    b"\x1f\x8b": "compressed with gzip",
+    b"BZh": "compressed with bzip2",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+    b"PK\x03\x04": "compressed as a zip archive",
+    b"\xff\xfe": "saved as UTF-16",
+    b"\xfe\xff": "saved as UTF-16",
+    b"version https://git-lfs": "a Git LFS pointer, not the log itself",
+}
+
+
+class LogReader:
+    """Turns successive pieces of a log into events with their line numbers."""
+
+    def __init__(self, log_format: str) -> None:
+        self._format = FORMATS[log_format]
+        self._is_json = log_format == "mllog"
+        self._next_line = 1
+        self._head = b""
+
+    def batches(self, file: BinaryIO) -> Iterator[list[Event]]:
+        marker = self._format.marker
+        carried = b""
+        while chunk := file.read(_CHUNK_BYTES):
+            rest_of_line = b"" if chunk.endswith(b"\n") else file.readline(MAX_EVENT_BYTES)
+            chunk = carried + chunk + rest_of_line
+            carried = b""
+            if len(rest_of_line) == MAX_EVENT_BYTES and not rest_of_line.endswith(b"\n"):
+                # A line without end: hold back the event, or the marker, that may be unfinished.
+                cut = chunk.rfind(marker, -MAX_EVENT_BYTES)
+                if cut < 0:
+                    cut = len(chunk) - len(marker)
+                chunk, carried = chunk[:cut], chunk[cut:]
+            yield self.events(chunk)
+        if carried:
+            yield self.events(carried)
+
+    def events(self, chunk: bytes) -> list[Event]:
+        """The events of the next piece, which must not end inside one."""
+        self._head = self._head or chunk
+        marker = self._format.marker
+        found = []
+        # A short line of plain JSON breaks no limit, so it can be decoded in one call.
+        quick_below = SHALLOW_BYTES if self._is_json else 0
+        letter = marker[-2]  # looking for one byte is so much quicker that it pays to do it first
+        number = self._next_line
+        for number, line in enumerate(io.BytesIO(chunk), self._next_line):
+            if letter not in line:
+                continue
+            _, marked, rest = line.partition(marker)
+            if not marked:
+                continue
+            if len(rest) < quick_below:
+                try:
+                    event = _decode(rest)
+                except (ValueError, RecursionError):
+                    pass
+                else:
+                    event.line = number
+                    event.raw = rest
+                    found.append(event)
+                    continue
+            found += _events_of_line(rest, number, self._format)
+        self._next_line = number + 1 if chunk.endswith(b"\n") else number
+        return found
+
+    def why_no_events(self) -> str:
+        head = self._head
+        if not head.strip():
+            return "the file is empty"
+        for magic, content in _OTHER_CONTENT.items():
+            if head.startswith(magic):
+                return f"the file is {content}"
+        marker = self._format.marker.decode()
+        if marker.encode("utf-16-le")[:-1] in head:
+            return "the file is saved as UTF-16"
+        for other in FORMATS.values():
+            if other.marker in head:
+                return (
+                    f"its events start with {other.marker.decode()}as in another round, not {marker.strip()}"
+                )
+        return f"no line holds {marker.strip()}"
+
+
+def _events_of_line(after_marker: bytes, number: int, line_format: LineFormat) -> Iterator[Event]:
+    """The careful way, for colours, trailing text, NaN, several events, and whatever is broken."""
+    marker = line_format.marker.decode()
+    pieces = _COLOUR.sub("", after_marker.decode(errors="replace")).split(marker)
+    index = 0
+    failures = 0
+    while index < len(pieces):
+        if not pieces[index].strip() and index + 1 < len(pieces):  # a log handler that adds the marker again
+            index += 1
+            continue
+        events, used = _parse_pieces(pieces[index : index + _MARKERS_IN_A_VALUE], line_format)
+        if not used:
+            failures += 1
+            if failures > _MOST_UNREADABLE_ON_A_LINE:
+                return
+            used = 1
+        raw = marker.join(pieces[index : index + used]).encode()
+        for event in events:
+            event.line = number
+            event.column = index
+            event.raw = raw
+            yield event
+        index += used
+
+
+def _parse_pieces(pieces: list[str], line_format: LineFormat) -> tuple[list[Event], int]:
+    """The events that start with the first piece, and how many pieces they take: 0 if none can be read."""
+    text = pieces[0]
+    try:
+        return list(line_format.parse(text)), 1
+    except ValueError as error:
+        reason = str(error)
+    # The next markers may be inside one of this event's strings.
+    for used, piece in enumerate(pieces[1:], 2):
+        if len(text) > MAX_EVENT_BYTES:
+            break
+        text += line_format.marker.decode() + piece
+        with contextlib.suppress(ValueError):
+            return list(line_format.parse(text)), used
+    return [unreadable_event(reason)], 0

@@ -1,1 +1,0 @@
-"""From the bytes of a log to its events."""

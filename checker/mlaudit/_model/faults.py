@@ -1,0 +1,105 @@
+"""What checks state. A fault has no severity: the policy makes a Finding of it."""
+
+from enum import Enum
+from pathlib import Path
+
+from msgspec import Struct
+
+from mlaudit._base.json_files import JsonObject, UnreadableJsonError, read_json_object
+from mlaudit._rules.codes import CODES, Severity
+
+from .event import Event
+from .report import SubjectKind
+
+_LONGEST_EXCERPT = 600
+
+
+class Subject(Struct, frozen=True):
+    """What a fault was found in, and whose that is."""
+
+    kind: SubjectKind
+    path: str  # of its faults, unless they name a file within it
+    organisation: str | None = None
+    result: str | None = None  # the path of the result that it is, or is part of
+    run: str | None = None  # for power logs, the file of the run that they measure
+
+
+class Circumstance(Enum):
+    """What makes one fault milder or graver than others of its code."""
+
+    NO_RULES_APPLY = "without a benchmark, no rules were applied"
+    MAY_BE_MADE_UP_FOR = "the run has not ended"
+    NEARLY_ONCE_A_SECOND = "most meters are read slightly less often than once a second"
+    STORED_FACTOR_IS_LARGER = "the stored factor does not improve the score"
+    TIME_STANDS = "the entry's time can still be read"
+    NO_MANIFEST = "nothing shows that a file was changed"
+
+
+class Fault(Struct, frozen=True, kw_only=True):
+    code: str
+    subject: Subject
+    path: str
+    line: int | None
+    message: str
+    help: str
+    key: str | None
+    logged_at: str | None
+    excerpt: str | None
+    rule_severity: Severity  # what the broken rule asks for in place of an error
+    circumstance: Circumstance | None
+
+
+class Faults:
+    """Collects the faults of one subject."""
+
+    def __init__(self, subject: Subject, items: list[Fault] | None = None) -> None:
+        self.subject = subject
+        self.items = [] if items is None else items
+
+    def about(self, subject: Subject) -> "Faults":
+        """For another subject, whose faults go into the same list."""
+        return Faults(subject, self.items)
+
+    def add(
+        self,
+        code: str,
+        message: str,
+        event: Event | None = None,
+        *,
+        key: str | None = None,
+        path: str | None = None,
+        line: int | None = None,
+        help: str | None = None,
+        rule_severity: Severity = "error",
+        circumstance: Circumstance | None = None,
+    ) -> Fault:
+        """An `event` gives the line, the key, and the place in the training code."""
+        logged_at = excerpt = None
+        if event:
+            line = event.line
+            key = key or event.key
+            logged_at = event.logged_at
+            excerpt = event.raw[:_LONGEST_EXCERPT].decode(errors="replace").strip()
+        fault = Fault(
+            code=code,
+            subject=self.subject,
+            path=path or self.subject.path,
+            line=line or None,
+            message=message,
+            help=help or CODES[code].fix,
+            key=key or None,
+            logged_at=logged_at,
+            excerpt=excerpt or None,
+            rule_severity=rule_severity,
+            circumstance=circumstance,
+        )
+        self.items.append(fault)
+        return fault
+
+    def read_json(self, file: Path, code: str, path: str | None = None) -> JsonObject | None:
+        """None after a fault with that code."""
+        try:
+            return read_json_object(file)
+        except UnreadableJsonError as error:
+            self.add(code, error.message, path=path, line=error.line)
+            return None

@@ -1,0 +1,176 @@
+"""What a check returns. These frozen types are public; renderers and later steps read nothing else."""
+
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.codes import Severity
+from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.target import Quality
+
+MOST_EVALUATIONS = 2000  # in a run's curve
+
+SubjectKind: TypeAlias = Literal["run", "power", "result", "system", "package"]
+ResultKind: TypeAlias = Literal["time", "throughput", "inference", "log"]
+
+
+class Lowering(Struct, frozen=True):
+    """Why a finding is less grave than its code usually is."""
+
+    cause: Literal["ruleset", "rule", "circumstance", "dropped-run", "lone-log", "bypass"]
+    reason: str
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """One thing to fix or to look at."""
+
+    code: str
+    severity: Severity
+    path: str
+    line: int | None
+    message: str
+    help: str
+    key: str | None = None  # the event or field that it is about
+    logged_at: str | None = None  # file:line in the training code
+    excerpt: str | None = None  # the event as the log has it
+    result: str | None = None  # the path of the result that it belongs to
+    subject: SubjectKind = "package"  # what it was found in
+    organisation: str | None = None  # whose that is
+    lowered: Lowering | None = None
+
+    @property
+    def about(self) -> str:
+        """The path of its result, or else of its own file."""
+        return self.result or self.path
+
+
+class Evaluation(Struct, frozen=True, gc=False):
+    """A point of a run's quality curve."""
+
+    minutes: float | None  # since run_start
+    amount: float | None  # of training, in the benchmark's unit
+    quality: Quality
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """One log."""
+
+    file: str
+    valid: bool
+    minutes: float | None = None
+    converged: bool = False
+    kept: bool = False  # counted in the result's mean
+    start_ms: float | None = None
+    stop_ms: float | None = None
+    amount: float | None = None  # of training until it converged
+    quality: Quality | None = None  # where it first met the target, or else its best
+    joules: float | None = None
+    evaluations: tuple[Evaluation, ...] = ()  # thinned to MOST_EVALUATIONS
+    settings: Mapping[str, Any] = {}  # each key that was logged once with a value
+
+
+class Convergence(Struct, frozen=True, kw_only=True):
+    """A closed result beside the reference's convergence at its batch size."""
+
+    passed: bool
+    factor: float
+    batch_size: float
+    mean: float
+    reference_mean: float | None  # None above the reference's largest batch size
+    lowest_mean: float | None
+
+
+class System(Struct, frozen=True, kw_only=True):
+    """A system of a package. `description` is empty where its file cannot be read."""
+
+    name: str  # of its folder
+    path: str
+    organisation: str  # whose package it is in
+    division: str | None = None
+    nodes: int | None = None
+    processors: int | None = None
+    accelerators: int | None = None
+    cost_per_hour: float | None = None
+    description: Mapping[str, Any] = {}
+
+
+class Inference(Struct, frozen=True, kw_only=True):
+    """Serving one item at a time, at the target quality."""
+
+    mean_ms: float | None = None
+    median_ms: float | None = None
+    p99_ms: float | None = None
+    usd_per_10000: float | None = None
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """The runs of one benchmark on one system, or a log or a folder of logs outside any package."""
+
+    path: str
+    benchmark: str | None
+    division: str | None
+    valid: bool
+    kind: ResultKind = "time"
+    minutes: float | None = None
+    score: float | None = None
+    provisional_minutes: float | None = None  # from the runs so far, when there are too few
+    no_score_because: str | None = None
+    scaling_factor: float = 1.0
+    joules: float | None = None
+    usd: float | None = None
+    models: int | None = None
+    quality: Quality | None = None  # the mean over the kept runs
+    convergence: Convergence | None = None
+    inference: Inference | None = None
+    hyperparameters: Mapping[str, Any] = {}
+    system: System | None = None
+    runs: tuple[Run, ...] = ()
+    ruleset: str = ""  # the name of the one that judged it
+    package: str | None = None  # the path of its package
+    system_folder: str = ""  # the name of its system; outside a package, the folder that stands for one
+    private_id: str = ""  # what mlperf-logging's --generate_private_ids stored for that system
+
+    @property
+    def organisation(self) -> str | None:
+        return self.system.organisation if self.system else None
+
+    def path_of(self, run: Run) -> str:
+        """The path of that run's file. A result that is itself a file has its runs beside it."""
+        is_file = self.kind == "log" or (self.system is not None and self.system.path == self.path)
+        folder = posixpath.dirname(self.path) if is_file else self.path
+        return posixpath.normpath(posixpath.join(folder, run.file))
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """An error that is `about` one of these paths makes it invalid: its own, and its system's."""
+        if self.system is None or self.system.path == self.path:
+            return (self.path,)
+        return self.path, self.system.path
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """Everything that was found under the checked paths."""
+
+    ruleset: str
+    ruleset_reason: str | None  # why it was chosen, when the caller named none
+    root: Path  # what every path in the report is relative to
+    results: tuple[Result, ...]
+    findings: tuple[Finding, ...]
+    rulesets: Mapping[str, Ruleset] = {}  # by name: the report's own, and that of each result
+    is_archive: bool = False  # `root` is an archive, and the paths are inside it
+
+    @property
+    def rules(self) -> Ruleset:
+        """The ruleset as it was applied, with any custom reference points."""
+        return self.rulesets[self.ruleset]
+
+    def benchmark_of(self, result: Result) -> Benchmark | None:
+        return self.rulesets[result.ruleset].find_benchmark(result.benchmark)
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.severity != "error" for finding in self.findings)

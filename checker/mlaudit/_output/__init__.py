@@ -1,1 +1,0 @@
-"""Renderers. Nothing else prints."""

@@ -1,0 +1,105 @@
+"""A report for continuous integration: GitHub Actions annotations, and JUnit XML."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+from mlaudit._base.groups import group_by
+from mlaudit._model.grouping import group_repeats
+from mlaudit._model.report import Finding, Report, Result
+
+from .figures import format_minutes
+from .findings import location
+from .report_text import ruleset_choice, verdict
+from .terminal import escape_controls, plain_text
+
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+def github_annotations(report: Report) -> str:
+    """Errors and warnings. GitHub shows only the first few, so each fault comes once before any repeats."""
+    groups = group_repeats(report.findings)
+    ordered = [group[0] for group in groups] + [finding for group in groups for finding in group[1:]]
+    lines = [_annotation(report, finding) for finding in ordered if finding.severity != "note"]
+    if report.ruleset_reason:
+        lines.append(plain_text(*ruleset_choice(report.ruleset, report.ruleset_reason)))
+    lines.append(plain_text(*verdict(report)))
+    return "".join(f"{escape_controls(line)}\n" for line in lines)
+
+
+def _annotation(report: Report, finding: Finding) -> str:
+    text = f"{escape_controls(finding.message)}\nhelp: {escape_controls(finding.help)}"
+    if report.is_archive:  # whose members GitHub cannot point at
+        properties = {"file": _from_checkout(report.root)}
+        text += f"\nat {escape_controls(location(Path(), finding))}"
+    else:
+        properties = {"file": _from_checkout(report.root / finding.path), "line": str(finding.line or "")}
+    properties["title"] = finding.code
+    joined = ",".join(
+        f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items() if value
+    )
+    return f"::{finding.severity} {joined}::{text.translate(_IN_MESSAGE)}"
+
+
+def _from_checkout(path: Path) -> str:
+    """GitHub starts at the top of the workspace, whatever the step's working directory."""
+    path = Path(os.path.normpath(path))
+    for top in (os.environ.get("GITHUB_WORKSPACE"), os.getcwd()):
+        if top and path.is_relative_to(top):
+            return path.relative_to(top).as_posix()
+    return path.as_posix()
+
+
+def junit_xml(report: Report) -> str:
+    """A test case for each result, and one for each other file with an error or a warning."""
+    without_notes = (finding for finding in report.findings if finding.severity != "note")
+    findings_about = group_by(without_notes, lambda finding: finding.about)
+    cases = []
+    for result in report.results:
+        findings = [finding for path in result.rests_on for finding in findings_about.get(path, ())]
+        cases.append(_case(report, result.path, findings, result))
+    covered = {path for result in report.results for path in result.rests_on}
+    cases += [
+        _case(report, path, findings) for path, findings in findings_about.items() if path not in covered
+    ]
+    counts = {
+        "tests": str(len(cases)),
+        "failures": str(sum(case.find("failure") is not None for case in cases)),
+        "errors": "0",
+    }
+    top = ElementTree.Element("testsuites", counts, name="mlaudit")
+    suite = ElementTree.SubElement(top, "testsuite", counts, name=_xml_text(report.ruleset), skipped="0")
+    suite.extend(cases)
+    ElementTree.indent(top)
+    # As ASCII, the document is right whatever the encoding of standard output.
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(top).decode()}\n'
+
+
+def _case(
+    report: Report, path: str, findings: Sequence[Finding], result: Result | None = None
+) -> ElementTree.Element:
+    group = result.benchmark if result and result.benchmark else "package"
+    name = report.root.name if path == "." else path
+    case = ElementTree.Element("testcase", classname=_xml_text(group), name=_xml_text(name))
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        failure = ElementTree.SubElement(case, "failure", type=errors[0].code)
+        failure.set("message", _xml_text(errors[0].message))
+        failure.text = "\n".join(_described(report.root, finding) for finding in errors)
+    output = [f"score: {format_minutes(result.score)} minutes"] if result and result.score else []
+    output += [_described(report.root, finding) for finding in findings if finding.severity == "warning"]
+    if output:
+        ElementTree.SubElement(case, "system-out").text = "\n".join(output)
+    return case
+
+
+def _described(root: Path, finding: Finding) -> str:
+    head = f"{location(root, finding)}: {finding.severity}[{finding.code}]: {finding.message}"
+    return f"{_xml_text(head)}\n  help: {_xml_text(finding.help)}"
+
+
+def _xml_text(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", escape_controls(text))

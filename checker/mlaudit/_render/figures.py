@@ -1,0 +1,34 @@
+"""How figures read in tables. One that is unknown is empty."""
+
+import math
+from collections.abc import Mapping
+
+from mlaudit._rules.target import Quality
+
+
+def format_minutes(minutes: float | None) -> str:
+    if minutes is None:
+        return ""
+    return f"{minutes:.3f}" if minutes >= 0.1 else f"{minutes:.4f}"
+
+
+def format_quality(quality: Quality | None) -> str:
+    if isinstance(quality, Mapping):
+        return ", ".join(f"{name} {value:.5g}" for name, value in quality.items())
+    return format_optional(quality, ".5g")
+
+
+def format_optional(value: float | None, form: str) -> str:
+    return "" if value is None else format(value, form)
+
+
+def format_significant(value: float, digits: int = 4) -> str:
+    """Without an exponent, unless the number is absurd."""
+    if not 1e-9 < abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    whole_digits = math.floor(math.log10(abs(value))) + 1
+    return f"{value:.{max(digits - whole_digits, 0)}f}"
+
+
+def format_factor(factor: float) -> str:
+    return f"{format_significant(factor, 3)}x"

@@ -1,0 +1,66 @@
+"""A finding as a person reads it: what is wrong, where, and what to do."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlaudit._base.groups import unique
+from mlaudit._base.words import format_count, join_words
+from mlaudit._model.report import Finding
+from mlaudit._rules.codes import Severity
+
+from .terminal import Span, Terminal
+
+_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_MOST_OTHER_FILES_NAMED = 2
+
+
+def print_finding(group: list[Finding], root: Path, terminal: Terminal) -> None:
+    """`group` is the same fault in one or more places."""
+    first = group[0]
+    remarks = []
+    if first.logged_at:
+        remarks.append(f"logged at {first.logged_at}")
+    if len(group) > 1:
+        remarks.append(_other_places(group))
+    terminal.line(code_label(first.severity, first.code), (f": {first.message}", "bold"))
+    terminal.line(("  --> ", "blue"), location(root, first), aside(remarks))
+    terminal.line(("  help", "cyan"), f": {first.help}")
+    terminal.line()
+
+
+def print_note(text: str, terminal: Terminal) -> None:
+    terminal.line(("note", _STYLES["note"]), f": {text}")
+
+
+def code_label(severity: Severity, code: str) -> Span:
+    return f"{severity}[{code}]", _STYLES[severity]
+
+
+def aside(remarks: Sequence[str], separator: str = "; ") -> Span:
+    """The end of a line, in brackets."""
+    return (f"  ({separator.join(remarks)})" if remarks else ""), "dim"
+
+
+def location(root: Path, finding: Finding) -> str:
+    """As the user can open it from here."""
+    path = os.path.normpath(root / finding.path)
+    here = os.path.join(os.getcwd(), "")
+    return with_line(path.removeprefix(here), finding.line)
+
+
+def with_line(path: str, line: int | None) -> str:
+    return f"{path}:{line}" if line else path
+
+
+def _other_places(group: list[Finding]) -> str:
+    first, *others = group
+    files = unique(finding.path for finding in others if finding.path != first.path)
+    if len(files) <= _MOST_OTHER_FILES_NAMED:
+        places = [with_line(posixpath.relpath(each.path, each.result or "."), each.line) for each in others]
+        return f"also at {join_words(places, most=3)}"
+    are_runs = all(posixpath.dirname(file) in (first.result, "") for file in files)
+    are_alike = all(finding.message == first.message for finding in others)
+    count = format_count(len(files), "other run" if are_runs else "other file")
+    return f"also in {count}" if are_alike else f"similar in {count}"

@@ -1,0 +1,110 @@
+"""What the report says of one result when it is opened."""
+
+import json
+from typing import NamedTuple
+
+from mlaudit._analysis.summary.entry import Entry
+from mlaudit._analysis.summary.ranking import MEASURES
+from mlaudit._analysis.summary.summary import Summary
+from mlaudit._base.numbers import is_number
+from mlaudit._base.words import format_number
+from mlaudit._model.report import Run
+from mlaudit._render.figures import format_minutes, format_quality, format_significant
+from mlaudit._render.summary import columns
+from mlaudit._render.summary.table import Cell, Heading, Row, Table
+
+_LONGEST_SETTING = 400
+
+
+class Fact(NamedTuple):
+    name: str
+    text: str
+    meaning: str = ""
+
+
+def facts(entry: Entry, summary: Summary) -> list[Fact]:
+    factor = entry.result.scaling_factor
+    tables = summary.family.tables
+    by_title = {
+        tables.time_title: columns.BY_NAME[tables.time],
+        "spread": columns.SPREAD,
+        "too close to rank": columns.TOO_CLOSE,
+        f"speed-up over {summary.speed_up_over}": columns.SPEED_UP,
+        "models trained": columns.MODELS,
+        "models an hour": columns.MODELS_AN_HOUR,
+        "quality": columns.QUALITY,
+        "cost, USD": columns.USD,
+        "energy, kJ": columns.ENERGY,
+        "mean power, W": columns.POWER,
+        "mean latency, ms": columns.LATENCY,
+        "median latency, ms": columns.MEDIAN_LATENCY,
+        "99th percentile, ms": columns.P99_LATENCY,
+        "10,000 items, USD": columns.INFERENCE_COST,
+    }
+    found = [
+        Fact(title, column.cell(entry).text, column.heading.meaning) for title, column in by_title.items()
+    ]
+    if factor != 1:
+        found.append(Fact("scaling factor", f"{factor:.4f}", "the score is the mean time times this"))
+    found += [Fact(f"rank by {MEASURES[name].title}", str(place)) for name, place in entry.ranks.items()]
+    return [fact for fact in found if fact.text]
+
+
+def target_text(entry: Entry) -> str:
+    if not entry.benchmark:
+        return ""
+    target = entry.benchmark.target(entry.result.division or "open")
+    text = f"The target is {target.key} {target.worded(entry.result.runs[0].settings)}."
+    return f"{text} Evaluations may be logged after the clock has stopped." if target.off_clock else text
+
+
+def run_state(run: Run, entry: Entry) -> str:
+    if not run.valid:
+        return "failed"
+    if entry.result.score is None:
+        return "valid"
+    return "kept" if run.kept else "dropped"
+
+
+def runs_table(entry: Entry) -> Table:
+    runs = entry.result.runs
+    is_metered = any(run.joules for run in runs)
+    headings = [Heading("run"), *(Heading(name, numeric=True) for name in ("minutes", "trained", "quality"))]
+    if is_metered:
+        headings.append(Heading("kJ", numeric=True))
+    headings.append(Heading("status"))
+    rows = []
+    for run in runs:
+        cells = [
+            Cell(run.file),
+            Cell(format_minutes(run.minutes), run.minutes),
+            Cell("" if run.amount is None else format_number(round(run.amount, 4)), run.amount),
+            Cell(format_quality(run.quality)),
+        ]
+        if is_metered:
+            cells.append(Cell(format_significant(run.joules / 1000) if run.joules else "", run.joules))
+        cells.append(Cell(run_state(run, entry)))
+        rows.append(Row(cells))
+    return Table("runs", headings, rows)
+
+
+def convergence_text(entry: Entry) -> str:
+    convergence = entry.result.convergence
+    if convergence is None:
+        return "Convergence was not compared with the reference's."
+    needed = f"The runs need a mean of {format_significant(convergence.mean)} "
+    needed += f"at batch size {format_number(convergence.batch_size)}"
+    if convergence.reference_mean is None or convergence.lowest_mean is None:
+        return f"{needed}, where the reference has no point."
+    reference = format_significant(convergence.reference_mean)
+    lowest = format_significant(convergence.lowest_mean)
+    outcome = "Passed" if convergence.passed else "Failed"
+    return f"{needed}; the reference needs {reference}, and the lowest allowed is {lowest}. {outcome}."
+
+
+def format_setting(value: object) -> str:
+    """Numbers are written alike, so that 1 and 1.0 do not seem to differ."""
+    if is_number(value):
+        return format_number(value)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_SETTING else f"{text[:_LONGEST_SETTING]}..."

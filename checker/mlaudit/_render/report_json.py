@@ -1,0 +1,44 @@
+"""A report as the JSON that schemas/report.schema.json describes."""
+
+import json
+from typing import Any
+
+from msgspec.structs import asdict
+
+from mlaudit._model.report import Finding, Report, Result
+
+_RESULT_FIELDS = ("minutes", "score", "scaling_factor", "joules", "usd", "models", "quality")
+_RUN_FIELDS = ("file", "valid", "minutes", "converged", "kept", "amount", "quality", "joules")
+_FINDING_FIELDS = ("code", "severity", "path", "line", "message", "help", "key", "logged_at", "result")
+
+
+def report_json(report: Report) -> str:
+    data = {
+        "schema": 1,
+        "ruleset": report.ruleset,
+        "ruleset_reason": report.ruleset_reason,
+        "passed": report.passed,
+        "results": [_result(result) for result in report.results],
+        "findings": [finding_data(finding) for finding in report.findings],
+    }
+    return json.dumps(data, allow_nan=False) + "\n"
+
+
+def finding_data(finding: Finding) -> dict[str, Any]:
+    return _fields(finding, _FINDING_FIELDS)
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return {
+        **_fields(result, ("path", "benchmark", "division", "kind", "valid")),
+        "organisation": result.organisation,
+        "system": result.system.name if result.system else None,
+        **_fields(result, _RESULT_FIELDS),
+        "convergence": asdict(result.convergence) if result.convergence else None,
+        "inference": asdict(result.inference) if result.inference else None,
+        "runs": [_fields(run, _RUN_FIELDS) for run in result.runs],
+    }
+
+
+def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}

@@ -1,0 +1,150 @@
+"""A report for a person: findings, scores, and a one-line verdict."""
+
+from collections import Counter
+from pathlib import Path
+
+from mlaudit._base.numbers import safe_ratio
+from mlaudit._base.words import format_amount, format_count
+from mlaudit._model.grouping import count_by_severity, group_repeats
+from mlaudit._model.report import Finding, Report, Result, Run
+from mlaudit._rules.codes import SEVERITIES, Severity
+
+from .figures import format_minutes, format_optional, format_quality
+from .findings import print_finding
+from .terminal import Span, Terminal
+
+_MOST_WARNINGS_OF_A_CODE = 3
+
+
+def print_report(
+    report: Report, terminal: Terminal | None = None, *, quiet: bool = False, verbose: bool = False
+) -> None:
+    """As `mlaudit check` does. `quiet` shows errors only; `verbose` adds notes, every warning and run."""
+    terminal = terminal or Terminal()
+    if report.ruleset_reason:
+        terminal.line(*ruleset_choice(report.ruleset, report.ruleset_reason))
+        terminal.line()
+    severities = severities_shown(quiet=quiet, verbose=verbose)
+    groups = group_repeats(finding for finding in report.findings if finding.severity in severities)
+    _print_findings(groups, report.root, terminal, all_warnings=verbose)
+    _print_results(report, terminal, verbose=verbose)
+    terminal.line(*verdict(report, notes_shown="note" in severities))
+
+
+def severities_shown(*, quiet: bool, verbose: bool = False) -> tuple[Severity, ...]:
+    if quiet:
+        return ("error",)
+    return SEVERITIES if verbose else ("error", "warning")
+
+
+def ruleset_choice(name: str, reason: str) -> list[Span]:
+    return [("ruleset", "bold"), f": {name}, because {reason}"]
+
+
+def verdict(report: Report, *, notes_shown: bool = True) -> list[Span]:
+    counts = count_by_severity(group_repeats(report.findings))
+    tally = ", ".join(
+        format_count(count, severity) for severity, count in counts.items() if count or severity == "error"
+    )
+    if counts["note"] and not notes_shown:
+        tally += " (see -v)"
+    noun = "log" if all(result.kind == "log" for result in report.results) else "result"
+    valid = sum(result.valid for result in report.results)
+    word = ("PASS", "bold green") if report.passed else ("FAIL", "bold red")
+    return [
+        word,
+        f": {valid} of {format_count(len(report.results), noun)} valid under {report.ruleset}; {tally}",
+    ]
+
+
+def _print_findings(
+    groups: list[list[Finding]], root: Path, terminal: Terminal, *, all_warnings: bool
+) -> None:
+    warnings: Counter[str] = Counter()
+    for group in groups:
+        first = group[0]
+        if first.severity == "warning" and not all_warnings:
+            warnings[first.code] += 1
+            if warnings[first.code] > _MOST_WARNINGS_OF_A_CODE:
+                continue
+        print_finding(group, root, terminal)
+    hidden = [
+        f"{count - _MOST_WARNINGS_OF_A_CODE} {code}"
+        for code, count in warnings.items()
+        if count > _MOST_WARNINGS_OF_A_CODE
+    ]
+    if hidden:
+        terminal.line((f"More warnings, shown with --verbose: {', '.join(hidden)}", "yellow"))
+        terminal.line()
+
+
+def _print_results(report: Report, terminal: Terminal, *, verbose: bool) -> None:
+    for result in report.results:
+        # Without a score, the runs show how far the result has come, unless none of them counts.
+        is_unfinished = result.score is None and any(run.valid for run in result.runs)
+        if result.kind != "log" and result.runs and (verbose or is_unfinished):
+            terminal.line((f"Runs of {_name(report, result)}", "bold"))
+            rows = [_run_row(run, scored=result.score is not None) for run in result.runs]
+            terminal.table(
+                ("run", "minutes", "trained", "quality", "status"), rows, right=("minutes", "trained")
+            )
+            terminal.line()
+    figures = ("runs", "minutes", "factor", "score", "kJ", "USD", "latency ms")
+    headers = ("result", "benchmark", "division", *figures, "quality", "status")
+    terminal.table(headers, [_result_row(report, result) for result in report.results], right=figures)
+    terminal.line()
+
+
+def _name(report: Report, result: Result) -> str:
+    """Its path without the `results` that every package has in it."""
+    if result.path == ".":
+        return report.root.name
+    *folders, last = result.path.split("/")
+    if "results" in folders:
+        folders.remove("results")
+    return "/".join([*folders, last])
+
+
+def _run_row(run: Run, *, scored: bool) -> list[Span]:
+    status: Span = "valid"
+    if not run.valid:
+        status = "failed", "red"
+    elif scored and not run.kept:
+        status = "dropped"
+    amount = "" if run.amount is None else format_amount(run.amount)
+    return [run.file, format_minutes(run.minutes), amount, format_quality(run.quality), status]
+
+
+def _result_row(report: Report, result: Result) -> list[Span]:
+    name = _name(report, result)
+    is_lone_log = result.kind == "log"
+    valid_runs = sum(run.valid for run in result.runs)
+    return [
+        name,
+        result.benchmark if result.benchmark and result.benchmark not in name.split("/") else "",
+        result.division or "",
+        f"{valid_runs}/{len(result.runs)}" if result.runs and not is_lone_log else "",
+        _minutes_cell(result),
+        f"{result.scaling_factor:.4f}" if result.scaling_factor != 1 and result.score else "",
+        (format_minutes(result.score), "bold"),
+        format_optional(safe_ratio(result.joules, 1000), ".1f"),
+        format_optional(result.usd, ".4g" if (result.usd or 0) < 100 else ".0f"),
+        format_optional(result.inference.mean_ms if result.inference else None, ".4g"),
+        format_quality(result.quality) if is_lone_log else "",
+        _status_cell(result),
+    ]
+
+
+def _minutes_cell(result: Result) -> Span:
+    if result.kind == "log":
+        return format_minutes(result.runs[0].minutes)
+    if result.provisional_minutes:
+        return f"{format_minutes(result.provisional_minutes)} (provisional)", "italic"
+    return format_minutes(result.minutes)
+
+
+def _status_cell(result: Result) -> Span:
+    status, style = ("valid", "green") if result.valid else ("invalid", "red")
+    if result.no_score_because:
+        status += f": {result.no_score_because}"
+    return status, style

@@ -1,0 +1,1 @@
+"""The forms in which the table of results is written."""

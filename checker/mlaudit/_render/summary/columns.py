@@ -1,0 +1,161 @@
+"""The columns that tables of results can have, and how each figure reads in them."""
+
+import datetime
+import math
+from collections.abc import Callable, Iterable, Mapping
+
+from mlaudit._analysis.summary.entry import Entry
+from mlaudit._analysis.summary.ranking import inference_of, models_an_hour
+from mlaudit._analysis.summary.spread import spread
+from mlaudit._base.numbers import safe_ratio
+from mlaudit._families.family import ColumnName
+from mlaudit._render.figures import format_factor, format_minutes, format_quality, format_significant
+from mlaudit._rules.target import metric_of
+
+from .table import Cell, Column, Heading
+
+
+def _format_usd(usd: float) -> str:
+    return f"{usd:.2f}" if 1 <= usd < 1e15 else format_significant(usd, 3)
+
+
+def _format_clock(minutes: float) -> str:
+    if minutes > 1e9:  # more than a timedelta holds
+        return f"{format_significant(minutes / 60)} hours"
+    # Rounded up, so that no entry reads faster than it was.
+    return str(datetime.timedelta(seconds=math.ceil(round(60 * minutes, 6))))
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    """For example `1, 3-5`."""
+    spans: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if spans and number == spans[-1][-1] + 1:
+            spans[-1].append(number)
+        else:
+            spans.append([number])
+    return ", ".join(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)
+
+
+def _text_column(name: str, text: Callable[[Entry], str], meaning: str = "") -> Column:
+    return Column(Heading(name, meaning=meaning), lambda entry: Cell(text(entry)))
+
+
+def _figure_column(
+    name: str,
+    value: Callable[[Entry], float | None],
+    text: Callable[[float], str] = format_significant,
+    meaning: str = "",
+) -> Column:
+    def cell(entry: Entry) -> Cell:
+        number = value(entry)
+        return Cell("" if number is None else text(number), number)
+
+    return Column(Heading(name, numeric=True, meaning=meaning), cell)
+
+
+def rank(measure: str) -> Column:
+    meaning = "the place within the benchmark and division, whatever the availability"
+    return _figure_column("rank", lambda entry: entry.ranks.get(measure), str, meaning)
+
+
+def _minutes(entry: Entry) -> Cell:
+    result = entry.result
+    if result.score is None and entry.unscored_minutes is not None:
+        return Cell(f"({format_minutes(entry.unscored_minutes)})")
+    return Cell(format_minutes(result.score), result.score)
+
+
+def _quality(entry: Entry) -> Cell:
+    quality = entry.result.quality
+    if not isinstance(quality, Mapping) or not quality:
+        return Cell(format_quality(quality), metric_of(quality, None))
+    # Of several metrics, the first by name sorts the column.
+    return Cell(format_quality(dict(sorted(quality.items()))), metric_of(quality, min(quality)))
+
+
+def _too_close(entry: Entry) -> str:
+    ranks = {other.ranks["time"] for other in entry.too_close_to}
+    own = entry.ranks.get("time", 0)
+    if own - 1 in ranks and own + 1 in ranks:
+        ranks.add(own)  # one range reads better than two
+    return _ranges(ranks)
+
+
+ID = _text_column("id", lambda entry: entry.id)
+LABEL = _text_column("system", lambda entry: entry.label)
+ENTRY = _text_column("entry", lambda entry: entry.system)
+ORGANISATION = _text_column("organisation", lambda entry: entry.organisation)
+SYSTEM = _text_column("system", lambda entry: entry.system_name)
+AVAILABILITY = _text_column("availability", lambda entry: entry.availability)
+ACCELERATOR = _text_column("accelerator", lambda entry: entry.described("accelerator_model_name"))
+MODEL = _text_column("model", lambda entry: entry.described("model"))
+FRAMEWORK = _text_column("framework", lambda entry: entry.described("framework"))
+STATUS = _text_column("status", lambda entry: entry.remark)
+WARNINGS = _figure_column("warnings", lambda entry: entry.warnings or None, str)
+CHIPS = _figure_column("chips", lambda entry: entry.accelerators or None, str, "the system's accelerators")
+MINUTES = Column(
+    Heading("minutes", numeric=True, meaning="the score; a time in brackets is not a score"), _minutes
+)
+CLOCK = _figure_column("time", lambda entry: entry.result.score, _format_clock)
+SPREAD = _figure_column(
+    "spread",
+    lambda entry: safe_ratio(spread(entry.result), entry.result.score),
+    "{:.1%}".format,
+    "the standard deviation of the valid runs, as a share of the score",
+)
+TOO_CLOSE = _text_column(
+    "close to",
+    _too_close,
+    "the ranks that are too close to tell apart from this one, at the 5% level",
+)
+SPEED_UP = _figure_column("speed-up", lambda entry: entry.speed_up, format_factor)
+QUALITY = Column(Heading("quality", numeric=True), _quality)
+USD = _figure_column("USD", lambda entry: entry.result.usd, _format_usd)
+ENERGY = _figure_column("kJ", lambda entry: safe_ratio(entry.result.joules, 1000))
+POWER = _figure_column("mean W", lambda entry: entry.watts)
+UNBEATEN = _text_column(
+    "unbeaten",
+    lambda entry: "yes" if entry.unbeaten else "",
+    "no other result is as good in all of this one's quality, time, cost and energy, and better in one",
+)
+MODELS = _figure_column("models", lambda entry: entry.result.models, str)
+MODELS_AN_HOUR = _figure_column("models/h", lambda entry: models_an_hour(entry.result))
+LATENCY = _figure_column("mean ms", lambda entry: inference_of(entry.result).mean_ms)
+MEDIAN_LATENCY = _figure_column("median ms", lambda entry: inference_of(entry.result).median_ms)
+P99_LATENCY = _figure_column("p99 ms", lambda entry: inference_of(entry.result).p99_ms)
+INFERENCE_COST = _figure_column(
+    "USD/10k", lambda entry: inference_of(entry.result).usd_per_10000, _format_usd, "the cost of 10,000 items"
+)
+
+BY_NAME: Mapping[ColumnName, Column] = {
+    "accelerator": ACCELERATOR,
+    "availability": AVAILABILITY,
+    "chips": CHIPS,
+    "clock": CLOCK,
+    "energy": ENERGY,
+    "entry": ENTRY,
+    "framework": FRAMEWORK,
+    "inference_cost": INFERENCE_COST,
+    "label": LABEL,
+    "latency": LATENCY,
+    "median_latency": MEDIAN_LATENCY,
+    "minutes": MINUTES,
+    "model": MODEL,
+    "models": MODELS,
+    "models_an_hour": MODELS_AN_HOUR,
+    "organisation": ORGANISATION,
+    "p99_latency": P99_LATENCY,
+    "power": POWER,
+    "quality": QUALITY,
+    "speed_up": SPEED_UP,
+    "spread": SPREAD,
+    "system": SYSTEM,
+    "too_close": TOO_CLOSE,
+    "usd": USD,
+}
+
+
+def named(names: Iterable[ColumnName]) -> list[Column]:
+    """The columns that a family asks for."""
+    return [BY_NAME[name] for name in names]

@@ -1,0 +1,136 @@
+"""A summary for programs: JSON as schemas/summary.schema.json describes it, and the same as flat rows."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import msgspec
+from msgspec.structs import asdict
+
+from mlaudit._analysis.summary.entry import Entry
+from mlaudit._analysis.summary.ranking import MEASURES, inference_of, models_an_hour
+from mlaudit._analysis.summary.spread import spread, valid_times
+from mlaudit._analysis.summary.summary import Summary
+from mlaudit._render.figures import format_quality
+from mlaudit._render.terminal import escape_controls
+
+Value: TypeAlias = str | float | bool | None
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def summary_json(summary: Summary) -> str:
+    systems = {entry.system_id: entry for entry in summary.entries}
+    data = {
+        "schema": 1,
+        "ruleset": summary.report.ruleset,
+        "passed": summary.report.passed,
+        "baseline": _system(summary.baseline) if summary.baseline else None,
+        "results": [_record(entry) for entry in summary.entries],
+        "suite": {
+            "custom": summary.custom,
+            "weights": summary.weights,
+            "systems": [
+                {
+                    **_system(score.first),
+                    "division": score.first.result.division,
+                    "geometric_mean": score.geometric_mean,
+                }
+                for score in summary.suite
+            ],
+        },
+        "probes": [
+            {**_system(systems[key]), "proxy": True, **msgspec.to_builtins(probes)}
+            for key, probes in summary.probes.items()
+        ],
+        "notices": summary.notices,
+    }
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"
+
+
+def _system(entry: Entry) -> dict[str, Any]:
+    return {"system_id": entry.system_id, "organisation": entry.organisation or None, "system": entry.system}
+
+
+def _record(entry: Entry) -> dict[str, Any]:
+    result = entry.result
+    times = valid_times(result)
+    return {
+        "id": entry.id,
+        "division": result.division,
+        "availability": entry.availability or None,
+        "benchmark": result.benchmark,
+        "kind": result.kind,
+        **_system(entry),
+        "system_name": entry.system_name,
+        "accelerator": entry.described("accelerator_model_name") or None,
+        "accelerators": entry.accelerators,
+        "framework": entry.described("framework") or None,
+        "valid": result.valid,
+        "errors": entry.errors,
+        "warnings": entry.warnings,
+        "score": result.score,
+        "minutes": result.minutes,
+        "scaling_factor": result.scaling_factor,
+        "unscored_minutes": entry.unscored_minutes,
+        "runs": len(result.runs),
+        "spread": spread(result),
+        "fastest": min(times, default=None),
+        "slowest": max(times, default=None),
+        "ranks": {name: entry.ranks.get(name) for name in MEASURES},
+        "too_close_to": [other.id for other in entry.too_close_to],
+        "speed_up": entry.speed_up,
+        "quality": result.quality,
+        "usd": result.usd,
+        "joules": result.joules,
+        "watts": entry.watts,
+        "unbeaten": entry.unbeaten,
+        "models": result.models,
+        "models_an_hour": models_an_hour(result),
+        "inference": asdict(result.inference) if result.inference else None,
+        "path": result.path,
+    }
+
+
+def flat_rows(summary: Summary) -> list[list[Value]]:
+    """A header, and a row for each result."""
+    means = {entry: score.geometric_mean for score in summary.suite for entry in score.entries}
+    mean_name = "custom_geometric_mean" if summary.custom else "geometric_mean"
+    rows = [_flat(entry) | {mean_name: means.get(entry)} for entry in summary.entries]
+    header: list[Value] = list(rows[0])
+    return [header, *(list(row.values()) for row in rows)]
+
+
+def _flat(entry: Entry) -> dict[str, Value]:
+    flat: dict[str, Value] = {}
+    for name, value in _record(entry).items():
+        if name == "ranks":
+            flat |= {f"rank_{measure}": place for measure, place in value.items()}
+        elif name == "inference":
+            flat |= {
+                f"inference_{part}": number for part, number in asdict(inference_of(entry.result)).items()
+            }
+        elif isinstance(value, Mapping):
+            flat[name] = format_quality(value)
+        elif isinstance(value, list):
+            flat[name] = " ".join(value)
+        else:
+            flat[name] = value
+    return flat
+
+
+def csv_text(rows: Iterable[Sequence[Value]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_csv_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _csv_cell(value: Value) -> Value:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    text = escape_controls(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,114 @@
+"""One benchmark of a ruleset. Its formulas are compiled when they are first used."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from .curve import ReferenceCurve
+from .event_rule import EventRules, compile_events
+from .formula import Settings
+from .reference import ReferenceEntry
+from .schedule import Schedule, compile_schedule
+from .spec import BenchmarkSpec, Elapsed, Fallback, RulesetSpec
+from .target import Target, closed_target, open_target
+
+BATCH_SIZE = "global_batch_size"
+
+
+class Benchmark(Struct, frozen=True, eq=False, dict=True):
+    """One benchmark of a ruleset."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    runs: int
+    other_run_counts: tuple[int, ...]
+    drop: int  # at each end
+    first_converged: int | None  # how many runs are scored, where not all are
+    axis: str  # the metadata field that counts its training
+    fallback: Fallback | None
+    elapsed: Elapsed | None
+    reference_minutes: float | None  # the reference implementation's time, where the ruleset has one
+    _spec: BenchmarkSpec
+    _suite: RulesetSpec
+    _reference_points: Mapping[int, Sequence[float]]
+
+    def __repr__(self) -> str:
+        return f"<Benchmark {self.name}>"
+
+    def target(self, division: str = "closed") -> Target:
+        return self._closed_target if division == "closed" else self._open_target
+
+    def fixed_values(self, division: str = "closed") -> dict[str, Any]:
+        """The keys that the rules fix at one value, with that value."""
+        return {
+            key: rule.limits.equals
+            for key, rule in self.events(division).items()
+            if rule.limits.equals is not None and not rule.when
+        }
+
+    @cached_property
+    def reference_curve(self) -> ReferenceCurve | None:
+        """The reference's convergence by batch size, where the ruleset has points."""
+        if not self._reference_points:
+            return None
+        return ReferenceCurve(
+            self._reference_points,
+            self.runs,
+            self.drop,
+            self._spec.convergence.slack,
+            trimmed_deviation=self._suite.deviation == "trimmed",
+        )
+
+    @cached_property
+    def schedule(self) -> Schedule | None:
+        return compile_schedule(self._spec.schedule, self._spec.values)
+
+    def events(self, division: str | None) -> EventRules:
+        if division not in self._events:
+            self._events[division] = compile_events(self._suite, self._spec, division, self._spec.values)
+        return self._events[division]
+
+    def hyperparameters_among(self, settings: Settings) -> dict[str, Any]:
+        """The closed rules say which keys those are, for open runs too. So are unruled optimiser keys."""
+        rules = self.events("closed")
+        return {
+            key: value
+            for key, value in settings.items()
+            if (rules[key].is_hyperparameter if key in rules else key.startswith("opt_"))
+        }
+
+    @cached_property
+    def _events(self) -> dict[str | None, EventRules]:
+        return {}
+
+    @cached_property
+    def _closed_target(self) -> Target:
+        return closed_target(self._spec)
+
+    @cached_property
+    def _open_target(self) -> Target:
+        return open_target(self._spec)
+
+
+def build_benchmark(
+    name: str, spec: BenchmarkSpec, suite: RulesetSpec, reference: ReferenceEntry
+) -> Benchmark:
+    return Benchmark(
+        name=name,
+        title=spec.title,
+        aliases=spec.aliases,
+        runs=spec.runs,
+        other_run_counts=spec.other_run_counts,
+        drop=spec.dropped_at_each_end,
+        first_converged=spec.first_converged,
+        axis=spec.convergence.axis,
+        fallback=spec.convergence.fallback,
+        elapsed=spec.elapsed,
+        reference_minutes=reference.minutes,
+        _spec=spec,
+        _suite=suite,
+        _reference_points=reference.points,
+    )

@@ -1,0 +1,46 @@
+"""The data that comes with mlaudit: rulesets, JSON Schemas and the layouts of published tables."""
+
+import functools
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+import mlaudit_rules
+
+DATA = Path(mlaudit_rules.__file__).parent
+_RULESETS = DATA / "rulesets"
+
+
+class PublishedTable(Struct, frozen=True):
+    """How mlperf-logging's summariser lays out a round."""
+
+    repository: str
+    benchmarks: tuple[str, ...]  # its columns, in order
+
+
+def ruleset_names() -> list[str]:
+    """The names of the bundled rulesets."""
+    return sorted(name.removesuffix(".yaml") for name in os.listdir(_RULESETS))
+
+
+def bundled_file(name: str) -> Path:
+    return _RULESETS / f"{name}.yaml"
+
+
+def is_bundled(file: Path) -> bool:
+    return file.parent == _RULESETS
+
+
+@functools.cache
+def load_schema(name: str) -> dict[str, Any]:
+    schema: dict[str, Any] = json.loads((DATA / "schemas" / f"{name}.schema.json").read_bytes())
+    return schema
+
+
+def published_tables() -> dict[str, PublishedTable]:
+    """By the ruleset's name."""
+    return msgspec.json.decode((DATA / "published-tables.json").read_bytes(), type=dict[str, PublishedTable])

@@ -1,0 +1,338 @@
+"""Every finding code. `mlaudit explain` and docs/findings.md are made from this; a code is never renamed."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+Severity: TypeAlias = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")  # the gravest first
+
+
+class Code(NamedTuple):
+    severity: Severity  # unless the ruleset says otherwise
+    meaning: str
+    fix: str
+
+
+def _error(meaning: str, fix: str) -> Code:
+    return Code("error", meaning, fix)
+
+
+def _warning(meaning: str, fix: str) -> Code:
+    return Code("warning", meaning, fix)
+
+
+def _note(meaning: str, fix: str) -> Code:
+    return Code("note", meaning, fix)
+
+
+_READING = {
+    "no-events": _error(
+        "The log has no event in the ruleset's line format. It may be empty, compressed, saved as UTF-16, "
+        "or of a round with another format.",
+        "submit the job's own output as plain text, or name the right round with --ruleset",
+    ),
+    "unreadable-event": _error(
+        "A line has the marker but no whole event after it. Usually another process wrote into the same "
+        "line, or the job was killed while writing. What was lost cannot be checked.",
+        "log from one rank into a file of its own, with mllog.config(filename=...)",
+    ),
+    "unreadable-file": _error(
+        "A log or a folder cannot be opened, so nothing can be said about it.",
+        "mend its permissions, or put the file itself in place of the link",
+    ),
+    "two-launches": _error(
+        "A second launch of the job was appended to the log of the first. Nothing else is reported for "
+        "such a log, because other faults may come from mixing the two.",
+        "give each launch a log of its own; split this one at the line shown",
+    ),
+}
+_EVENTS = {
+    "missing-event": _error("The rules require an event that the log does not have.", "log the event"),
+    "repeated-event": _warning(
+        "An event that is required once is there several times with the same value, often once for each "
+        "rank. The official checker lets this through.",
+        "log it from one rank, once",
+    ),
+    "conflicting-values": _error(
+        "An event that is required once is there with different values, so the run's true value is unknown.",
+        "log it once, with the value that the run used",
+    ),
+    "event-order": _error(
+        "Events are out of order. A log goes from init_start to init_stop, run_start, training and run_stop.",
+        "log them in that order, with a barrier between ranks before init_stop",
+    ),
+    "missing-metadata": _error(
+        "An event lacks a metadata field, such as the samples_count that places an evaluation in the run.",
+        "add the field to the event's metadata",
+    ),
+    "incomplete-set": _error(
+        "An event has to be logged once for each of a set of names, such as the tensors of the model.",
+        "log each name once, from one rank; `mlaudit rules` shows the names",
+    ),
+}
+_VALUES = {
+    "fixed-value": _error(
+        "The rules fix this value so that results can be compared, and the log has another.",
+        "use the required value",
+    ),
+    "formula-value": _error(
+        "The rules derive this value from others, most often from the batch size, and the log has another.",
+        "use the value that the formula gives",
+    ),
+    "disallowed-value": _error(
+        "The value is outside the range or the list that the rules allow.", "use an allowed value"
+    ),
+    "wrong-type": _error(
+        "The value is of the wrong kind, such as text or null in place of a number.",
+        "log a plain number, not its text",
+    ),
+    "not-a-number": _error(
+        "A quality or a required hyperparameter is NaN. The run diverged, or logged something else than "
+        "it meant to.",
+        "find out why the value is NaN, and run again",
+    ),
+    "written-rule": _warning(
+        "The value breaks the written rules, though the official checker does not look at it.",
+        "use the value that the written rules give",
+    ),
+}
+_CLOCK_AND_QUALITY = {
+    "unfinished-run": _error(
+        "The log lacks run_start or run_stop, so the run has no time. The job crashed, was cancelled or "
+        "is still running.",
+        "run it again; a result may keep a failed run only as the slowest, which is dropped",
+    ),
+    "not-converged": _error(
+        'The status of run_stop is not "success". Such a run counts as infinitely slow.',
+        "run it again; a result may keep a failed run only as the slowest, which is dropped",
+    ),
+    "target-missed": _error(
+        "The run says that it succeeded, but no evaluation meets the quality target.",
+        "train until the target is met, and log that evaluation before run_stop",
+    ),
+    "target-off-clock": _error(
+        "The first evaluation that meets the target is timed more than a second outside the run, so the "
+        "clock did not cover the work. Benchmarks that evaluate checkpoints afterwards are exempt.",
+        "log run_stop after the evaluation that meets the target",
+    ),
+    "stop-before-start": _error(
+        "run_stop is not timed later than run_start, so the run has no time.",
+        "log both from one rank, on one clock",
+    ),
+    "implausible-clock": _warning(
+        "The time of run_start or run_stop is no date between 2017 and 2100. It may be a placeholder, or "
+        "in seconds, and then the run's time is wrong.",
+        "let the logger set time_ms, or give milliseconds since 1970",
+    ),
+    "training-before-clock": _warning(
+        "Training is logged as starting over ten seconds before run_start. The clock has to run before "
+        "the data is touched.",
+        "log run_start before the first training step, and check the nodes' clocks",
+    ),
+    "init-too-long": _error(
+        "Initialisation took longer than may be left off the clock: 30 minutes in the closed division "
+        "and 4 hours in the open one, in recent rounds.",
+        "shorten initialisation, or start the clock when the limit is reached",
+    ),
+    "late-clock-start": _warning(
+        "init_stop is within the limit for initialisation, but run_start is not. The written rules start "
+        "the clock when that limit is reached.",
+        "log run_start straight after init_stop",
+    ),
+    "evaluation-schedule": _warning(
+        "A closed run evaluates at other points than the written rules set, beyond rounding to a whole "
+        "batch. Evaluating more often finds the target sooner, and less often saves time.",
+        "evaluate at the points that `mlaudit rules` shows",
+    ),
+    "evaluation-point": _error(
+        "A closed run evaluates at other points than the official checker requires of this benchmark.",
+        "evaluate at exactly the points that `mlaudit rules` shows",
+    ),
+}
+_RESULTS = {
+    "run-count": _error(
+        "A result has a fixed number of runs, so that dropping the extremes means the same for everyone.",
+        "submit the required number of result_*.txt files",
+    ),
+    "unknown-benchmark": _error(
+        "A log or a folder names a benchmark that the ruleset does not have. The official checker skips "
+        "such a folder, and the result is lost.",
+        "use the benchmark's exact name, or name the right round with --ruleset",
+    ),
+    "benchmark-mismatch": _error(
+        "A log is of another benchmark than the result that it is in.",
+        "move the log to the folder of its own benchmark",
+    ),
+    "division-mismatch": _error(
+        "An open run is part of a closed result. The closed rules were never applied to it.",
+        "run it as closed, or set the system's division to open",
+    ),
+    "closed-run-in-open": _warning(
+        "A closed run is part of an open result. It obeys the stricter rules, but is published as open.",
+        "make submission_division and the system's division agree",
+    ),
+    "batch-size-differs": _error(
+        "The runs of a result differ in batch size or, in a throughput result, in scale.",
+        "run all of them with one configuration",
+    ),
+    "hyperparameter-differs": _warning(
+        "The runs of a result differ in a hyperparameter, so they are not repeats of one experiment.",
+        "run all of them with one configuration",
+    ),
+    "duplicate-run": _error("Two logs of a result are of the same run.", "replace the copy with another run"),
+    "shared-runs": _warning(
+        "The same runs stand under two results, so at most one of the two systems made them.",
+        "submit each run under the system that it ran on",
+    ),
+    "other-organisation": _warning(
+        "The log names another organisation than the submitter. Often it was left in borrowed code.",
+        "log your own name as submission_org",
+    ),
+    "placeholder-organisation": _note(
+        "The log has a placeholder for the organisation.", "log your own name as submission_org"
+    ),
+    "seed-missing": _error(
+        "A closed run has to log its seed, to show that the runs are independent.",
+        'log it with mllogger.event("seed", seed)',
+    ),
+    "seed-invalid": _error("A seed is not an integer.", "log the seed as one integer"),
+    "seed-repeated": _error(
+        "Two closed runs log the same seed from the same line of code, so they are not independent.",
+        "draw each run's seed from the clock or the system's randomness",
+    ),
+    "seed-reused": _warning(
+        "Two closed runs log the same seed from different lines of code, which the official checker misses.",
+        "draw each run's seed from the clock or the system's randomness",
+    ),
+    "several-seeds": _note(
+        "A run logs more than one seed. One is enough to derive the others.", "log the seed of rank 0"
+    ),
+    "convergence-too-fast": _error(
+        "A closed result needs significantly less training than the reference at its batch size (one-sided "
+        "t-test at 5%), which suggests that it does not train the same way.",
+        "compare your training with the reference's; to go to review anyway, use --rcp-bypass",
+    ),
+    "no-reference-point": _error(
+        "The batch size is above the largest that the reference has convergence points for.",
+        "supply reference points for it (--custom_rcps), or go to review with --rcp-bypass",
+    ),
+    "convergence-unknown": _error(
+        "Convergence cannot be checked: the batch size or the amount of training is not a positive number.",
+        "log both as numbers",
+    ),
+    "pruning-differs": _note(
+        "Official scores prune the reference points in one pass, which keeps a point that the written "
+        "rule drops. mlaudit follows the official scores.",
+        "nothing to do",
+    ),
+    "scaling-differs": _warning(
+        "A stored scaling.json is the committee's word and wins, but the logs give another factor. It is a "
+        "note where the stored factor is the larger.",
+        "delete scaling.json unless the committee set it",
+    ),
+    "scaling-unreadable": _error(
+        "scaling.json gives no usable factor. The computed one is used in its place.",
+        'write it as {"scaling_factor": 1.05}, or delete it',
+    ),
+}
+_POWER = {
+    "power-files": _error(
+        "Each run needs power/<run>/ with the same node and switch logs. The time score stands, and this is "
+        "a warning in a run that the score drops.",
+        "add the missing power logs, or remove the power folder",
+    ),
+    "power-log": _error(
+        "A power log gives no energy. The time score stands, and this is a warning in a run that the score "
+        "drops.",
+        "log power_measurement_start, a power_reading in watts each second, and power_measurement_stop",
+    ),
+    "power-names": _warning(
+        "Power logs are named node_0.txt, node_1.txt and so on, and sw_0.txt and so on.", "renumber them"
+    ),
+    "power-gap": _warning(
+        "A power log has a broken line, no usable end marker, or several start markers. "
+        "Energy comes from the readings that are there.",
+        "let the sampler finish, and give it a file of its own",
+    ),
+    "power-value": _warning(
+        "A power is negative, or an efficiency is above 1. "
+        "The energy uses it as logged, as official scores do.",
+        "check the meter, and give conversion_eff as a fraction",
+    ),
+    "power-sampling": _warning(
+        "The written rules want at least 60 readings, and one a second. A rate of 0.9 Hz or more is a note.",
+        "read the power at least once a second",
+    ),
+    "power-coverage": _warning(
+        "The written rules want every node measured for the whole run. The energy is scaled up in time, but "
+        "a missing node is simply left out.",
+        "measure every node from before run_start until after run_stop",
+    ),
+    "power-switch": _warning(
+        "A switch counts by its estimate only, so one without an estimate adds nothing to the energy.",
+        "log interconnect_power_est, in watts",
+    ),
+}
+_PACKAGES = {
+    "system-missing": _error(
+        "Each system's folder needs a description of the same name.",
+        "write systems/<system>.json; `mlaudit init` starts one",
+    ),
+    "system-unreadable": _error(
+        "The system description is not a JSON object. Results are still scored, in their logs' division.",
+        "mend the JSON, and save it as UTF-8",
+    ),
+    "system-field": _error(
+        "The system description lacks a required field, or its status is not one of the allowed spellings.",
+        'fill in the field; "" will do for one that does not apply',
+    ),
+    "system-value": _warning(
+        "A field that tables are made from, such as the division or a count, cannot be understood.",
+        "write a plain value",
+    ),
+    "misplaced-result": _error(
+        "Logs lie at a depth of results/ where the official tools do not look.",
+        "move them to their benchmark's folder",
+    ),
+    "empty-package": _warning("A package has no results.", "add its results, or remove it"),
+    "unknown-flag": _warning(
+        "package_checker_params holds something that is not a flag, and which has no effect.",
+        "write one flag a line, such as rcp-bypass",
+    ),
+    "large-file": _warning(
+        "The results repository takes no file over 50 MB.", "remove it, or cut the output that is not events"
+    ),
+    "dangling-link": _warning("A link leads nowhere.", "put the file itself there, or remove the link"),
+    "awkward-name": _note(
+        "The official repository check objects to a space in a name, and to a leading dot.",
+        "rename or remove it",
+    ),
+    "stray-file": _note(
+        "A result's folder holds a file that no check reads.", "remove it, or name it result_*.txt"
+    ),
+    "missing-code": _note(
+        "A submission includes the code of each benchmark.", "add benchmarks/<benchmark>/implementations/"
+    ),
+    "archive-changed": _error(
+        "A file of the archive is not as its manifest says: it was changed, added or removed after packing. "
+        "An archive without a manifest gets a warning.",
+        "make the change in the package, and run `mlaudit pack` again",
+    ),
+    "entry-table": _error(
+        "A DAWNBench training entry needs a table beside it, with the columns hours and the task's quality.",
+        "save it as tab-separated UTF-8 text, with cumulative hours",
+    ),
+    "entry-incomplete": _warning(
+        "A DAWNBench entry names its author, framework, hardware and model.", "add the field"
+    ),
+}
+
+SECTIONS = {
+    "Reading a log": _READING,
+    "Events": _EVENTS,
+    "Values": _VALUES,
+    "Clock and quality": _CLOCK_AND_QUALITY,
+    "Results": _RESULTS,
+    "Power": _POWER,
+    "Packages": _PACKAGES,
+}
+CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}

@@ -1,0 +1,190 @@
+"""The rule language as types. Every default of a rule file stands here, and nowhere else.
+
+docs/rules.md explains the fields. A file is held to rules.schema.json before it is converted to these.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from .codes import Severity
+
+Division: TypeAlias = Literal["closed", "open"]
+Direction: TypeAlias = Literal["higher", "lower"]
+Number: TypeAlias = int | float  # an int stays one, so that messages write it as the rule file does
+Amount: TypeAlias = int | float | str  # a number, or a formula
+
+DIVISIONS: tuple[Division, ...] = ("closed", "open")
+SAMPLES_AXIS = "samples_count"
+DEFAULT_LOG_FORMAT = "mllog"
+
+
+class Bounds(Struct, frozen=True, kw_only=True):
+    at_least: Amount | None = None
+    above: Amount | None = None
+    at_most: Amount | None = None
+    below: Amount | None = None
+    between: tuple[Amount, Amount] | None = None
+
+    def bounds(self) -> list[tuple[str, Amount]]:
+        """Those that are given, by their names. `between` is an `at_least` and an `at_most`."""
+        named = {"at_least": self.at_least, "above": self.above, "at_most": self.at_most, "below": self.below}
+        given = [(name, limit) for name, limit in named.items() if limit is not None]
+        if self.between:
+            given += [("at_least", self.between[0]), ("at_most", self.between[1])]
+        return given
+
+
+class Limits(Bounds, frozen=True, kw_only=True):
+    """What one value must be."""
+
+    type: str | tuple[str, ...] = ()
+    equals: Any = None
+    formula: Amount | None = None
+    tolerance: Amount | None = None
+    one_of: tuple[Any, ...] = ()
+    none_of: tuple[Any, ...] = ()
+    multiple_of: Number | None = None
+    length: int | None = None
+    satisfies: str | None = None
+    means: str | None = None
+
+
+class FieldLimits(Limits, frozen=True, kw_only=True):
+    needs: str | None = None
+
+
+class WrittenLimits(Limits, frozen=True, kw_only=True):
+    help: str | None = None
+
+
+class TimeLimit(Struct, frozen=True):
+    of: str
+    minutes: Number
+
+
+class EventSpec(Limits, frozen=True, kw_only=True):
+    count: int | float | str | None = None
+    alternative: str | None = msgspec.field(default=None, name="or")
+    when: Mapping[str, Any] = {}
+    severity: Severity = "error"
+    help: str | None = None
+    hyperparameter: bool | None = None  # by default, every key but those of the ruleset's `common`
+    after: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    within: TimeLimit | None = None
+    metadata: tuple[str, ...] = ()
+    fields: Mapping[str, FieldLimits] = {}
+    each_once: Mapping[str, tuple[str, ...]] | None = None
+    written: WrittenLimits = WrittenLimits()
+
+    @property
+    def times(self) -> str:
+        """How often the event is required: `1`, `1+` or `any`."""
+        if self.count is None:
+            return "1" if self.each_once is None else "1+"
+        return self.count if isinstance(self.count, str) else "1"
+
+
+class MetricSpec(Bounds, frozen=True, kw_only=True):
+    better: Direction | None = None  # by default, the side that its limits allow
+
+
+class TargetSpec(MetricSpec, frozen=True, kw_only=True):
+    key: str = "eval_accuracy"
+    other_keys: tuple[str, ...] = ()
+    axes: tuple[str, ...] = ()
+    metrics: Mapping[str, MetricSpec] = {}
+    named_by: str | None = None
+    evaluations: int = 1
+    off_clock: bool = False
+    range: tuple[Number, Number] | None = None
+    assume: Mapping[str, Number] = {}
+
+
+class ScheduleSpec(Struct, frozen=True, kw_only=True):
+    first: Amount | None = None
+    every: Amount | None = None
+    multiple_of: Amount | None = None
+    tolerance: Amount = 0
+    start: Number = msgspec.field(default=0, name="from")
+    binding: tuple[str, ...] = ()
+
+
+class Fallback(Struct, frozen=True):
+    """The key that counts a run's training, where its axis is below a limit."""
+
+    key: str
+    below: Number
+
+
+class ConvergenceSpec(Struct, frozen=True, kw_only=True):
+    axis: str = SAMPLES_AXIS
+    slack: Number = 0
+    fallback: Fallback | None = None
+
+
+class Elapsed(Struct, frozen=True):
+    """The metadata that holds a run's seconds, in a log without run_stop."""
+
+    key: str
+    field: str
+
+
+class EventLayers(Struct, frozen=True, kw_only=True):
+    """Rules by key. They add up field by field, so they become EventSpecs only once they are added."""
+
+    common: Mapping[str, Mapping[str, Any]] = {}
+    closed: Mapping[str, Mapping[str, Any]] = {}
+    open: Mapping[str, Mapping[str, Any]] = {}
+
+
+class BenchmarkSpec(EventLayers, frozen=True, kw_only=True):
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    runs: int
+    other_run_counts: tuple[int, ...] = ()
+    drop: int | None = None
+    first_converged: int | None = None
+    values: Mapping[str, Amount] = {}
+    target: Mapping[str, Any]
+    open_target: Mapping[str, Any] = {}  # the changes to `target`
+    elapsed: Elapsed | None = None
+    convergence: ConvergenceSpec = ConvergenceSpec()
+    schedule: ScheduleSpec = ScheduleSpec()
+
+    @property
+    def dropped_at_each_end(self) -> int:
+        if self.drop is not None:
+            return self.drop
+        return 1 if self.runs > 2 else 0
+
+
+class SystemSpec(Struct, frozen=True, kw_only=True):
+    file: str = "systems/{system}.json"
+    organisation: str | None = None
+    schema: str = "system"
+    statuses: tuple[str, ...] = ()
+
+
+class RulesetSpec(EventLayers, frozen=True, kw_only=True):
+    title: str | None = None  # by default, its name
+    runs_until: str = ""
+    log_format: str = DEFAULT_LOG_FORMAT
+    seeds: Literal["unchecked", "distinct", "required"] = "required"
+    scaling: Literal["stored", "computed"] = "computed"
+    deviation: Literal["all", "trimmed"] = "all"
+    modes: Mapping[str, Literal["time", "throughput"]] = {}
+    system: SystemSpec = SystemSpec()
+    severities: Mapping[str, Severity] = {}
+    benchmarks: Mapping[str, BenchmarkSpec]
+
+
+_Spec = TypeVar("_Spec")
+
+
+def as_spec(data: Mapping[str, Any], kind: type[_Spec]) -> _Spec:
+    # JSON Schema takes 5.0 for an integer, and so must this.
+    return msgspec.convert(data, kind, strict=False)

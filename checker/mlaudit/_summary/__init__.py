@@ -1,1 +1,0 @@
-"""The table of results: what is compared, and the forms in which it is written."""

@@ -1,0 +1,24 @@
+"""What a program that trains and reports needs besides the check, so that it can behave as mlaudit does."""
+
+from mlaudit._base.cost import ITEMS_PRICED, inference_cost
+from mlaudit._base.files import replace_file
+from mlaudit._base.json_files import read_json_object
+from mlaudit._base.stats import TWO_SIDED_5_PERCENT, t_critical
+from mlaudit._base.words import format_count, format_value, join_words, suggest
+from mlaudit._render.report_text import print_report
+from mlaudit._render.terminal import Terminal
+
+__all__ = [
+    "ITEMS_PRICED",
+    "TWO_SIDED_5_PERCENT",
+    "Terminal",
+    "format_count",
+    "format_value",
+    "inference_cost",
+    "join_words",
+    "print_report",
+    "read_json_object",
+    "replace_file",
+    "suggest",
+    "t_critical",
+]
