@@ -26,6 +26,19 @@ multiprocessing.set_start_method("fork")
 audit.check_log = stall
 sys.exit(main())
 """
+SIGNALLED_IN_A_FINALISER = """
+import signal, sys, time
+from mlaudit._check import audit
+from mlaudit._cli.main import main
+class Finalised:
+    def __del__(self):
+        signal.raise_signal(signal.{})
+def stall(*_):
+    Finalised()
+    time.sleep(60)
+audit.check_log = stall
+sys.exit(main())
+"""
 SPAWNING = """
 import multiprocessing, sys
 from mlaudit._cli.main import main
@@ -74,6 +87,15 @@ def test_sigterm_leaves_no_worker(stalled):
     process, _ = stalled
     process.terminate()
     assert (process.communicate(timeout=20)[0], process.returncode) == ("", 143)
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_signal_is_not_lost_while_a_finaliser_runs(name, status, package):
+    program = SIGNALLED_IN_A_FINALISER.format(name)
+    command = [sys.executable, "-c", program, *arguments(package, "--jobs", "1")]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=20)
+    assert ended.returncode == status
+    assert "Traceback" not in ended.stderr
 
 
 def test_a_killed_worker_is_no_verdict(stalled):

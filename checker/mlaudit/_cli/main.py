@@ -5,12 +5,13 @@ import contextlib
 import importlib
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
 
 from mlaudit._base.errors import MlauditError, os_reason
 from mlaudit._render.terminal import Terminal
+
+from .interrupts import unwind_on_interrupts
 
 _CHECKER = "mlaudit._cli"
 _REFERENCE = "mlaudit_reference._commands"
@@ -66,8 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if argv is None:
-        # Unwinding on SIGTERM, as on Ctrl-C, is what removes workers and scratch files.
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        unwind_on_interrupts()
     try:
         args = _parser(arguments[0]).parse_args(arguments)
         status: int = args.run_command(args)
