@@ -15,9 +15,9 @@ import atheris
 
 with atheris.instrument_imports(include=["mlaudit"]):
     import mlaudit
-    from mlaudit._cli.rules import resolved_yaml
+    from mlaudit._render import rule_wording
     from mlaudit._render.report_json import report_json
-    from mlaudit._rules import validation, wording  # noqa: F401 - imported here to be instrumented
+    from mlaudit._rules import validation  # noqa: F401 - imported here to be instrumented
     from mlaudit._rules.formula import Formula
 
 from generated import log_text, valid_events, write_log
@@ -79,10 +79,10 @@ def log_seeds():
 def rules(data):
     with contextlib.suppress(mlaudit.MlauditError):
         ruleset = mlaudit.load_ruleset(write_log(SCRATCH / "rules.yaml", data))
-        resolved_yaml(ruleset)
+        ruleset.to_yaml()
         for benchmark in list(ruleset.benchmarks.values())[:2]:
-            wording.benchmark_facts(ruleset, benchmark)
-            wording.event_rows(ruleset, benchmark)
+            rule_wording.benchmark_facts(ruleset, benchmark)
+            rule_wording.event_rows(ruleset, benchmark)
         report_json(mlaudit.check(SCRATCH / "logs", ruleset))
 
 
@@ -110,12 +110,16 @@ def rules_seeds():
         head
         + "    common:\n      seed: {satisfies: value > 1, multiple_of: 2, length: 1, type: [list], written: {equals: 1}}\nseverities: {wrong-type: note}\n"
     )
+    yield (
+        head
+        + "    values: {a: 2, b: values.a * seed}\n    closed:\n      seed: {at_least: values.b}\n    open_target: {at_least: 0, at_most: 2, better: lower}\n"
+    )
     yield "extends: training-0.5\nlog_format: mllog\nbenchmarks:\n  llama2_70b_lora: {like: ncf, runs: 3, first_converged: 3}\n  ssd: null\n"
 
 
 def formula(data):
     try:
-        compiled = Formula(data.decode(errors="replace"))
+        compiled = Formula(data.decode(errors="replace"), {"twice": "2 * x", "loop": "values.loop"})
     except ValueError:
         return
     for value in (3, 0, -2.5, 1e308, 10**400, "text", [1, 2], None):
@@ -123,6 +127,7 @@ def formula(data):
 
 
 def formula_seeds():
+    yield "values.twice / values.loop"
     yield "ceil(8e3 * x / y[1]) ** 2 // 3 % -z"
     yield "max(1, log2(x)) if 0 < x <= 2 and not whole(y) or x != 1 else round(sqrt(abs(x)))"
 

@@ -119,7 +119,9 @@ def valid_events(
     events = [event(start - 9000, "cache_clear", True), event(start - 8000, "init_start")]
     for key, value in settings.items():
         fields = rules.events[key].fields if key in rules.events else ()
-        events.append(event(start - 7000, key, value, **{field.name: field.limits.one_of[0] for field in fields}))
+        events.append(
+            event(start - 7000, key, value, **{field.name: field.limits.one_of[0] for field in fields})
+        )
     for key, rule in rules.events.items():
         events += [
             event(start - 6000, key, **{name_set.field: name})

@@ -29,10 +29,16 @@ from generated import (
 )
 from mlaudit._check.run.facts import Expectation
 from mlaudit._check.run.log_file import check_log
+from mlaudit._model.faults import Subject
 
 PEER_RULES = Path(mlp_compliance.__file__).parent
 ROUNDS = [name for name in mlaudit.ruleset_names() if re.match(r"hpc|training-(?!0\.[56])", name)]
 AXES = ("epoch_num", "samples_count", "step_num")
+
+
+def check_run(log, ruleset):
+    """Without the checks of a result, such as that of seeds, which the peer's log checker lacks."""
+    return check_log(log, Subject("run", log.name), ruleset, Expectation())
 
 
 @pytest.fixture(autouse=True)
@@ -227,8 +233,8 @@ def test_mutations_get_the_peers_verdict(ruleset, benchmark, division, tmp_path)
 
     def verdicts(events):
         log.write_text(log_text(events))
-        facts = check_log(log, log.name, loaded, Expectation())
-        return facts.run.valid, peer_passes(ruleset, log), facts.findings
+        facts = check_run(log, loaded)
+        return facts.run.valid, peer_passes(ruleset, log), facts.faults
 
     wrong, refused = [], 0
     for chosen in variants(ruleset, benchmark, division):
@@ -265,7 +271,7 @@ def test_in_round_0_6_what_the_peer_refuses_is_a_warning(benchmark, tmp_path):
         events = valid_events(ruleset, benchmark, **chosen)
         for kind, key, mutated in [("valid", None, events), *mutations(events, rules, set(rules.events))]:
             write_log(log, as_round_0_6(mutated))
-            findings = check_log(log, log.name, mlaudit.load_ruleset(ruleset), Expectation()).findings
+            findings = check_run(log, mlaudit.load_ruleset(ruleset)).faults
             peer = peer_passes(ruleset, log)
             assert kind != "valid" or (peer and not findings)
             # The peer also follows the nesting of epochs and blocks, and refuses the other optimiser's keys.

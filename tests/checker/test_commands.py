@@ -9,8 +9,8 @@ import pytest
 
 import mlaudit
 from generated import RULESET, aborted, line_of, power_files, valid_events, write_log, write_package
-from mlaudit._render.codes import codes_markdown
 from mlaudit._cli.main import COMMANDS
+from mlaudit._render.codes import codes_markdown
 from mlaudit._rules.bundled import DATA
 
 ROOT = Path(__file__).parents[2]

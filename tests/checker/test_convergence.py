@@ -9,8 +9,8 @@ from mlperf_logging.rcp_checker.rcp_checker import RCP_Checker
 
 import mlaudit
 from generated import codes, valid_events
-from mlaudit._rules.curve import ReferenceCurve
 from mlaudit._base.stats import t_critical
+from mlaudit._rules.curve import ReferenceCurve
 
 WITH_POINTS = [
     (name, benchmark.name)

@@ -98,9 +98,9 @@ def test_the_order_of_files_never_changes_a_score(order, failed):
 def test_any_single_violation_of_a_rule_is_found(where, data):
     events, rules = valid_events(*where), rules_of(*where, "closed")
     rule = data.draw(st.sampled_from([rule for rule in rules.events.values() if rule.count == "1"]))
-    if "equals" in rule.spec and data.draw(st.booleans()):
+    if rule.limits.equals is not None and data.draw(st.booleans()):
         value = data.draw(values)
-        assume(value != rule.spec["equals"])
+        assume(value != rule.limits.equals)
         broken = changed(events, rule.key, value=value)
     else:
         broken = without(events, rule.key)

@@ -21,9 +21,9 @@ from generated import (
     valid_events,
     write_log,
 )
+from mlaudit._check.run import log_file, quality
 from mlaudit._families.mlperf import reader
 from mlaudit._model.event import MAX_EVENT_BYTES, MAX_NESTING
-from mlaudit._check.run import log_file, quality
 
 EVENTS = valid_events()
 WRONG = changed(EVENTS, "lora_rank", value=32)

@@ -1,6 +1,5 @@
 """The rule language: what a user's file can say, and how its mistakes are named."""
 
-import hashlib
 import json
 from pathlib import Path
 
@@ -9,11 +8,13 @@ import pytest
 
 import mlaudit
 from generated import changed, codes, valid_events
-from mlaudit._cli.rules import resolved_yaml
-from mlaudit._rules import loading, validation
+from mlaudit._rules.bundled import DATA
 from mlaudit._rules.formula import Formula
+from mlaudit._rules.inheritance import resolve_bundled
+from mlaudit._rules.validation import validate
+from snapshots import assert_snapshot
 
-SNAPSHOTS = Path(__file__).parent / "resolved_rulesets.json"
+SNAPSHOTS = Path(__file__).parent / "resolved"
 HEAD = "extends: training-5.1\nbenchmarks:\n  llama2_70b_lora:\n"
 
 
@@ -28,26 +29,17 @@ def rule_file(tmp_path):
 
 @pytest.mark.parametrize("name", mlaudit.ruleset_names())
 def test_a_bundled_ruleset_is_valid_and_survives_being_printed(name, rule_file):
-    resolved = loading._resolve_bundled(name)
-    validation.validate(resolved.data, resolved.documents)
-    printed = resolved_yaml(mlaudit.load_ruleset(name))
-    assert resolved_yaml(mlaudit.load_ruleset(rule_file(printed))) == printed
+    validate(resolve_bundled(name))
+    printed = mlaudit.load_ruleset(name).to_yaml()
+    assert mlaudit.load_ruleset(rule_file(printed)).to_yaml() == printed
 
 
-def test_a_change_to_one_round_does_not_leak_into_others_unseen():
-    """To accept a change: compare `mlaudit rules NAME --resolved` before and after; paste the digest."""
-    digests = {
-        name: hashlib.sha256(
-            json.dumps(loading._resolve_bundled(name).data, sort_keys=True).encode()
-        ).hexdigest()[:16]
-        for name in mlaudit.ruleset_names()
-    }
-    assert digests == json.loads(SNAPSHOTS.read_text())
+@pytest.mark.parametrize("name", mlaudit.ruleset_names())
+def test_a_change_to_one_round_does_not_leak_into_others_unseen(name):
+    assert_snapshot(SNAPSHOTS / f"{name}.yaml", mlaudit.load_ruleset(name).to_yaml())
 
 
-@pytest.mark.parametrize(
-    "file", sorted((loading.DATA / "schemas").glob("*.json")), ids=lambda file: file.name
-)
+@pytest.mark.parametrize("file", sorted((DATA / "schemas").glob("*.json")), ids=lambda file: file.name)
 def test_a_schema_is_a_schema(file):
     assert jsonschema.Draft202012Validator.check_schema(json.loads(file.read_text())) is None
 
@@ -104,6 +96,8 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{f'*a{n - 1}, ' * 8}]\n" for n in range(1, 30)
 )
 DEEP_BY_ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 60))
+NESTED_VALUES = "".join(f"      a{n}: values.a{n + 1}\n" for n in range(20)) + "      a20: 1\n"
+GROWING_VALUES = "".join(f"      a{n}: {f'values.a{n + 1} + ' * 30}1\n" for n in range(7)) + "      a7: 1\n"
 MISTAKES = [
     (HEAD + "    closed:\n      lora_rank: {equal: 3}\n", 5, "did you mean equals"),
     (HEAD + "    runs: ten\n", 4, "not a whole number"),
@@ -132,6 +126,13 @@ MISTAKES = [
     ("extends: rules.yaml\n", 1, "leads back"),
     ("title: x\n", 1, "at least one benchmark"),
     ("", 1, "one map"),
+    (HEAD + "    closed:\n      lora_rank: {above: values.eval_intervl}\n", 5, "did you mean eval_interval"),
+    (HEAD + "    values:\n      a: batch_size * 2\n", 5, "did you mean global_batch_size"),
+    (HEAD + "    values:\n      a: values.b\n      b: values.a + 1\n", 5, "defined by itself"),
+    (HEAD + "    values:\n      my value: 1\n", 5, "only letters"),
+    (HEAD + "    values:\n" + NESTED_VALUES, 5, "limit of 8 levels"),
+    (HEAD + "    values:\n" + GROWING_VALUES, 5, "limit of 500"),
+    ("extends: training-5.1\ncommon:\n  seed: {above: values.eval_interval}\n", 3, "benchmark's own rules"),
     ("a: &a [*a]\n", 1, "no anchor"),
     (BOMB, 6, "limit of 100000 entries"),
     (DEEP_BY_ALIASES, 32, "limit of 32 levels"),
@@ -181,4 +182,4 @@ def test_limits_on_size_and_on_extends(rule_file):
     ],
 )
 def test_formulas(text, value):
-    assert Formula(text)({"x": 3, "pair": [1, 5]}) == value
+    assert Formula(text, {})({"x": 3, "pair": [1, 5]}) == value

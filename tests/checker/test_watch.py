@@ -1,9 +1,10 @@
 """`mlaudit watch`. The job writes its next piece whenever the watcher waits."""
 
+import time
+
 import pytest
 
 from generated import aborted, changed, line_of, log_text, valid_events, without
-from mlaudit._check import watch
 
 EVENTS = valid_events()
 
@@ -19,7 +20,7 @@ def watch(command, tmp_path, monkeypatch):
             with log.open("a") as stream:
                 stream.write(waiting.pop(0))
 
-        monkeypatch.setattr(watch.time, "sleep", write_next)
+        monkeypatch.setattr(time, "sleep", write_next)
         status, output, _ = command("watch", log, *flags)
         return status, output, len(waiting)
 

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 import mlaudit
 from generated import valid_events, write_package
-from mlaudit._rules.bundled import load_schema
+from mlaudit._rules.bundled import DATA, load_schema
 
 NAMES = [
     "=1+1",
@@ -113,7 +113,7 @@ def test_the_official_csv_is_that_of_mlperf_logging(command, tmp_path, usage, ve
 def test_the_official_columns_cover_every_round_of_mlperf_logging():
     from mlperf_logging.benchmark_meta import get_allowed_benchmarks
 
-    layouts = json.loads((Path(mlaudit.__file__).parent / "_summary/official.json").read_bytes())
+    layouts = json.loads((DATA / "published-tables.json").read_bytes())
     rounds = [name for name in mlaudit.ruleset_names() if name.startswith(("training", "hpc"))]
     assert set(layouts) == set(rounds) - {"training-0.5"}
     for name, layout in layouts.items():

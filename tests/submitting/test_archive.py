@@ -188,7 +188,7 @@ def test_no_changed_byte_gives_other_files_unnoticed(packed, data):
         try:
             with unpacked(packed.parent / "changed.tar") as archive:
                 paths = archive.root.glob("*/**/*.*")
-                return None if archive.findings else sorted(path.read_bytes() for path in paths)
+                return None if archive.changes != {} else sorted(path.read_bytes() for path in paths)
         except mlaudit.MlauditError:
             return None
 

@@ -120,10 +120,19 @@ def test_the_choice_is_the_upper_median_of_the_windows(tmp_path_factory, times):
         mlaudit.Run(file=f"result_{index}.txt", valid=bool(minutes), minutes=minutes, start_ms=index)
         for index, minutes in enumerate(times)
     )
-    result = mlaudit.Result(path=".", benchmark=BENCHMARK, division="closed", valid=False, runs=runs[::-1])
+    result = mlaudit.Result(
+        path=".", benchmark=BENCHMARK, division="closed", valid=False, runs=runs[::-1], ruleset=RULESET
+    )
     root = tmp_path_factory.getbasetemp()
-    report = mlaudit.Report(ruleset=RULESET, ruleset_reason=None, root=root, results=(result,), findings=())
+    report = mlaudit.Report(
+        ruleset=RULESET,
+        ruleset_reason=None,
+        root=root,
+        results=(result,),
+        findings=(),
+        rulesets={RULESET: mlaudit.load_ruleset(RULESET)},
+    )
     padded = [minutes or math.inf for minutes in times]
     expected = statistics.median_high(sorted(padded[n : n + 3])[1] for n in range(len(times) - 2))
-    median = select(report, mlaudit.load_ruleset(RULESET)).median
+    median = select(report).median
     assert (median.minutes if median else math.inf) == expected

@@ -16,8 +16,8 @@ from mlaudit._families.dawnbench.export import (
     training_table,
     write_entries,
 )
+from mlaudit._render.export import print_exported
 from mlaudit._render.report_text import print_report
-from mlaudit._render.submitting import print_exported
 from mlaudit._render.terminal import Terminal
 
 from . import options

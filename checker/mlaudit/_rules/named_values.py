@@ -27,7 +27,7 @@ def written_out(formula: str, values: NamedValues, within: tuple[str, ...] = ())
     def definition(reference: re.Match[str]) -> str:
         name = reference[1]
         if name not in values:
-            hint = suggest(name, sorted(values)) if values else "the benchmark has no values"
+            hint = suggest(name, sorted(values)) if values else "only a benchmark's own rules have any"
             raise ValueError(f"there is no values.{name}; {hint}")
         if name in within:
             raise ValueError(f"values.{name} is defined by itself")

@@ -88,7 +88,7 @@ class Target(Struct, frozen=True, eq=False):
         return ", ".join(metric.worded(metric.constraints, settings or {}) for metric in self._metrics)
 
     def goal_worded(self, quality: Quality | None, settings: Settings) -> str:
-        """Leaves out the limits after the goal, which keep a value plausible, unless `quality` breaks one of them."""
+        """Without the later limits, which only keep a value plausible, unless `quality` breaks one."""
         parts = []
         for metric in self._metrics:
             to_the_goal = metric.constraints[: metric.always_worded]

@@ -38,18 +38,20 @@ _Mistake: TypeAlias = tuple[Place, str]
 
 
 def validate(resolved: Resolved) -> None:
+    own = [document for document in resolved.documents if not is_bundled(document.path)]
+    documents = own or resolved.documents
     mistakes = list(_schema_mistakes(resolved.data))
     if not mistakes:
-        mistakes = list(_meaning_mistakes(resolved.data))
+        written = {place for document in documents for place in document.lines}
+        mistakes = list(_meaning_mistakes(resolved.data, written))
     if mistakes:
-        errors = [_author(resolved.documents, place).error(place, problem) for place, problem in mistakes]
+        errors = [_author(documents, place).error(place, problem) for place, problem in mistakes]
         raise RuleFileError("\n".join(unique(map(str, errors))[:_MOST_SHOWN]))
 
 
-def _author(documents: tuple[Document, ...], place: Place) -> Document:
-    """The newest of the user's files that says most about that place."""
-    own = [document for document in documents if not is_bundled(document.path)]
-    return max(own or documents, key=lambda document: len(document.known_part(place)))
+def _author(documents: Iterable[Document], place: Place) -> Document:
+    """The newest file that says most about that place."""
+    return max(documents, key=lambda document: len(document.known_part(place)))
 
 
 def _schema_mistakes(data: dict[str, Any]) -> Iterator[_Mistake]:
@@ -75,7 +77,8 @@ def _in_our_words(error: ValidationError) -> Iterator[_Mistake]:
         yield place, schema.get("x-problem", error.message[-300:])
 
 
-def _meaning_mistakes(data: dict[str, Any]) -> Iterator[_Mistake]:
+def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[_Mistake]:
+    """`written` are the places in the user's own files."""
     suite = as_spec(data, RulesetSpec)
     for code, severity in suite.severities.items():
         if code not in CODES:
@@ -85,15 +88,20 @@ def _meaning_mistakes(data: dict[str, Any]) -> Iterator[_Mistake]:
     for name, benchmark in suite.benchmarks.items():
         place: Place = ("benchmarks", name)
         yield from _run_count_mistakes(place, benchmark)
-        event_rules = {**_event_rules((), data), **_event_rules(place, data["benchmarks"][name])}
-        keys = {str(rule_place[-1]) for rule_place in event_rules}
+        shared_rules = _event_rules((), data)
+        own_rules = _event_rules(place, data["benchmarks"][name])
+        keys = {str(rule_place[-1]) for rule_place in (*shared_rules, *own_rules)}
         keys.add(as_spec(benchmark.target, TargetSpec).key)
         scope = _Scope(sorted(keys), benchmark.values)
-        # A wrong value would be reported again at each place that uses it.
-        if wrong_values := list(scope.value_mistakes((*place, "values"))):
+        # An inherited value matters only where it is still used.
+        names = [each for each in benchmark.values if (*place, "values", each) in written]
+        if wrong_values := list(scope.value_mistakes((*place, "values"), names)):
             yield from wrong_values
-            continue
-        for rule_place, rule in event_rules.items():
+            continue  # they would be reported again at each place that uses them
+        # Shared rules also judge a log whose benchmark is unknown, so they have no values.
+        for rule_place, rule in shared_rules.items():
+            yield from scope._replace(values={}).event_mistakes(rule_place, rule)
+        for rule_place, rule in own_rules.items():
             yield from scope.event_mistakes(rule_place, rule)
         yield from scope.target_mistakes((*place, "target"), benchmark.target)
         yield from scope.target_mistakes((*place, "open_target"), benchmark.open_target)
@@ -123,8 +131,8 @@ class _Scope(NamedTuple):
     keys: list[str]
     values: NamedValues
 
-    def value_mistakes(self, place: Place) -> Iterator[_Mistake]:
-        for name in self.values:
+    def value_mistakes(self, place: Place, names: Iterable[str]) -> Iterator[_Mistake]:
+        for name in names:
             if not re.fullmatch(r"\w+", name):
                 yield (*place, name), "a name has only letters, digits and _"
             else:

@@ -136,9 +136,8 @@ def copy_runs(runs: Sequence[Candidate], folder: Path) -> None:
     names = sorted(os.listdir(folder))
     taken = [name for name in names if is_log_name(name) or name in (POWER_FOLDER, SCALING_FILE)]
     if taken:
-        raise MlauditError(
-            f"{folder} already has {join_words(taken, most=3)}; nothing is overwritten, so name another folder"
-        )
+        found = join_words(taken, most=3)
+        raise MlauditError(f"{folder} already has {found}; nothing is overwritten, so name another folder")
     with tempfile.TemporaryDirectory(prefix=".mlaudit-", dir=folder) as name:
         scratch = Path(name)
         for number, candidate in enumerate(runs):

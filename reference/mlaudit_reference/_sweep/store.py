@@ -14,7 +14,7 @@ from typing import Any
 
 import mlaudit
 from mlaudit import MlauditError
-from mlaudit.toolkit import format_value, replace_file
+from mlaudit.toolkit import format_value, read_json_object, replace_file
 
 from .._job import RULESET
 from .._package import SAME_MACHINE, described_system

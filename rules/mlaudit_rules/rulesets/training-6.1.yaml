@@ -33,14 +33,15 @@ benchmarks:
     runs: 10
     target: {at_least: 0.75, range: [0, 1]}
     values:
-      eval_interval: ceil(2290835.423 / global_batch_size) * global_batch_size  # 0.1% of the data
+      eval_steps: ceil(2290835.423 / global_batch_size)  # 0.1% of the data
+      eval_interval: values.eval_steps * global_batch_size
       unevaluated: floor((4480 * global_batch_size + 135331840) / 3)
       lowest_rate: 0.5e-6 * global_batch_size / 8192
       highest_rate: 1.5e-6 * global_batch_size / 8192
     schedule:
       multiple_of: values.eval_interval
       every: values.eval_interval
-      first: ceil(values.unevaluated / values.eval_interval) * values.eval_interval
+      first: ceil(values.unevaluated / values.eval_interval) * values.eval_steps * global_batch_size
       binding: [first, multiple_of]
     common:
       train_samples: {equals: 2290835423}

@@ -1,0 +1,303 @@
+deviation: trimmed
+runs_until: 2021-06
+scaling: stored
+seeds: distinct
+severities: {convergence-too-fast: warning, convergence-unknown: warning, duplicate-run: warning, no-reference-point: warning,
+  system-field: error, target-off-clock: warning}
+title: MLPerf Training 1.0
+common:
+  submission_benchmark: {}
+  submission_division:
+    one_of: [closed, open]
+  submission_org:
+    none_of: ['']
+  submission_platform:
+    none_of: ['']
+  submission_status:
+    one_of: [cloud, onprem, preview, research]
+  cache_clear:
+    count: 1+
+    written:
+      none_of: [false]
+      help: flush the page cache or restart before each run
+  init_start:
+    count: 1+
+    before: [init_stop, run_start]
+  init_stop:
+    after: [init_start]
+    before: [run_start]
+    within: {of: init_start, minutes: 30}
+  run_start:
+    after: [init_stop]
+  run_stop:
+    after: [run_start]
+    metadata: [status]
+  block_start:
+    count: 1+
+    or: epoch_start
+    after: [run_start]
+    metadata: [epoch_count]
+    fields:
+      epoch_count: {above: 0, needs: first_epoch_num}
+  block_stop:
+    count: 1+
+    or: epoch_stop
+    metadata: [first_epoch_num]
+  epoch_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num]
+  epoch_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num]
+  eval_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num]
+  eval_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num]
+  train_samples:
+    none_of: ['']
+    hyperparameter: false
+  eval_samples:
+    none_of: ['']
+    hyperparameter: false
+closed:
+  gradient_accumulation_steps: {above: 0}
+benchmarks:
+  bert:
+    title: Language modelling
+    runs: 10
+    target: {better: higher, at_least: 0.72, below: 1}
+    convergence:
+      axis: epoch_num
+      fallback: {key: train_samples, below: 100000}
+    closed:
+      eval_samples:
+        written: {at_least: 10000}
+      global_batch_size: {}
+      num_warmup_steps: {}
+      start_warmup_step: {}
+      opt_base_learning_rate: {}
+      opt_epsilon: {}
+      opt_lamb_beta_1: {}
+      opt_lamb_beta_2: {}
+      opt_lamb_weight_decay_rate: {}
+      opt_learning_rate_training_steps: {}
+      opt_learning_rate_warmup_steps: {}
+    open_target: {below: 1}
+    schedule: {every: floor(0.05 * (230.23 * global_batch_size + 3000000) / 25000) * 25000, from: 100000, tolerance: 'max(4
+        * global_batch_size, 5000)'}
+  dlrm:
+    title: Recommendation
+    runs: 5
+    target: {better: higher, at_least: 0.8025, below: 1}
+    convergence: {axis: epoch_num}
+    closed:
+      eval_samples:
+        written: {equals: 89137319, tolerance: 1}
+      global_batch_size: {}
+      lr_decay_start_steps: {}
+      opt_base_learning_rate: {}
+      opt_learning_rate_warmup_steps: {}
+      sgd_opt_base_learning_rate: {}
+      sgd_opt_learning_rate_decay_poly_power: {equals: 2}
+      sgd_opt_learning_rate_decay_steps: {}
+    open_target: {below: 1}
+    schedule: {every: 0.05, tolerance: 0.005}
+  maskrcnn:
+    title: Object detection, heavy weight
+    aliases: [mask]
+    runs: 5
+    target:
+      metrics:
+        BBOX: {better: higher, at_least: 0.377, below: 1}
+        SEGM: {better: higher, at_least: 0.339, below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 1}
+    closed:
+      global_batch_size: {above: 0}
+      max_image_size:
+        at_least: 0
+        written: {equals: 1333}
+      min_image_size:
+        at_least: 0
+        written: {equals: 800}
+      num_image_candidates: {multiple_of: 1000}
+      opt_base_learning_rate: {multiple_of: 0.02}
+      opt_learning_rate_decay_factor: {equals: 0.1}
+      opt_learning_rate_decay_steps:
+        length: 2
+        written: {satisfies: '(value[0] * global_batch_size / 96000 + 0.02) % 1 < 0.04 and abs(value[1] - value[0]
+            * 4 / 3) < 2', means: '60000 and 80000, times 16 / global_batch_size and a whole number of tenths'}
+      opt_learning_rate_warmup_factor: {above: 0}
+      opt_learning_rate_warmup_steps: {at_least: 0}
+    open_target:
+      metrics:
+        BBOX: {better: higher, below: 1}
+        SEGM: {better: higher, below: 1}
+  minigo:
+    title: Reinforcement learning
+    runs: 10
+    target: {better: higher, at_least: 0.5, below: 1, off_clock: true}
+    convergence: {axis: epoch_num}
+    closed:
+      block_start: {replace: true, count: 1+, or: epoch_start}
+      block_stop:
+        metadata: []
+      train_samples: {count: any}
+      eval_samples: {count: any}
+      actual_selfplay_games_per_generation: {count: 1+, at_least: 8192, hyperparameter: false}
+      min_selfplay_games_per_generation: {equals: 8192}
+      lr_boundaries: {}
+      lr_rates: {}
+      train_batch_size: {}
+    open_target: {below: 1}
+  resnet:
+    title: Image classification
+    runs: 5
+    target: {better: higher, at_least: 0.759, below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 4, from: 4}
+    values: {is_allowed_decay: whole(log2(value / 1e-4))}
+    closed:
+      train_samples:
+        written: {equals: 1281167, tolerance: global_batch_size}
+      global_batch_size: {above: 0}
+      opt_name:
+        one_of: [lars, sgd]
+      lars_epsilon:
+        when: {opt_name: lars}
+        equals: 0
+      lars_opt_base_learning_rate:
+        when: {opt_name: lars}
+      lars_opt_end_learning_rate:
+        when: {opt_name: lars}
+        equals: 0.0001
+      lars_opt_learning_rate_decay_poly_power:
+        when: {opt_name: lars}
+        equals: 2
+      lars_opt_learning_rate_decay_steps:
+        when: {opt_name: lars}
+      lars_opt_learning_rate_warmup_epochs:
+        when: {opt_name: lars}
+      lars_opt_momentum:
+        when: {opt_name: lars}
+        written: {satisfies: global_batch_size >= 32000 or abs(value - 0.9) < 1e-6, means: 0.9 below a batch of
+            32k}
+      lars_opt_weight_decay:
+        when: {opt_name: lars}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
+      model_bn_span:
+        when: {opt_name: sgd}
+      opt_learning_rate_warmup_epochs:
+        when: {opt_name: sgd}
+      sgd_opt_base_learning_rate:
+        when: {opt_name: sgd}
+        multiple_of: 0.001
+      sgd_opt_end_learning_rate:
+        when: {opt_name: sgd}
+        equals: 0.0001
+      sgd_opt_learning_rate_decay_poly_power:
+        when: {opt_name: sgd}
+        written: {equals: 2}
+      sgd_opt_learning_rate_decay_steps:
+        when: {opt_name: sgd}
+      sgd_opt_momentum:
+        when: {opt_name: sgd}
+        written: {equals: 0.9}
+      sgd_opt_weight_decay:
+        when: {opt_name: sgd}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
+    open_target: {below: 1}
+  rnnt:
+    title: Speech recognition
+    runs: 10
+    target: {better: lower, at_most: 0.058, above: 0}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 1}
+    closed:
+      eval_samples: {equals: 2703}
+      global_batch_size: {}
+      data_spec_augment_freq_max: {equals: 20}
+      data_spec_augment_freq_min: {equals: 0}
+      data_spec_augment_freq_n: {equals: 2}
+      data_spec_augment_time_max: {equals: 0.03}
+      data_spec_augment_time_min: {equals: 0}
+      data_spec_augment_time_n: {equals: 10}
+      data_speed_perturbaton_max: {equals: 1.15}
+      data_speed_perturbaton_min: {equals: 0.85}
+      data_train_max_duration: {}
+      data_train_num_buckets: {equals: 6}
+      eval_max_prediction_symbols: {equals: 300}
+      model_eval_ema_factor: {}
+      model_weights_initialization_scale: {}
+      opt_name: {equals: lamb}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm:
+        one_of: [1, .inf]
+      opt_lamb_beta_1: {}
+      opt_lamb_beta_2: {}
+      opt_lamb_epsilon: {equals: 1.0e-09}
+      opt_lamb_learning_rate_decay_poly_power: {}
+      opt_lamb_learning_rate_hold_epochs: {}
+      opt_lamb_learning_rate_min: {equals: 1.0e-05}
+      opt_learning_rate_alt_decay_func: {equals: true}
+      opt_learning_rate_alt_warmup_func: {equals: true}
+      opt_learning_rate_warmup_epochs: {}
+      opt_weight_decay: {equals: 0.001}
+      weights_initialization:
+        each_once:
+          tensor: ['{pre,post,dec}_rnn', pred_embed, 'joint_{pred,enc,net}']
+  ssd:
+    title: Object detection, light weight
+    runs: 5
+    target: {better: higher, at_least: 0.23, below: 1}
+    convergence: {axis: epoch_num}
+    closed:
+      global_batch_size: {}
+      max_samples:
+        one_of: [1, 50]
+      model_bn_span: {at_least: 1}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_boundary_epochs: {satisfies: 'whole(value[1] / 5)', means: a second boundary that
+          is a multiple of 5}
+      opt_learning_rate_warmup_factor: {at_least: 0}
+      opt_learning_rate_warmup_steps: {at_least: 1}
+      opt_weight_decay: {}
+    open_target: {below: 1}
+  unet3d:
+    title: Medical image segmentation
+    runs: 40
+    drop: 4
+    target: {at_least: 0.908}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    values: {padded_epoch: ceil(168 / global_batch_size) * global_batch_size}
+    schedule: {every: 20, tolerance: 20.5 - floor(20 * 168 / values.padded_epoch)}
+    closed:
+      train_samples: {equals: 168}
+      eval_samples: {equals: 42}
+      seed: {hyperparameter: false}
+      global_batch_size: {}
+      opt_name: {}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_boundary_epochs: {}
+      opt_learning_rate_decay_factor: {}
+      opt_learning_rate_warmup_epochs: {at_least: 0}
+      opt_momentum: {}
+      opt_weight_decay: {}
+      oversampling:
+        written: {equals: 0.4}
+      training_input_shape:
+        written: {satisfies: 'value[0] == value[1] == value[2] == 128', means: 128 on each side}
+      validation_input_shape:
+        written: {satisfies: 'value[0] == value[1] == value[2] == 128', means: 128 on each side}
+      validation_overlap:
+        written: {equals: 0.5}

@@ -1,0 +1,321 @@
+deviation: trimmed
+runs_until: 2023-06
+scaling: computed
+seeds: distinct
+severities: {convergence-too-fast: warning, convergence-unknown: warning, duplicate-run: warning, no-reference-point: warning,
+  system-field: error, target-off-clock: warning}
+title: MLPerf Training 3.0
+common:
+  submission_benchmark: {}
+  submission_division:
+    one_of: [closed, open]
+  submission_org:
+    none_of: ['']
+  submission_platform:
+    none_of: ['']
+  submission_status:
+    one_of: [cloud, onprem, preview, research]
+  cache_clear:
+    count: 1+
+    written:
+      none_of: [false]
+      help: flush the page cache or restart before each run
+  init_start:
+    count: 1+
+    before: [init_stop, run_start]
+  init_stop:
+    after: [init_start]
+    before: [run_start]
+    within: {of: init_start, minutes: 30}
+  run_start:
+    after: [init_stop]
+  run_stop:
+    after: [run_start]
+    metadata: [status]
+  block_start:
+    count: 1+
+    or: epoch_start
+    after: [run_start]
+    metadata: [epoch_count]
+    fields:
+      epoch_count: {above: 0, needs: first_epoch_num}
+  block_stop:
+    count: 1+
+    or: epoch_stop
+    metadata: [first_epoch_num]
+  epoch_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num]
+  epoch_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num]
+  eval_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num]
+  eval_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num]
+  train_samples:
+    none_of: ['']
+    hyperparameter: false
+  eval_samples:
+    none_of: ['']
+    hyperparameter: false
+closed:
+  gradient_accumulation_steps: {above: 0}
+open:
+  init_stop:
+    within: {of: init_start, minutes: 240}
+benchmarks:
+  bert:
+    title: Language modelling
+    runs: 10
+    target: {better: higher, at_least: 0.72, below: 1}
+    convergence:
+      axis: epoch_num
+      fallback: {key: train_samples, below: 100000}
+    closed:
+      eval_samples:
+        written: {at_least: 10000}
+      global_batch_size: {}
+      num_warmup_steps: {}
+      start_warmup_step: {}
+      opt_base_learning_rate: {}
+      opt_lamb_beta_1: {}
+      opt_lamb_beta_2: {}
+      opt_lamb_weight_decay_rate: {}
+      opt_learning_rate_training_steps: {}
+      opt_learning_rate_warmup_steps: {}
+      opt_lamb_epsilon: {severity: warning}
+    open_target: {below: 1}
+    schedule: {every: floor(0.05 * (230.23 * global_batch_size + 3000000) / 25000) * 25000, from: 100000, tolerance: 'max(4
+        * global_batch_size, 5000)'}
+  dlrm_dcnv2:
+    title: Recommendation
+    runs: 10
+    target: {better: higher, at_least: 0.80275, at_most: 1}
+    open_target: {at_most: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.005}
+    closed:
+      train_samples:
+        written: {equals: 4195197692, tolerance: 20 * global_batch_size}
+      eval_samples: {equals: 89137319}
+      global_batch_size: {}
+      opt_name: {equals: adagrad}
+      opt_adagrad_epsilon: {equals: 1.0e-08}
+      opt_adagrad_initial_accumulator_value: {equals: 0}
+      opt_adagrad_learning_rate_decay: {equals: 0}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_start_step: {equals: 0}
+      opt_learning_rate_decay_steps: {equals: 0}
+      opt_learning_rate_warmup_steps: {equals: 0}
+      opt_weight_decay: {equals: 0}
+  gpt3:
+    title: Large language model pretraining
+    runs: 3
+    target: {better: lower, at_most: 2.69, above: 2.6}
+    convergence: {axis: epoch_num}
+    values: {reference_batch: 1536}
+    schedule: {every: 24576 * 2048, tolerance: global_batch_size * 2048}
+    closed:
+      global_batch_size: {}
+      init_checkpoint_step:
+        above: 0
+        written: {formula: 4000 * values.reference_batch / global_batch_size, tolerance: 1}
+      max_sequence_length: {equals: 2048}
+      opt_name: {equals: adam}
+      opt_adam_beta_1: {equals: 0.9}
+      opt_adam_beta_2: {equals: 0.95}
+      opt_adam_epsilon: {equals: 1.0e-08}
+      opt_base_learning_rate:
+        one_of: [2.0e-05, 3.0e-05]
+        written: {satisfies: global_batch_size < 4096 if value < 2.5e-5 else global_batch_size > 3072, means: '2e-05
+            up to a batch of 3072, and 3e-05 from 4096'}
+      opt_end_learning_rate:
+        written: {satisfies: value == 0.1 or abs(value / opt_base_learning_rate - 0.1) < 1e-6, means: a tenth of
+            opt_base_learning_rate}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps:
+        written: {formula: 108600 * values.reference_batch / global_batch_size, tolerance: 270 * values.reference_batch
+            / global_batch_size}
+      opt_learning_rate_warmup_steps:
+        written: {formula: 265 * values.reference_batch / global_batch_size, tolerance: 2}
+      opt_weight_decay:
+        count: any
+        written: {equals: 0.1}
+  maskrcnn:
+    title: Object detection, heavy weight
+    aliases: [mask]
+    runs: 5
+    target:
+      metrics:
+        BBOX: {better: higher, at_least: 0.377, below: 1}
+        SEGM: {better: higher, at_least: 0.339, below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 1}
+    closed:
+      global_batch_size: {above: 0}
+      max_image_size:
+        at_least: 0
+        written: {equals: 1333}
+      min_image_size:
+        at_least: 0
+        written: {equals: 800}
+      num_image_candidates: {multiple_of: 1000}
+      opt_base_learning_rate: {satisfies: whole(value / 0.02) or (global_batch_size < 16 and whole(0.02 / value)),
+        means: 'a multiple of 0.02, or for a batch under 16 a whole fraction of it'}
+      opt_learning_rate_decay_factor: {equals: 0.1}
+      opt_learning_rate_decay_steps:
+        length: 2
+        written: {satisfies: '(value[0] * global_batch_size / 96000 + 0.02) % 1 < 0.04 and abs(value[1] - value[0]
+            * 4 / 3) < 2', means: '60000 and 80000, times 16 / global_batch_size and a whole number of tenths'}
+      opt_learning_rate_warmup_factor: {above: 0}
+      opt_learning_rate_warmup_steps: {at_least: 0}
+    open_target:
+      metrics:
+        BBOX: {better: higher, below: 1}
+        SEGM: {better: higher, below: 1}
+  resnet:
+    title: Image classification
+    runs: 5
+    target: {better: higher, at_least: 0.759, below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 4, from: 4}
+    values: {is_allowed_decay: whole(log2(value / 1e-4))}
+    closed:
+      train_samples:
+        written: {equals: 1281167, tolerance: global_batch_size}
+      global_batch_size: {above: 0}
+      opt_name:
+        one_of: [lars, sgd]
+      lars_epsilon:
+        when: {opt_name: lars}
+        equals: 0
+      lars_opt_base_learning_rate:
+        when: {opt_name: lars}
+      lars_opt_end_learning_rate:
+        when: {opt_name: lars}
+        equals: 0.0001
+      lars_opt_learning_rate_decay_poly_power:
+        when: {opt_name: lars}
+        equals: 2
+      lars_opt_learning_rate_decay_steps:
+        when: {opt_name: lars}
+      lars_opt_learning_rate_warmup_epochs:
+        when: {opt_name: lars}
+      lars_opt_momentum:
+        when: {opt_name: lars}
+        written: {satisfies: global_batch_size >= 32000 or abs(value - 0.9) < 1e-6, means: 0.9 below a batch of
+            32k}
+      lars_opt_weight_decay:
+        when: {opt_name: lars}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
+      model_bn_span:
+        when: {opt_name: sgd}
+      opt_learning_rate_warmup_epochs:
+        when: {opt_name: sgd}
+      sgd_opt_base_learning_rate:
+        when: {opt_name: sgd}
+        multiple_of: 0.001
+      sgd_opt_end_learning_rate:
+        when: {opt_name: sgd}
+        equals: 0.0001
+      sgd_opt_learning_rate_decay_poly_power:
+        when: {opt_name: sgd}
+        written: {equals: 2}
+      sgd_opt_learning_rate_decay_steps:
+        when: {opt_name: sgd}
+      sgd_opt_momentum:
+        when: {opt_name: sgd}
+        written: {equals: 0.9}
+      sgd_opt_weight_decay:
+        when: {opt_name: sgd}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
+    open_target: {below: 1}
+  rnnt:
+    title: Speech recognition
+    runs: 10
+    target: {better: lower, at_most: 0.058, above: 0}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 1}
+    closed:
+      eval_samples: {equals: 2703}
+      global_batch_size: {}
+      data_spec_augment_freq_max: {equals: 20}
+      data_spec_augment_freq_min: {equals: 0}
+      data_spec_augment_freq_n: {equals: 2}
+      data_spec_augment_time_max: {equals: 0.03}
+      data_spec_augment_time_min: {equals: 0}
+      data_spec_augment_time_n: {equals: 10}
+      data_speed_perturbaton_max: {equals: 1.15}
+      data_speed_perturbaton_min: {equals: 0.85}
+      data_train_max_duration: {}
+      data_train_num_buckets: {type: integer}
+      eval_max_prediction_symbols: {equals: 300}
+      model_eval_ema_factor: {}
+      opt_name: {equals: lamb}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm:
+        one_of: [1, .inf]
+      opt_lamb_beta_1: {}
+      opt_lamb_beta_2: {}
+      opt_lamb_epsilon: {equals: 1.0e-09}
+      opt_lamb_learning_rate_decay_poly_power: {}
+      opt_lamb_learning_rate_hold_epochs: {}
+      opt_lamb_learning_rate_min: {equals: 1.0e-05}
+      opt_learning_rate_alt_decay_func: {equals: true}
+      opt_learning_rate_alt_warmup_func: {equals: true}
+      opt_learning_rate_warmup_epochs: {}
+      opt_weight_decay: {equals: 0.001}
+  ssd:
+    title: Object detection, light weight
+    runs: 5
+    target: {better: higher, at_least: 0.34, below: 1}
+    convergence: {axis: epoch_num}
+    closed:
+      global_batch_size: {}
+      opt_base_learning_rate: {at_least: 0}
+      opt_learning_rate_warmup_factor: {at_least: 0}
+      opt_weight_decay: {equals: 0}
+      opt_name: {equals: adam}
+      opt_learning_rate_warmup_epochs: {at_least: 0}
+    open_target: {below: 1}
+    schedule: {every: 1}
+  unet3d:
+    title: Medical image segmentation
+    runs: 40
+    drop: 4
+    target: {at_least: 0.908}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    values: {padded_epoch: ceil(168 / global_batch_size) * global_batch_size}
+    schedule: {every: 20, tolerance: 20.5 - floor(20 * 168 / values.padded_epoch)}
+    closed:
+      train_samples: {equals: 168}
+      eval_samples: {equals: 42}
+      seed: {hyperparameter: false}
+      global_batch_size: {}
+      opt_name: {}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_boundary_epochs: {}
+      opt_learning_rate_decay_factor: {}
+      opt_learning_rate_warmup_epochs: {at_least: 0}
+      opt_momentum: {}
+      opt_weight_decay: {}
+      oversampling:
+        written: {equals: 0.4}
+      training_input_shape:
+        written: {satisfies: 'value[0] == value[1] == value[2] == 128', means: 128 on each side}
+      validation_input_shape:
+        written: {satisfies: 'value[0] == value[1] == value[2] == 128', means: 128 on each side}
+      validation_overlap:
+        written: {equals: 0.5}

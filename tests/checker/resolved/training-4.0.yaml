@@ -1,0 +1,345 @@
+deviation: trimmed
+runs_until: 2024-06
+scaling: computed
+seeds: distinct
+severities: {convergence-too-fast: warning, convergence-unknown: warning, duplicate-run: warning, no-reference-point: warning,
+  system-field: error, target-off-clock: warning}
+title: MLPerf Training 4.0
+common:
+  submission_benchmark: {}
+  submission_division:
+    one_of: [closed, open]
+  submission_org:
+    none_of: ['']
+  submission_platform:
+    none_of: ['']
+  submission_status:
+    one_of: [cloud, onprem, preview, research]
+  cache_clear:
+    count: 1+
+    written:
+      none_of: [false]
+      help: flush the page cache or restart before each run
+  init_start:
+    count: 1+
+    before: [init_stop, run_start]
+  init_stop:
+    after: [init_start]
+    before: [run_start]
+    within: {of: init_start, minutes: 30}
+  run_start:
+    after: [init_stop]
+  run_stop:
+    after: [run_start]
+    metadata: [status]
+  block_start:
+    count: 1+
+    or: epoch_start
+    after: [run_start]
+    metadata: [epoch_count or samples_count]
+    fields:
+      epoch_count: {above: 0, needs: first_epoch_num}
+      samples_count: {at_least: 0}
+  block_stop:
+    count: 1+
+    or: epoch_stop
+    metadata: [first_epoch_num or samples_count]
+  epoch_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num]
+  epoch_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num]
+  eval_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num or samples_count]
+  eval_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num or samples_count]
+  train_samples:
+    none_of: ['']
+    hyperparameter: false
+  eval_samples:
+    none_of: ['']
+    hyperparameter: false
+closed:
+  gradient_accumulation_steps: {above: 0}
+open:
+  init_stop:
+    within: {of: init_start, minutes: 240}
+benchmarks:
+  bert:
+    title: Language modelling
+    runs: 10
+    target: {better: higher, at_least: 0.72, below: 1}
+    convergence:
+      axis: epoch_num
+      fallback: {key: train_samples, below: 100000}
+    closed:
+      eval_samples:
+        written: {at_least: 10000}
+      global_batch_size: {}
+      num_warmup_steps: {}
+      start_warmup_step: {}
+      opt_base_learning_rate: {}
+      opt_lamb_beta_1: {}
+      opt_lamb_beta_2: {}
+      opt_lamb_weight_decay_rate: {}
+      opt_learning_rate_training_steps: {}
+      opt_learning_rate_warmup_steps: {}
+      opt_lamb_epsilon: {severity: error}
+    open_target: {below: 1}
+    schedule: {every: floor(0.05 * (230.23 * global_batch_size + 3000000) / 25000) * 25000, from: 100000, tolerance: 'max(4
+        * global_batch_size, 5000)'}
+  dlrm_dcnv2:
+    title: Recommendation
+    runs: 10
+    target: {better: higher, at_least: 0.80275, at_most: 1}
+    open_target: {at_most: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.005}
+    closed:
+      train_samples:
+        written: {equals: 4195197692, tolerance: 20 * global_batch_size}
+      eval_samples: {equals: 89137319}
+      global_batch_size: {}
+      opt_name: {equals: adagrad}
+      opt_adagrad_epsilon: {equals: 1.0e-08}
+      opt_adagrad_initial_accumulator_value: {equals: 0}
+      opt_adagrad_learning_rate_decay: {equals: 0}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_start_step: {equals: 0}
+      opt_learning_rate_decay_steps: {equals: 0}
+      opt_learning_rate_warmup_steps: {equals: 0}
+      opt_weight_decay: {equals: 0}
+  gnn:
+    title: Graph node classification
+    runs: 10
+    target: {better: higher, at_least: 0.72, below: 1}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.0125}
+    closed:
+      train_samples:
+        written: {equals: 94605581}
+      eval_samples:
+        written: {equals: 788379}
+      global_batch_size: {above: 0}
+      opt_name: {equals: adam}
+      opt_base_learning_rate: {at_least: 0}
+  gpt3:
+    title: Large language model pretraining
+    runs: 3
+    target: {better: lower, at_most: 2.69, above: 2.6}
+    convergence: {axis: epoch_num}
+    values: {reference_batch: 1536}
+    schedule: {every: 24576 * 2048, tolerance: global_batch_size * 2048}
+    closed:
+      global_batch_size: {}
+      init_checkpoint_step:
+        above: 0
+        written: {formula: 4000 * values.reference_batch / global_batch_size, tolerance: 1}
+      max_sequence_length: {equals: 2048}
+      opt_name: {equals: adam}
+      opt_adam_beta_1: {equals: 0.9}
+      opt_adam_beta_2: {equals: 0.95}
+      opt_adam_epsilon: {equals: 1.0e-08}
+      opt_base_learning_rate:
+        one_of: [2.0e-05, 3.0e-05]
+        written: {satisfies: global_batch_size < 4096 if value < 2.5e-5 else global_batch_size > 3072, means: '2e-05
+            up to a batch of 3072, and 3e-05 from 4096'}
+      opt_end_learning_rate:
+        written: {satisfies: value == 0.1 or abs(value / opt_base_learning_rate - 0.1) < 1e-6, means: a tenth of
+            opt_base_learning_rate}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps:
+        written: {formula: 108600 * values.reference_batch / global_batch_size, tolerance: 270 * values.reference_batch
+            / global_batch_size}
+      opt_learning_rate_warmup_steps:
+        written: {formula: 265 * values.reference_batch / global_batch_size, tolerance: 2}
+      opt_weight_decay:
+        count: any
+        written: {equals: 0.1}
+    open:
+      global_batch_size: {}
+      gradient_accumulation_steps: {above: 0}
+      init_checkpoint_step: {above: 0}
+      max_sequence_length: {equals: 2048}
+      opt_name: {equals: adam}
+      opt_adam_beta_1: {equals: 0.9}
+      opt_adam_beta_2: {equals: 0.95}
+      opt_adam_epsilon: {equals: 1.0e-08}
+      opt_base_learning_rate:
+        one_of: [2.0e-05, 3.0e-05]
+      opt_end_learning_rate: {}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+  llama2_70b_lora:
+    title: Large language model fine-tuning
+    runs: 10
+    target: {better: lower, at_most: 0.925, above: 0}
+    open_target:
+      below: 1
+      axes: [epoch_num]
+    values: {eval_interval: 384}
+    schedule: {every: values.eval_interval, first: (floor(0.125 * global_batch_size + 2) + 1) * ceil(values.eval_interval
+        / global_batch_size) * global_batch_size, tolerance: global_batch_size}
+    closed:
+      train_samples:
+        written: {equals: 3901}
+      eval_samples:
+        written: {equals: 173}
+      global_batch_size: {}
+      gradient_accumulation_steps:
+        replace: true
+        written: {above: 0}
+      lora_alpha:
+        written: {equals: 32}
+      lora_dropout:
+        count: any
+        written: {equals: 0.1}
+      lora_rank: {equals: 16}
+      opt_adamw_weight_decay:
+        written: {equals: 0.0001}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm:
+        written: {equals: 0.3}
+      opt_learning_rate_training_steps: {}
+  resnet:
+    title: Image classification
+    runs: 5
+    target: {better: higher, at_least: 0.759, below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 4, from: 4}
+    values: {is_allowed_decay: whole(log2(value / 1e-4))}
+    closed:
+      train_samples:
+        written: {equals: 1281167, tolerance: global_batch_size}
+      global_batch_size: {above: 0}
+      opt_name:
+        one_of: [lars, sgd]
+      lars_epsilon:
+        when: {opt_name: lars}
+        equals: 0
+      lars_opt_base_learning_rate:
+        when: {opt_name: lars}
+      lars_opt_end_learning_rate:
+        when: {opt_name: lars}
+        equals: 0.0001
+      lars_opt_learning_rate_decay_poly_power:
+        when: {opt_name: lars}
+        equals: 2
+      lars_opt_learning_rate_decay_steps:
+        when: {opt_name: lars}
+      lars_opt_learning_rate_warmup_epochs:
+        when: {opt_name: lars}
+      lars_opt_momentum:
+        when: {opt_name: lars}
+        written: {satisfies: global_batch_size >= 32000 or abs(value - 0.9) < 1e-6, means: 0.9 below a batch of
+            32k}
+      lars_opt_weight_decay:
+        when: {opt_name: lars}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
+      model_bn_span:
+        when: {opt_name: sgd}
+      opt_learning_rate_warmup_epochs:
+        when: {opt_name: sgd}
+      sgd_opt_base_learning_rate:
+        when: {opt_name: sgd}
+        multiple_of: 0.001
+      sgd_opt_end_learning_rate:
+        when: {opt_name: sgd}
+        equals: 0.0001
+      sgd_opt_learning_rate_decay_poly_power:
+        when: {opt_name: sgd}
+        written: {equals: 2}
+      sgd_opt_learning_rate_decay_steps:
+        when: {opt_name: sgd}
+      sgd_opt_momentum:
+        when: {opt_name: sgd}
+        written: {equals: 0.9}
+      sgd_opt_weight_decay:
+        when: {opt_name: sgd}
+        satisfies: values.is_allowed_decay
+        means: 0.0001 times a power of 2
+    open_target: {below: 1}
+  ssd:
+    title: Object detection, light weight
+    runs: 5
+    target: {better: higher, at_least: 0.34, below: 1}
+    convergence: {axis: epoch_num}
+    closed:
+      global_batch_size: {}
+      opt_base_learning_rate: {at_least: 0}
+      opt_learning_rate_warmup_factor: {at_least: 0}
+      opt_weight_decay: {equals: 0}
+      opt_name: {equals: adam}
+      opt_learning_rate_warmup_epochs: {at_least: 0}
+    open_target: {below: 1}
+    schedule: {every: 1}
+  stable_diffusion:
+    title: Text to image
+    runs: 10
+    target:
+      metrics:
+        FID: {better: lower, at_least: 0, at_most: 90}
+        CLIP: {better: higher, at_least: 0.15, at_most: 1}
+      named_by: metric
+      evaluations: 2
+      off_clock: true
+    open_target:
+      metrics:
+        FID: {better: lower, at_least: 0}
+        CLIP: {better: higher, at_most: 1}
+    convergence: {axis: samples_count}
+    schedule: {multiple_of: 512000, tolerance: global_batch_size}
+    closed:
+      global_batch_size: {count: 1+, at_least: 0}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.999}
+      opt_adamw_epsilon: {equals: 1.0e-08}
+      opt_adamw_weight_decay: {equals: 0.01}
+      opt_base_learning_rate: {at_least: 0}
+      opt_learning_rate_warmup_steps: {at_least: 0}
+      train_samples:
+        written: {equals: 6513144}
+      eval_samples:
+        written: {equals: 30000}
+  unet3d:
+    title: Medical image segmentation
+    runs: 40
+    drop: 4
+    target: {at_least: 0.908}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    values: {padded_epoch: ceil(168 / global_batch_size) * global_batch_size}
+    schedule: {every: 20 * 168, tolerance: values.padded_epoch}
+    closed:
+      train_samples: {equals: 168}
+      eval_samples: {equals: 42}
+      seed: {hyperparameter: false}
+      global_batch_size: {}
+      opt_name: {}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_boundary_epochs: {}
+      opt_learning_rate_decay_factor: {}
+      opt_learning_rate_warmup_epochs: {at_least: 0}
+      opt_momentum: {}
+      opt_weight_decay: {}
+      oversampling:
+        written: {equals: 0.4}
+      training_input_shape:
+        written: {satisfies: 'value[0] == value[1] == value[2] == 128', means: 128 on each side}
+      validation_input_shape:
+        written: {satisfies: 'value[0] == value[1] == value[2] == 128', means: 128 on each side}
+      validation_overlap:
+        written: {equals: 0.5}

@@ -1,0 +1,245 @@
+deviation: all
+runs_until: 2025-06
+scaling: computed
+seeds: required
+severities: {convergence-too-fast: error, convergence-unknown: error, duplicate-run: error, no-reference-point: error,
+  system-field: error, target-off-clock: error}
+system:
+  statuses: [Available on-premise, Available cloud, Preview, 'Research, Development, or Internal (RDI)']
+title: MLPerf Training 5.0
+common:
+  submission_benchmark: {}
+  submission_division:
+    one_of: [closed, open]
+  cache_clear:
+    count: 1+
+    written:
+      none_of: [false]
+      help: flush the page cache or restart before each run
+  init_start:
+    count: 1+
+    before: [init_stop, run_start]
+  init_stop:
+    after: [init_start]
+    before: [run_start]
+    within: {of: init_start, minutes: 30}
+  run_start:
+    after: [init_stop]
+  run_stop:
+    after: [run_start]
+    metadata: [status]
+  block_start:
+    count: 1+
+    or: epoch_start
+    after: [run_start]
+    metadata: [epoch_count or samples_count]
+    fields:
+      epoch_count: {above: 0, needs: first_epoch_num}
+      samples_count: {at_least: 0}
+  block_stop:
+    count: 1+
+    or: epoch_stop
+    metadata: [first_epoch_num or samples_count]
+  epoch_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num or samples_count]
+  epoch_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num or samples_count]
+  eval_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num or samples_count]
+  eval_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num or samples_count]
+  train_samples:
+    none_of: ['']
+    hyperparameter: false
+  eval_samples:
+    none_of: ['']
+    hyperparameter: false
+closed:
+  gradient_accumulation_steps: {above: 0}
+open:
+  init_stop:
+    within: {of: init_start, minutes: 240}
+benchmarks:
+  bert:
+    title: Language modelling
+    runs: 10
+    target: {better: higher, at_least: 0.72, below: 1}
+    convergence:
+      axis: epoch_num
+      fallback: {key: train_samples, below: 100000}
+    closed:
+      eval_samples:
+        written: {at_least: 10000}
+      global_batch_size: {}
+      num_warmup_steps: {}
+      start_warmup_step: {}
+      opt_base_learning_rate: {}
+      opt_lamb_beta_1: {}
+      opt_lamb_beta_2: {}
+      opt_lamb_weight_decay_rate: {}
+      opt_learning_rate_training_steps: {}
+      opt_learning_rate_warmup_steps: {}
+      opt_lamb_epsilon: {severity: error}
+    open_target: {below: 1}
+    schedule: {every: floor(0.05 * (230.23 * global_batch_size + 3000000) / 25000) * 25000, from: 100000, tolerance: 'max(4
+        * global_batch_size, 5000)'}
+  dlrm_dcnv2:
+    title: Recommendation
+    runs: 10
+    target: {better: higher, at_least: 0.80275, at_most: 1}
+    open_target: {at_most: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.005}
+    closed:
+      train_samples:
+        written: {equals: 4195197692, tolerance: 20 * global_batch_size}
+      eval_samples: {equals: 89137319}
+      global_batch_size: {}
+      opt_name: {equals: adagrad}
+      opt_adagrad_epsilon: {equals: 1.0e-08}
+      opt_adagrad_initial_accumulator_value: {equals: 0}
+      opt_adagrad_learning_rate_decay: {equals: 0}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_start_step: {equals: 0}
+      opt_learning_rate_decay_steps: {equals: 0}
+      opt_learning_rate_warmup_steps: {equals: 0}
+      opt_weight_decay: {equals: 0}
+  llama2_70b_lora:
+    title: Large language model fine-tuning
+    runs: 10
+    target: {better: lower, at_most: 0.925, above: 0}
+    open_target:
+      below: 1
+      axes: [epoch_num]
+    values: {eval_interval: 384}
+    schedule: {every: values.eval_interval, first: (floor(0.125 * global_batch_size + 2) + 1) * ceil(values.eval_interval
+        / global_batch_size) * global_batch_size, tolerance: global_batch_size}
+    closed:
+      train_samples:
+        written: {equals: 3901}
+      eval_samples:
+        written: {equals: 173}
+      global_batch_size: {}
+      gradient_accumulation_steps:
+        replace: true
+        written: {above: 0}
+      lora_alpha:
+        written: {equals: 32}
+      lora_dropout:
+        count: any
+        written: {equals: 0.1}
+      lora_rank: {equals: 16}
+      opt_adamw_weight_decay:
+        written: {equals: 0.0001}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm:
+        written: {equals: 0.3}
+      opt_learning_rate_training_steps: {}
+  llama31_405b:
+    title: Large language model pretraining
+    runs: 3
+    target: {better: lower, at_most: 5.6, above: 0}
+    open_target:
+      axes: [epoch_num]
+    convergence: {slack: 46080}
+    values: {eval_interval: 46080, warmup_steps: ceil(8000 * 1152 / global_batch_size)}
+    schedule: {every: values.eval_interval, tolerance: global_batch_size}
+    common:
+      eval_samples: {equals: 5760}
+      global_batch_size: {}
+      gradient_accumulation_steps: {above: 0}
+      init_checkpoint_step: {equals: 0}
+      max_sequence_length: {equals: 8192}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {}
+      opt_adamw_beta_2: {}
+      opt_adamw_epsilon: {}
+      opt_adamw_weight_decay: {}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate: {}
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_decay_schedule: {}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+    closed:
+      global_batch_size:
+        written: {at_most: 9216}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1.0e-05}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {formula: 8e-5 * global_batch_size / 1152, tolerance: 5.001e-09}
+      opt_end_learning_rate:
+        written: {equals: 8.0e-07}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_warmup_steps:
+        written: {formula: values.warmup_steps, tolerance: 0.999}
+  retinanet:
+    title: Object detection, light weight
+    runs: 5
+    target: {better: higher, at_least: 0.34, below: 1}
+    convergence: {axis: epoch_num}
+    closed:
+      global_batch_size: {}
+      opt_base_learning_rate: {at_least: 0}
+      opt_learning_rate_warmup_factor: {at_least: 0}
+      opt_weight_decay: {equals: 0}
+      opt_name: {equals: adam}
+      opt_learning_rate_warmup_epochs: {at_least: 0}
+    open_target: {below: 1}
+    schedule: {every: 1}
+    aliases: []
+  rgat:
+    title: Graph node classification
+    runs: 10
+    target: {better: higher, at_least: 0.72, below: 1}
+    open_target: {below: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.0125}
+    closed:
+      train_samples:
+        written: {equals: 94605581}
+      eval_samples:
+        written: {equals: 788379}
+      global_batch_size: {above: 0}
+      opt_name: {equals: adam}
+      opt_base_learning_rate: {at_least: 0}
+    aliases: []
+  stable_diffusion:
+    title: Text to image
+    runs: 10
+    target:
+      metrics:
+        FID: {better: lower, at_least: 0, at_most: 90}
+        CLIP: {better: higher, at_least: 0.15, at_most: 1}
+      named_by: metric
+      evaluations: 2
+      off_clock: true
+    open_target:
+      metrics:
+        FID: {better: lower, at_least: 0}
+        CLIP: {better: higher, at_most: 1}
+    convergence: {axis: samples_count}
+    schedule: {multiple_of: 512000, tolerance: global_batch_size}
+    closed:
+      global_batch_size: {count: 1+, at_least: 0}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.999}
+      opt_adamw_epsilon: {equals: 1.0e-08}
+      opt_adamw_weight_decay: {equals: 0.01}
+      opt_base_learning_rate: {at_least: 0}
+      opt_learning_rate_warmup_steps: {at_least: 0}
+      train_samples:
+        written: {equals: 6513144}
+      eval_samples:
+        written: {equals: 30000}

@@ -1,0 +1,304 @@
+deviation: all
+runs_until: 2026-06
+scaling: computed
+seeds: required
+severities: {convergence-too-fast: error, convergence-unknown: error, duplicate-run: error, no-reference-point: error,
+  system-field: error, target-off-clock: error}
+system:
+  statuses: [Available on-premise, Available cloud, Preview, 'Research, Development, or Internal (RDI)']
+title: MLPerf Training 6.0
+common:
+  submission_benchmark: {}
+  submission_division:
+    one_of: [closed, open]
+  cache_clear:
+    count: 1+
+    written:
+      none_of: [false]
+      help: flush the page cache or restart before each run
+  init_start:
+    count: 1+
+    before: [init_stop, run_start]
+  init_stop:
+    after: [init_start]
+    before: [run_start]
+    within: {of: init_start, minutes: 30}
+  run_start:
+    after: [init_stop]
+  run_stop:
+    after: [run_start]
+    metadata: [status]
+  block_start:
+    count: 1+
+    or: epoch_start
+    after: [run_start]
+    metadata: [epoch_count or samples_count]
+    fields:
+      epoch_count: {above: 0, needs: first_epoch_num}
+      samples_count: {at_least: 0}
+  block_stop:
+    count: 1+
+    or: epoch_stop
+    metadata: [first_epoch_num or samples_count]
+  epoch_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num or samples_count]
+  epoch_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num or samples_count]
+  eval_start:
+    count: 1+
+    or: block_start
+    metadata: [epoch_num or samples_count]
+  eval_stop:
+    count: 1+
+    or: block_stop
+    metadata: [epoch_num or samples_count]
+  train_samples:
+    none_of: ['']
+    hyperparameter: false
+  eval_samples:
+    none_of: ['']
+    hyperparameter: false
+  submission_org:
+    none_of: ['']
+  submission_platform:
+    none_of: ['']
+  lowest_numerical_precision_in_attn:
+    count: any
+    one_of: [fp64, fp32, tf32, fp16, bfloat16, Graphcore FLOAT 16.16, fp8, nvfp4, mxfp4, int8, uint8, int4, uint4]
+  lowest_numerical_precision_in_comm:
+    count: any
+    one_of: [fp64, fp32, tf32, fp16, bfloat16, Graphcore FLOAT 16.16, fp8, nvfp4, mxfp4, int8, uint8, int4, uint4]
+  lowest_numerical_precision_in_linear:
+    count: any
+    one_of: [fp64, fp32, tf32, fp16, bfloat16, Graphcore FLOAT 16.16, fp8, nvfp4, mxfp4, int8, uint8, int4, uint4]
+  context_parallelism: {count: any, type: integer}
+  expert_parallelism: {count: any, type: integer}
+  pipeline_parallelism: {count: any, type: integer}
+  tensor_parallelism: {count: any, type: integer}
+  micro_batch_size: {count: any, type: integer}
+closed:
+  gradient_accumulation_steps: {above: 0}
+open:
+  init_stop:
+    within: {of: init_start, minutes: 240}
+benchmarks:
+  deepseekv3_671b:
+    title: Large mixture-of-experts pretraining
+    runs: 3
+    target: {better: lower, at_most: 3.6, above: 0}
+    convergence: {slack: 0}
+    schedule: {every: global_batch_size}
+    common:
+      eval_samples: {equals: 1024}
+      global_batch_size: {at_least: 15360}
+      gradient_accumulation_steps: {above: 0}
+      max_sequence_length: {equals: 4096}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {}
+      opt_adamw_beta_2: {}
+      opt_adamw_epsilon: {}
+      opt_adamw_weight_decay: {}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_decay_schedule: {}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+      max_steps: {}
+      moe_aux_loss_coeff: {}
+    closed:
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1.0e-08}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {formula: 2.4e-5 * sqrt(global_batch_size / 16384), tolerance: 1.0e-09}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_warmup_steps: {equals: 4}
+      opt_learning_rate_decay_steps: {formula: 12000 - opt_learning_rate_warmup_steps}
+      max_steps:
+        written: {equals: 12000}
+      moe_aux_loss_coeff: {equals: 0.01}
+    aliases: []
+  dlrm_dcnv2:
+    title: Recommendation
+    runs: 10
+    target: {better: higher, at_least: 0.80275, at_most: 1}
+    open_target: {at_most: 1}
+    convergence: {axis: epoch_num}
+    schedule: {every: 0.05, tolerance: 0.005}
+    closed:
+      train_samples:
+        written: {equals: 4195197692, tolerance: 20 * global_batch_size}
+      eval_samples: {equals: 89137319}
+      global_batch_size: {}
+      opt_name: {equals: adagrad}
+      opt_adagrad_epsilon: {equals: 1.0e-08}
+      opt_adagrad_initial_accumulator_value: {equals: 0}
+      opt_adagrad_learning_rate_decay: {equals: 0}
+      opt_base_learning_rate: {}
+      opt_learning_rate_decay_start_step: {equals: 0}
+      opt_learning_rate_decay_steps: {equals: 0}
+      opt_learning_rate_warmup_steps: {equals: 0}
+      opt_weight_decay: {equals: 0}
+  flux1:
+    title: Text to image
+    runs: 10
+    target: {better: lower, at_most: 0.586, above: 0}
+    open_target:
+      other_keys: [averaged_validation_loss]
+      axes: [epoch_num]
+    values: {eval_interval: 262144}
+    schedule: {every: values.eval_interval, tolerance: global_batch_size}
+    open:
+      eval_accuracy: {count: 1+, hyperparameter: false}
+      averaged_validation_loss:
+        count: any
+        metadata: [samples_count]
+        hyperparameter: false
+    closed:
+      train_samples:
+        written: {equals: 1099776}
+      eval_samples:
+        written: {equals: 29696}
+      evaluation_frequency: {equals: 262144}
+      global_batch_size: {count: 1+, at_least: 0}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1.0e-08}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {at_least: 0}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_warmup_steps: {at_least: 0}
+  gpt_oss_20b:
+    title: Small mixture-of-experts pretraining
+    runs: 10
+    target: {better: lower, at_most: 3.34, above: 0}
+    schedule: {every: 12288, tolerance: global_batch_size}
+    closed:
+      eval_samples: {equals: 1024}
+      global_batch_size: {}
+      max_sequence_length: {equals: 8192}
+      max_steps: {equals: 1200000}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1.0e-05}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate:
+        written: {formula: 0.1 * opt_base_learning_rate}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps: {formula: 1200000 - opt_learning_rate_warmup_steps}
+      opt_learning_rate_warmup_steps: {}
+    aliases: []
+    open:
+      gradient_accumulation_steps: {}
+      max_sequence_length: {equals: 8192}
+      max_steps: {}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {}
+      opt_adamw_beta_2: {}
+      opt_adamw_epsilon: {}
+      opt_adamw_weight_decay: {}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate: {}
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_decay_schedule: {}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+  llama2_70b_lora:
+    title: Large language model fine-tuning
+    runs: 10
+    target: {better: lower, at_most: 0.925, above: 0}
+    open_target: {below: 1}
+    values: {eval_interval: 384}
+    schedule: {every: values.eval_interval, first: (floor(0.125 * global_batch_size + 2) + 1) * ceil(values.eval_interval
+        / global_batch_size) * global_batch_size, tolerance: global_batch_size}
+    closed:
+      train_samples:
+        written: {equals: 3901}
+      eval_samples:
+        written: {equals: 173}
+      global_batch_size: {}
+      gradient_accumulation_steps:
+        replace: true
+        written: {above: 0}
+      lora_alpha:
+        written: {equals: 32}
+      lora_dropout:
+        count: any
+        written: {equals: 0.1}
+      lora_rank: {equals: 16}
+      opt_adamw_weight_decay:
+        written: {equals: 0.0001}
+      opt_base_learning_rate: {}
+      opt_gradient_clip_norm:
+        written: {equals: 0.3}
+      opt_learning_rate_training_steps: {}
+  llama31_405b:
+    title: Large language model pretraining
+    runs: 3
+    target: {better: lower, at_most: 5.6, above: 0}
+    convergence: {slack: 46080}
+    values: {eval_interval: 18432, warmup_steps: ceil(8000 * 1152 / global_batch_size)}
+    schedule: {every: values.eval_interval, tolerance: global_batch_size, first: (floor(0.0026 * global_batch_size
+        + 12) + 1) * ceil(values.eval_interval / global_batch_size) * global_batch_size}
+    common:
+      eval_samples: {equals: 5760}
+      global_batch_size: {}
+      gradient_accumulation_steps: {above: 0}
+      init_checkpoint_step: {equals: 0}
+      max_sequence_length: {equals: 8192}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {}
+      opt_adamw_beta_2: {}
+      opt_adamw_epsilon: {}
+      opt_adamw_weight_decay: {}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate: {}
+      opt_gradient_clip_norm: {}
+      opt_learning_rate_decay_schedule: {}
+      opt_learning_rate_decay_steps: {}
+      opt_learning_rate_warmup_steps: {}
+    closed:
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1.0e-05}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {formula: 8e-5 * global_batch_size / 1152, tolerance: 5.001e-09}
+      opt_end_learning_rate:
+        written: {equals: 8.0e-07}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_warmup_steps:
+        written: {formula: values.warmup_steps, tolerance: 0.999}
+      opt_learning_rate_decay_steps: {formula: ceil(1200000 * 1152 / global_batch_size) - values.warmup_steps}
+  llama31_8b:
+    title: Small language model pretraining
+    runs: 10
+    target: {better: lower, at_most: 3.3, above: 0}
+    open_target: {at_most: 3.3}
+    schedule: {every: 12288, tolerance: global_batch_size}
+    closed:
+      eval_samples: {equals: 1024}
+      global_batch_size: {}
+      max_sequence_length: {equals: 8192}
+      max_steps: {equals: 1200000}
+      opt_name: {equals: adamw}
+      opt_adamw_beta_1: {equals: 0.9}
+      opt_adamw_beta_2: {equals: 0.95}
+      opt_adamw_epsilon: {equals: 1.0e-05}
+      opt_adamw_weight_decay: {equals: 0.1}
+      opt_base_learning_rate: {}
+      opt_end_learning_rate:
+        written: {formula: 0.1 * opt_base_learning_rate}
+      opt_gradient_clip_norm: {equals: 1}
+      opt_learning_rate_decay_schedule: {equals: cosine with linear warmup}
+      opt_learning_rate_decay_steps: {formula: 1200000 - opt_learning_rate_warmup_steps}
+      opt_learning_rate_warmup_steps: {}
