@@ -1,6 +1,7 @@
 """Spreads the reading of files over processes, and notices one that dies.
 
-POOLNOTE
+ProcessPoolExecutor is as fast, but its workers share one pipe, so it waits for ever when one is killed in the
+middle of an answer. Here each has its own. benchmarks/workers.py measures both; see docs/performance.md.
 """
 
 import contextlib
