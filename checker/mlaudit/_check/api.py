@@ -4,7 +4,9 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike, why_unreadable
@@ -104,7 +106,7 @@ def _existing_paths(paths: list[Path]) -> list[Path]:
     return unique(Path(os.path.abspath(path)) for path in paths)
 
 
-class _Source(NamedTuple):
+class _Source(Struct, frozen=True):
     targets: list[Path]
     root: Path  # the folder that they have in common
     named_root: Path  # that folder, or the archive that was unpacked into it

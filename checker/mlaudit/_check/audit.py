@@ -5,8 +5,8 @@ import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.words import format_count, join_words
@@ -29,13 +29,13 @@ from .system import SystemFile, read_systems
 from .workers import Job, Progress, running
 
 
-class Audit(NamedTuple):
+class Audit(Struct, frozen=True):
     results: list[Result]  # whose `valid` is left to the policy
     faults: list[Fault]
     flags: dict[str, Flags]  # in force for each result, by its path
 
 
-class _Plan(NamedTuple):
+class _Plan(Struct, frozen=True):
     """What is known of a result before its logs are read."""
 
     place: ResultFolder

@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from mlaudit._base.dates import format_date
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
@@ -30,7 +32,7 @@ class Choice(NamedTuple):
     reason: str
 
 
-class LogClues(NamedTuple):
+class LogClues(Struct, frozen=True):
     """What the first events of a log say about its round."""
 
     log_format: str

@@ -7,8 +7,8 @@
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._model.faults import Circumstance, Fault
@@ -30,7 +30,7 @@ _SEED_CODES = {"seed-invalid", "seed-missing", "seed-repeated", "seed-reused", "
 _CONVERGENCE_CODES = {"convergence-too-fast", "convergence-unknown", "no-reference-point", "pruning-differs"}
 
 
-class _Ruling(NamedTuple):
+class _Ruling(Struct, frozen=True):
     severity: Severity
     lowered: Lowering | None = None
     is_told: bool = False  # the finding's message gives the reason too

@@ -9,7 +9,7 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec import Struct
 
@@ -29,7 +29,7 @@ _INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
 Progress: TypeAlias = Callable[[int, int], None]
 
 
-class Job(NamedTuple):
+class Job(Struct, frozen=True):
     size: int
     function: Callable[..., Any]
     arguments: tuple[Any, ...]

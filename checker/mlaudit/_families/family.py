@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -36,7 +36,7 @@ ColumnName: TypeAlias = Literal[
 ]
 
 
-class Ranking(NamedTuple):
+class Ranking(Struct, frozen=True):
     by: ColumnName
     figures: tuple[ColumnName, ...]
 

@@ -1,12 +1,14 @@
 """Every finding code. `mlaudit explain` and docs/findings.md are made from this; a code is never renamed."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")  # the gravest first
 
 
-class Code(NamedTuple):
+class Code(Struct, frozen=True):
     severity: Severity  # unless the ruleset says otherwise
     meaning: str
     fix: str

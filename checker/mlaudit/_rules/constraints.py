@@ -3,7 +3,9 @@
 import math
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from mlaudit._base.numbers import is_number, is_whole
 from mlaudit._base.words import format_value, join_words
@@ -19,7 +21,7 @@ _EXACT = 1e-14
 _COMPARISONS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le, "below": operator.lt}
 
 
-class _Type(NamedTuple):
+class _Type(Struct, frozen=True):
     wording: str
     test: Callable[[Any], bool]
 
@@ -33,7 +35,7 @@ _TYPES = {
 }
 
 
-class Constraint(NamedTuple):
+class Constraint(Struct, frozen=True):
     code: str  # of the finding when it does not hold
     holds: Callable[[Any, Settings], bool]
     worded: Callable[[Settings], str]  # completes "requires ..."

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import yaml
+from msgspec import Struct
 
 from mlaudit._base.errors import RuleFileError
 
@@ -71,7 +72,7 @@ def read_document(path: Path) -> Document:
         raise RuleFileError(f"{path}: not UTF-8 text: {str(error).splitlines()[0]}") from None
 
 
-class _Anchored(NamedTuple):
+class _Anchored(Struct, frozen=True):
     value: Any
     entries: int
     height: int  # how many levels lie below it

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from statistics import multimode
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.cost import training_cost
@@ -37,7 +37,7 @@ from .score import (
 from .seeds import check_seeds
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True):
     """All that was read for one result."""
 
     place: ResultFolder

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mode
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.words import format_count, join_words
@@ -22,14 +22,14 @@ _NAME = re.compile(r"(node|sw)_.*\.txt")
 _SHORTEST_COVER = 0.9
 
 
-class PowerFolder(NamedTuple):
+class PowerFolder(Struct, frozen=True):
     """The power logs of one run."""
 
     subject: Subject
     logs: list[Path]
 
 
-class _LogCounts(NamedTuple):
+class _LogCounts(Struct, frozen=True):
     nodes: int
     switches: int
 

@@ -1,7 +1,6 @@
 """Reads one power log, of a node or of a switch, into its mean power."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -32,7 +31,7 @@ class PowerFacts(Struct, frozen=True):
     seconds: float | None = None  # of measurement
 
 
-class _MeanPower(NamedTuple):
+class _MeanPower(Struct, frozen=True):
     watts: float
     seconds: float | None = None
 

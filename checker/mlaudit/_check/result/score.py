@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mlaudit._base.cost import inference_cost
 from mlaudit._base.dates import MINUTE_MS
@@ -16,7 +17,7 @@ from mlaudit._rules.target import Quality
 _LATENCY_KEYS = ("inference_latency_mean_ms", "inference_latency_median_ms", "inference_latency_p99_ms")
 
 
-class Scoring(NamedTuple):
+class Scoring(Struct, frozen=True):
     kept: Sequence[int] = ()  # the indexes of the runs that count
     minutes: float | None = None
     provisional_minutes: float | None = None

@@ -1,7 +1,8 @@
 """Closed runs log seeds, and different ones."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mlaudit._base.groups import unique
 from mlaudit._base.words import join_words
@@ -27,7 +28,7 @@ def check_seeds(runs: Iterable[RunFacts], faults: Faults, *, required: bool) -> 
             faults.add("several-seeds", message, key="seed", path=facts.path, line=facts.seeds[1].line)
 
 
-class _Problem(NamedTuple):
+class _Problem(Struct, frozen=True):
     code: str
     message: str
 

@@ -1,7 +1,5 @@
 """What is known of a run before its log is read, and what is kept of it afterwards."""
 
-from typing import NamedTuple
-
 from msgspec import Struct
 
 from mlaudit._model.faults import Fault
@@ -15,7 +13,7 @@ class Expectation(Struct, frozen=True):
     division: str | None = None
 
 
-class Seed(NamedTuple):
+class Seed(Struct, frozen=True):
     value: int | str  # as text where the log has no integer
     logged_at: str | None
     line: int

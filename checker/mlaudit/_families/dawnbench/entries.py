@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.cost import ITEMS_PRICED, training_cost
@@ -42,7 +42,7 @@ def find_entries(targets: Sequence[Path]) -> Layout:
     )
 
 
-class _EntryFile(NamedTuple):
+class _EntryFile(Struct, frozen=True):
     file: Path
 
     def read(self, ruleset: Ruleset, root: Path) -> tuple[Result, list[Fault]]:

@@ -2,7 +2,8 @@
 
 import csv
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mlaudit._base.files import why_unreadable
 from mlaudit._base.numbers import as_non_negative
@@ -12,14 +13,14 @@ MAX_TABLE_BYTES = 16 << 20
 _NOT_EVALUATED = ("", "nan", "n/a", "-")
 
 
-class TableRow(NamedTuple):
+class TableRow(Struct, frozen=True):
     line: int
     epoch: float | None
     hours: float
     quality: float
 
 
-class TableFlaw(NamedTuple):
+class TableFlaw(Struct, frozen=True):
     problem: str
     line: int | None = None
 

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
+
+from msgspec import Struct
 
 from mlaudit._base.numbers import as_finite
 from mlaudit._model.event import MAX_EVENT_BYTES, MAX_NESTING, Event, make_event
@@ -118,7 +120,7 @@ def _parse_mlp(text: str) -> Iterator[Event]:
     yield make_event(time_ms, key, value, metadata)
 
 
-class LineFormat(NamedTuple):
+class LineFormat(Struct, frozen=True):
     marker: bytes
     parse: Callable[[str], Iterator[Event]]
 
