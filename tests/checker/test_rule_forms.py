@@ -94,9 +94,11 @@ def test_rules_cannot_be_changed():
         with pytest.raises(AttributeError):
             setattr(owner, field, None)
     with pytest.raises(TypeError):
-        ruleset.benchmarks["other"] = benchmark
+        ruleset.severities["fixed-value"] = "note"
 
 
 def test_rules_can_be_sent_to_another_process():
     ruleset = mlaudit.load_ruleset(RULESET)
     assert pickle.loads(pickle.dumps(ruleset)) == ruleset
+    assert ruleset.benchmark(BENCHMARK).target().is_met(0.9)  # compiled formulas stay behind
+    assert pickle.loads(pickle.dumps(ruleset.benchmarks))[BENCHMARK].target().is_met(0.9)

@@ -113,7 +113,7 @@ def build_ruleset(name: str, data: Mapping[str, Any], references: References) ->
     return Ruleset(
         name=name,
         title=name if spec.title is None else spec.title,
-        benchmarks=MappingProxyType(benchmarks),
+        benchmarks=benchmarks,  # no proxy, because users pickle it
         runs_until=spec.runs_until,
         log_format=spec.log_format,
         seeds=spec.seeds,
