@@ -90,7 +90,7 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _open_target(self) -> Target:
-        return open_target(self._spec)
+        return open_target(self._spec, self._closed_target)
 
 
 def build_benchmark(

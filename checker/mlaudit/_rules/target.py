@@ -115,12 +115,12 @@ def closed_target(benchmark: BenchmarkSpec) -> Target:
     return _compile(benchmark.target, [benchmark.convergence.axis], benchmark.values)
 
 
-def open_target(benchmark: BenchmarkSpec) -> Target:
+def open_target(benchmark: BenchmarkSpec, closed: Target) -> Target:
     """Limits that it states replace all the closed ones. The rest stays, and so does which way is better."""
     inherited = dict(benchmark.target)
     if any(field in benchmark.open_target for field in _LIMIT_FIELDS):
         inherited = {field: value for field, value in inherited.items() if field not in _LIMIT_FIELDS}
-    inherited["better"] = closed_target(benchmark).thresholds()[0].better
+    inherited["better"] = closed.thresholds()[0].better
     fields = {**inherited, **benchmark.open_target}
     axes = unique([benchmark.convergence.axis, SAMPLES_AXIS, *as_spec(fields, TargetSpec).axes])
     return _compile(fields, axes, benchmark.values)

@@ -37,9 +37,12 @@ def page(summary: Summary) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters["column_class"] = _column_class
     environment.globals.update(
-        format_count=format_count, details=details, tables=tables, PROXY_NOTE=PROXY_NOTE
+        details=details,
+        format_count=format_count,
+        probe_tables=probe_tables,
+        tables=tables,
+        PROXY_NOTE=PROXY_NOTE,
     )
-    environment.globals.update(probe_tables=probe_tables)
     library = get_plotlyjs()
     script = _static("plots.js") + _static("page.js")
     entries = summary.entries
