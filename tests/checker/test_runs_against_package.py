@@ -56,6 +56,16 @@ def test_a_copy_is_found_by_its_qualities_and_every_file_is_told(change, severit
     assert words in findings[0].message
 
 
+def test_copies_without_a_run_stop_are_not_said_to_have_the_same_clock(check_package):
+    def runs(index):
+        if index in (0, 4):
+            return [each for each in as_run_0(index) if each["key"] != "run_stop"]
+        return training(index)
+
+    first, _ = of_code(check_package(runs), "duplicate-run")
+    assert "have the same quality at each evaluation" in first.message
+
+
 def test_open_runs_with_one_seed_may_repeat_each_other(check_package):
     report = check_package(lambda index: as_run_0(index, division="open", seed=1), division="open")
     assert (report.passed, codes(report)) == (True, {"duplicate-run"})

@@ -38,7 +38,8 @@ def check_duplicates(runs: Sequence[RunFacts], ruleset: Ruleset, faults: Faults)
 
 
 def _likeness(alike: Sequence[RunFacts]) -> tuple[str, Circumstance | None]:
-    if len({clock_of(facts.run) for facts in alike}) == 1:
+    clocks = {clock_of(facts.run) for facts in alike}
+    if len(clocks) == 1 and None not in clocks:
         return "are the same run, to the millisecond", None
     # The last quality alone cannot make a copy a run of its own.
     series = [[each.quality for each in facts.run.evaluations] for facts in alike]
