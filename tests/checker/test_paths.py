@@ -1,5 +1,6 @@
 """Every path, folder and flag line is either checked or named."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import pytest
 
 import mlaudit
-from generated import RULESET, codes, log_text, power_files, valid_events, write_log, write_package
+from generated import RULESET, codes, line_of, log_text, power_files, valid_events, write_log, write_package
 from mlaudit._families.mlperf import sniffing
 
 RESULT = "results/box/llama2_70b_lora"
@@ -25,12 +26,39 @@ def write_runs(folder, name="run_{}.log"):
 
 def test_a_path_with_nothing_to_check_is_an_error_and_all_such_are_status_2(command, tmp_path):
     package = write_package(tmp_path)
-    write_log(tmp_path / "late/result_0.txt.gz", "")
+    write_log(tmp_path / "late/result_0.txt.xz", "")
     (tmp_path / "empty").mkdir()
     assert named(mlaudit.check([package, tmp_path / "late"])) == [("error", "unchecked-path", "late")]
     status, _, errors = command("check", tmp_path / "late", tmp_path / "empty")
     assert (status, errors.count("error: no logs")) == (2, 2)
     assert command("select", package, tmp_path / "late")[0] == 2
+
+
+def write_gzip(path, events):
+    return write_log(path, gzip.compress(log_text(events).encode()))
+
+
+@pytest.mark.parametrize("name", ["result_{}.txt", "run_{}.log"])
+def test_loose_logs_may_be_compressed_with_gzip(tmp_path, name):
+    write_runs(tmp_path / "plain", name)
+    write_log(tmp_path / "mixed" / name.format(0), valid_events(index=0))
+    for index in range(10):
+        write_gzip(tmp_path / "mixed" / f"{name.format(index)}.gz", valid_events(index=index))
+    plain, mixed = (mlaudit.check(tmp_path / folder) for folder in ("plain", "mixed"))
+    assert (mixed.passed, mixed.ruleset, len(mixed.results[0].runs)) == (True, plain.ruleset, 10)
+    assert mixed.results[0].score == plain.results[0].score
+    assert named(mixed) == [("note", "stray-file", ".")]  # the copy of run 0
+
+
+def test_a_compressed_log_has_its_lines_and_a_cut_one_is_unreadable(tmp_path):
+    events = valid_events(lora_rank=32)
+    log = write_gzip(tmp_path / "job.o41.gz", events)
+    assert [(each.code, each.line) for each in mlaudit.check(log).findings] == [
+        ("fixed-value", line_of(events, "lora_rank"))
+    ]
+    log.write_bytes(log.read_bytes()[:-30])
+    (finding,) = mlaudit.check(log, "training-5.1").findings
+    assert (finding.code, "gzip data is cut short" in finding.message) == ("unreadable-file", True)
 
 
 def test_what_lies_under_several_paths_is_checked_once(tmp_path):

@@ -17,6 +17,7 @@ from mlaudit._families.layout import Description, Layout, ResultFolder
 from mlaudit._families.mlperf.discovery import find_logs
 from mlaudit._families.mlperf.formats import detect_log_format
 from mlaudit._families.mlperf.names import RESULTS_FOLDER
+from mlaudit._families.mlperf.opening import open_log
 from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._model.event import Event
 from mlaudit._rules.bundled import ruleset_names
@@ -159,7 +160,7 @@ def _read_clues(log: Path) -> LogClues | None:
     try:
         if not log.is_file():
             return None
-        with log.open("rb") as stream:
+        with open_log(log) as stream:
             log_format = detect_log_format(stream)
             if log_format is None:
                 return None

@@ -44,8 +44,10 @@ def check_has_time_result(place: ResultFolder, ruleset: Ruleset, faults: Faults)
 def report_run_count(place: ResultFolder, benchmark: Benchmark, faults: Faults, *, throughput: bool) -> None:
     wanted = f"{'at least' if throughput else 'exactly'} {benchmark.runs}"
     message = f"the folder has {format_count(len(place.logs), 'run')}, but {benchmark.name} requires {wanted}"
-    if misnamed := [name for name in place.listing.files if is_misnamed_log(name)]:
-        message += f"; only an uncompressed result_*.txt is a run, unlike {join_words(misnamed, most=3)}"
+    others = [name for name in place.listing.files if place.folder / name not in place.logs]
+    if misnamed := list(filter(is_misnamed_log, others)):
+        kind = "an uncompressed result_*.txt" if place.package else "result_*.txt or result_*.txt.gz"
+        message += f"; only {kind} is a run, unlike {join_words(misnamed, most=3)}"
     missing = benchmark.runs - len(place.logs)
     if missing > 0:
         fix = f"add {format_count(missing, 'more run')}"

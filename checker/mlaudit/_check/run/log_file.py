@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mlaudit._base.files import why_unreadable
+from mlaudit._families.mlperf.opening import open_log
 from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._model.event import Event
 from mlaudit._model.faults import Faults, Subject
@@ -32,7 +33,7 @@ def check_log(file: Path, subject: Subject, ruleset: Ruleset, expected: Expectat
 
     faults = Faults(subject)
     try:
-        with file.open("rb") as stream:
+        with open_log(file) as stream:
             reader = LogReader(ruleset.log_format)
             check = read(reader, stream, settings={})
             if check and _learnt_a_setting_too_late(check):

@@ -15,6 +15,8 @@ from .names import (
     is_misnamed_log,
     is_spelling_of,
     number_order,
+    once_each,
+    without_gzip,
 )
 from .packages import is_package, results_around, results_folder
 from .sniffing import LooseLogs, as_description
@@ -37,7 +39,7 @@ def find_logs(target: Path) -> Layout:
 
 class _Finder:
     def __init__(self, target: Path) -> None:
-        self.layout = Layout(sought="logs", advice="a run's log is an uncompressed file named result_*.txt")
+        self.layout = Layout(sought="logs", advice="a run's log is a file named result_*.txt")
         self._target = target
         self._loose_logs = LooseLogs()
 
@@ -108,7 +110,7 @@ class _Finder:
             self._walk_package(folder, listing)
             return
         first_place, first_package = len(layout.folders), len(layout.packages)
-        logs = _logs(folder, listing)
+        logs = _logs(folder, listing, may_be_gzip=takes_any_logs)
         if logs:
             layout.folders.append(ResultFolder(folder, logs, listing))
         barren = []
@@ -125,7 +127,7 @@ class _Finder:
                 place = ResultFolder(folder, logs, Listing(folders=listing.folders))
                 layout.folders.insert(first_place, place)
         if takes_any_logs:
-            layout.passed_over += passed_over.compressed_logs(folder, listing, has_logs=bool(logs))
+            layout.passed_over += passed_over.compressed_logs(folder, listing, logs)
         packages = layout.packages[first_package:]
         if packages or len(layout.folders) > first_place:
             layout.passed_over += passed_over.archives(folder, listing, among_results=bool(packages))
@@ -176,7 +178,7 @@ class _Finder:
                 self._walk_results(results, child)
         has_found = len(layout.folders) > found_before
         if not logs and (not parts or any(place.logs for place in layout.folders[found_before:])):
-            layout.passed_over += passed_over.compressed_logs(folder, listing, has_logs=False)
+            layout.passed_over += passed_over.compressed_logs(folder, listing, logs=[])
             layout.passed_over += passed_over.archives(folder, listing, among_results=True)
         # A folder without logs may be a result that lacks its runs. The ruleset knows by its name.
         if logs or (not has_found and 0 < len(parts) <= _BENCHMARK_DEPTHS[-1]):
@@ -185,7 +187,7 @@ class _Finder:
 
 
 def _has_named_logs(places: list[ResultFolder]) -> bool:
-    return any(place.package or is_log_name(place.logs[0].name) for place in places)
+    return any(place.package or is_log_name(without_gzip(place.logs[0].name)) for place in places)
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
@@ -199,5 +201,9 @@ def _is_link_to_above(path: Path) -> bool:
     return any(Path(os.path.realpath(above)).is_relative_to(target) for above in path.parents)
 
 
-def _logs(folder: Path, listing: Listing) -> list[Path]:
-    return [folder / name for name in sorted(filter(is_log_name, listing.files), key=number_order)]
+def _logs(folder: Path, listing: Listing, *, may_be_gzip: bool = False) -> list[Path]:
+    if may_be_gzip:
+        names = [name for name in once_each(listing.files) if is_log_name(without_gzip(name))]
+    else:
+        names = [name for name in listing.files if is_log_name(name)]
+    return [folder / name for name in sorted(names, key=number_order)]

@@ -12,6 +12,7 @@ POWER_FOLDER = "power"
 PRUNED_FOLDER = "pruned_results"
 RESULTS_FOLDER = "results"
 SYSTEMS_FOLDER = "systems"
+GZIP_SUFFIX = ".gz"
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _ARCHIVES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar", ".zip", ".7z")
@@ -19,6 +20,20 @@ _ARCHIVES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar", ".zip
 
 def is_log_name(name: str) -> bool:
     return name.startswith("result_") and name.endswith(".txt")
+
+
+def without_gzip(name: str) -> str:
+    return name.removesuffix(GZIP_SUFFIX)
+
+
+def once_each(names: list[str]) -> list[str]:
+    """Without the compressed copy of a file that is there itself."""
+    present = set(names)
+    return [name for name in names if not name.endswith(GZIP_SUFFIX) or without_gzip(name) not in present]
+
+
+def power_folder_of(log: Path) -> Path:
+    return log.parent / POWER_FOLDER / Path(without_gzip(log.name)).stem
 
 
 def is_misnamed_log(name: str) -> bool:
@@ -54,7 +69,7 @@ def is_code_folder(name: str) -> bool:
 
 def number_order(name: str) -> tuple[tuple[int, str], ...]:
     """Sorts result_2 before result_10."""
-    parts = (part.lstrip("0") for part in name.removesuffix(".txt").split("_"))
+    parts = (part.lstrip("0") for part in without_gzip(name).removesuffix(".txt").split("_"))
     return tuple((len(part), part) for part in parts)
 
 

@@ -64,14 +64,16 @@ def unused_folder(folder: Path) -> PassedOver:
     return PassedOver(folder, message, "nothing to do, unless it should hold results", "stray-file")
 
 
-def compressed_logs(folder: Path, listing: Listing, *, has_logs: bool) -> Iterator[PassedOver]:
-    if names := list(filter(is_compressed_log, listing.files)):
+def compressed_logs(folder: Path, listing: Listing, logs: list[Path]) -> Iterator[PassedOver]:
+    """Those that are not among the `logs` that are checked."""
+    names = [name for name in listing.files if is_compressed_log(name) and folder / name not in logs]
+    if names:
         count = format_count(len(names), "compressed log")
         yield PassedOver(
             folder,
-            f"{folder.name} has {count}, which cannot be checked: {join_words(names, most=3)}",
+            f"{folder.name} has {count}, which no check reads: {join_words(names, most=3)}",
             "decompress each, or move it elsewhere",
-            "stray-file" if has_logs else "unchecked-path",
+            "stray-file" if logs else "unchecked-path",
         )
 
 

@@ -6,7 +6,16 @@ from pathlib import Path
 
 from mlaudit._families.layout import Description, Listing
 
-from .names import POWER_FOLDER, RESULTS_FOLDER, SYSTEMS_FOLDER, is_spelling_of, number_order
+from .names import (
+    POWER_FOLDER,
+    RESULTS_FOLDER,
+    SYSTEMS_FOLDER,
+    is_spelling_of,
+    number_order,
+    once_each,
+    without_gzip,
+)
+from .opening import open_log
 from .packages import results_around
 
 LOOSE_SUFFIXES = (".txt", ".log", ".out")
@@ -27,7 +36,7 @@ class LooseLogs:
         self.gave_up_at: Path | None = None
 
     def among(self, folder: Path, listing: Listing, *, reads_whole: bool) -> list[Path]:
-        names = [name for name in listing.files if name.endswith(LOOSE_SUFFIXES)]
+        names = [name for name in once_each(listing.files) if without_gzip(name).endswith(LOOSE_SUFFIXES)]
         if folder.parent.name == POWER_FOLDER:
             names = [name for name in names if not name.startswith(("node_", "sw_"))]
         logs = []
@@ -47,7 +56,7 @@ def has_marker(file: Path, within_bytes: int = _HEAD_BYTES) -> bool:
     try:
         if not file.is_file():
             return False
-        with file.open("rb") as stream:
+        with open_log(file) as stream:
             text = b""
             while stream.tell() < within_bytes and (piece := stream.read(_PIECE_BYTES)):
                 text = text[-len(_START_OF_FIRST_MARKER) :] + piece

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from mlaudit._base.words import format_count, join_words
 from mlaudit._check.scope import Scope
 from mlaudit._families.layout import ResultFolder
-from mlaudit._families.mlperf.names import POWER_FOLDER, number_order
+from mlaudit._families.mlperf.names import POWER_FOLDER, number_order, power_folder_of
 from mlaudit._model.faults import Faults, Subject
 from mlaudit._model.report import Run, System
 from mlaudit._rules.spec import SystemSpec
@@ -49,7 +49,7 @@ def find_power_logs(place: ResultFolder, result: Subject, scope: Scope) -> list[
         return []
     folders = []
     for log in place.logs:
-        folder = place.folder / POWER_FOLDER / log.stem
+        folder = power_folder_of(log)
         subject = replace(result, kind="power", path=scope.relative(folder), run=log.name)
         folders.append(
             PowerFolder(subject, [folder / name for name in _names_in(folder) if _NAME.fullmatch(name)])
