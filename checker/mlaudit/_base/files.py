@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
@@ -28,7 +29,7 @@ def why_unreadable(file: Path, error: OSError) -> str:
 
 @contextlib.contextmanager
 def replace_file(path: Path) -> Iterator[Path]:
-    """Gives a scratch path to write to, which takes the place of `path` only if all goes well."""
+    """Gives a scratch path to write to. If all goes well, it takes the place and the mode of `path`."""
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
             yield path  # a device or a pipe, which must not be replaced
@@ -37,6 +38,8 @@ def replace_file(path: Path) -> Iterator[Path]:
         scratch = target.with_name(f".{os.getpid()}.{target.name}")
         try:
             yield scratch
+            if target.is_file():
+                scratch.chmod(stat.S_IMODE(target.stat().st_mode))
             os.replace(scratch, target)
         finally:
             scratch.unlink(missing_ok=True)

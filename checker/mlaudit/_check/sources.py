@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ from .archive.names import is_archive
 if TYPE_CHECKING:
     from .archive.unpacking import Archive
 
-_STANDARD_INPUT = Path("/dev/stdin")
+STANDARD_INPUT = Path("/dev/stdin")
 
 
 class Source(Struct, frozen=True):
@@ -34,7 +35,7 @@ def opened(paths: Sequence[Path]) -> Iterator[Source]:
     if not any(map(is_archive, targets)):
         root = Path(os.path.commonpath([target if target.is_dir() else target.parent for target in targets]))
         with contextlib.ExitStack() as cleanup:
-            copies = {target: _copy_of(target, cleanup) for target in targets if _is_pipe(target)}
+            copies = {target: _copy_of(target, cleanup) for target in targets if is_pipe(target)}
             yield Source(targets, root, root, copies=copies)
         return
     if len(targets) > 1:
@@ -46,13 +47,22 @@ def opened(paths: Sequence[Path]) -> Iterator[Source]:
         yield Source({archive.root: given}, archive.root, file, archive)
 
 
+def named_path(given: Path) -> Path:
+    """`-` is standard input."""
+    if str(given) != "-":
+        return given
+    if sys.stdin is None:
+        raise MlauditError("standard input is closed, so there is no log to read from it")
+    return STANDARD_INPUT
+
+
 def _existing(paths: Sequence[Path]) -> dict[Path, Path]:
     """A folder is there once, whatever the links that lead to it."""
     if not paths:
         raise MlauditError("no path was given")
     targets: dict[object, tuple[Path, Path]] = {}
     for given in paths:
-        path = _STANDARD_INPUT if str(given) == "-" else given
+        path = named_path(given)
         try:
             status = os.stat(path)
         except OSError as error:
@@ -65,8 +75,8 @@ def _existing(paths: Sequence[Path]) -> dict[Path, Path]:
     return dict(targets.values())
 
 
-def _is_pipe(path: Path) -> bool:
-    return path == _STANDARD_INPUT or path.is_fifo()
+def is_pipe(path: Path) -> bool:
+    return path == STANDARD_INPUT or path.is_fifo()
 
 
 def _copy_of(pipe: Path, cleanup: contextlib.ExitStack) -> Path:
@@ -76,7 +86,7 @@ def _copy_of(pipe: Path, cleanup: contextlib.ExitStack) -> Path:
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="mlaudit-")), "log")
     try:
         # Standard input may be a socket, which cannot be opened by name.
-        with open(os.dup(0) if pipe == _STANDARD_INPUT else pipe, "rb") as stream, copy.open("wb") as target:
+        with open(os.dup(0) if pipe == STANDARD_INPUT else pipe, "rb") as stream, copy.open("wb") as target:
             shutil.copyfileobj(stream, target)
     except OSError as error:
         raise MlauditError(f"{pipe} cannot be copied to {copy.parent}: {os_reason(error)}") from None

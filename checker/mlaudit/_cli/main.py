@@ -1,7 +1,6 @@
 """The `mlaudit` command. Only the module of the chosen command is imported."""
 
 import argparse
-import contextlib
 import importlib
 import io
 import os
@@ -35,6 +34,7 @@ COMMANDS = {
 _NOTHING_CHECKED = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_STDOUT, _STDERR = 1, 2
 
 
 class _Version(argparse.Action):
@@ -63,6 +63,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -80,22 +81,36 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _failed("out of memory", _NOTHING_CHECKED)
     except BrokenPipeError:
-        _abandon_output()
+        _abandon(_STDOUT)
         return _failed("the output's reader went away before the end", _PIPE_CLOSED)
     except OSError as error:
         if not error.filename:
-            _abandon_output()
+            _abandon(_STDOUT)
         return _failed(f"{error.filename or 'cannot write the output'}: {os_reason(error)}", _NOTHING_CHECKED)
 
 
-def _abandon_output() -> None:
-    """Python would try to flush it once more on exit, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+def _stand_in_for_closed_streams() -> None:
+    """After `>&-`, the output is not wanted but the status is. No file of ours may get that descriptor."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= _STDERR:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(_STDOUT, "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(_STDERR, "w")
+
+
+def _abandon(descriptor: int) -> None:
+    """Python would try to flush its stream once more on exit, and fail with a status of its own."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def _failed(message: str, status: int) -> int:
-    with contextlib.suppress(OSError):
+    try:
         terminal = Terminal(sys.stderr)
         for line in message.split("\n"):
             terminal.line(("error", "bold red"), f": {line}")
+        terminal.flush()
+    except OSError:
+        _abandon(_STDERR)
     return status

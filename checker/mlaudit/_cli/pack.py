@@ -8,11 +8,12 @@ from pathlib import Path
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
 from mlaudit._check.archive.names import ARCHIVE_SUFFIXES
+from mlaudit._check.inputs import kind_by_content
 from mlaudit._render.report_text import print_report
 from mlaudit._render.submitting import print_packed
 from mlaudit._render.terminal import Terminal
 from mlaudit._submit.contents import Contents
-from mlaudit._submit.pack import write_archive
+from mlaudit._submit.pack import is_archive_of, write_archive
 
 from . import options
 
@@ -40,10 +41,17 @@ def run(args: argparse.Namespace) -> int:
         raise MlauditError(
             f"the archive's name must end in {join_words(ARCHIVE_SUFFIXES, 'or')}, unlike {output}"
         )
+    if args.log_output and Path(args.log_output).resolve() == output.resolve():
+        raise MlauditError("one file is named for two outputs; give each its own")
     contents = Contents(package)
     for file in (output, args.log_output):
         if file and contents.covers(Path(file)):
             raise MlauditError(f"{file} is inside the package; name a file outside it")
+    if output.is_file() and kind_by_content(output) and not is_archive_of(output, package):
+        raise MlauditError(
+            f"{output} was not packed from {package.name} by mlaudit, and is not replaced; "
+            "move it away, or name another file with --output"
+        )
 
     report = options.run_check(args, [package])
     terminal = Terminal()

@@ -8,6 +8,7 @@ import json
 import os
 import stat
 import tarfile
+import zlib
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -54,6 +55,16 @@ def write_archive(contents: Contents, report: Report, options: Sequence[str], ou
         except MlauditError as error:
             raise MlauditError(f"{output} could not be checked, so it is not written: {error}") from None
     return manifest
+
+
+def is_archive_of(file: Path, package: Path) -> bool:
+    """Whether `write_archive` made it from a package of that name."""
+    try:
+        with tarfile.open(file) as tar:
+            names = tar.getnames()
+    except (tarfile.TarError, OSError, EOFError, zlib.error):
+        return False
+    return {name.partition("/")[0] for name in names} == {package.name, MANIFEST}
 
 
 def _scaling_files(report: Report, contents: Contents) -> dict[str, bytes]:

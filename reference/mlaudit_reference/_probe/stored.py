@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -47,5 +46,4 @@ def store(path: Path, probes: dict[str, Any]) -> int:
     with replace_file(path) as scratch:
         text = json.dumps(system, indent=2, ensure_ascii=False) + "\n"
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
-        shutil.copymode(path, scratch)
     return len(earlier["measurements"]) - len(kept)

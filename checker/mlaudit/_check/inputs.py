@@ -1,0 +1,66 @@
+"""Tells whether a file looks like one that mlaudit reads, so that no output takes its place."""
+
+import re
+from pathlib import Path
+
+from mlaudit._families.mlperf.names import (
+    FLAGS_FILE,
+    POWER_FOLDER,
+    PRIVATE_ID_FILE,
+    SCALING_FILE,
+    SYSTEMS_FOLDER,
+    archive_stem,
+    is_compressed_log,
+    is_log_name,
+)
+
+_HEAD_BYTES = 16 << 20
+_EVENT = re.compile(rb":::MLLOG \s*\{|:::MLL \d|:::MLPv0\.5\.0 \w+ \d")
+_RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks):")
+_JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
+_OUR_JSON = re.compile(rb'\{\s*"schema":')
+_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_TAR_MAGIC = slice(257, 262)
+
+
+def input_kind(file: Path) -> str | None:
+    """What an existing file looks like, such as `a log`. None if it is not there, or may be an output."""
+    if not file.is_file():
+        return None
+    return _kind_by_name(file) or _kind_by_name(file.resolve()) or kind_by_content(file)
+
+
+def _kind_by_name(file: Path) -> str | None:
+    name = file.name
+    if is_log_name(name) or is_compressed_log(name):
+        return "a log"
+    if file.parent.parent.name == POWER_FOLDER:
+        return "a power log"
+    if archive_stem(name) is not None:
+        return "an archive"
+    if name in (SCALING_FILE, FLAGS_FILE, PRIVATE_ID_FILE):
+        return "a part of a package"
+    if file.parent.name == SYSTEMS_FOLDER and file.suffix == ".json":
+        return "a system description"
+    if file.suffix.lower() in (".yaml", ".yml", ".toml"):
+        return "a rule file or a configuration"
+    return None
+
+
+def kind_by_content(file: Path) -> str | None:
+    with file.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES)
+    if head.startswith(_COMPRESSED) or head[_TAR_MAGIC] == b"ustar":
+        return "an archive or a compressed log"
+    # Our own JSON and pages may quote a broken event.
+    if _OUR_JSON.match(head) or head.lstrip().startswith(b"<!doctype html>"):
+        return None
+    if _EVENT.search(head):
+        return "a log"
+    if _JSON_OBJECT.match(head):
+        return "a description, an entry or a file of reference points"
+    if _RULE_FILE.search(head):
+        return "a rule file"
+    if file.suffix == ".tsv" and file.with_suffix(".json").is_file():
+        return "the table of an entry"
+    return None
