@@ -1,8 +1,11 @@
 """Checks and scores time-to-quality training benchmarks. Only the names in `__all__` are public."""
 
-from mlaudit._base.errors import HyperparameterError, MlauditError, RuleFileError
+from mlaudit._base.errors import HyperparameterError, HyperparameterWarning, MlauditError, RuleFileError
 from mlaudit._check.api import check
-from mlaudit._check.precheck import check_hyperparameters, require_hyperparameters
+from mlaudit._check.plan.config import settings_in_config
+from mlaudit._check.plan.evaluations import EvaluationPlan, Training
+from mlaudit._check.plan.plan import ConvergencePlan, Plan, plan
+from mlaudit._check.plan.precheck import check_hyperparameters, require_hyperparameters
 from mlaudit._model.report import (
     Convergence,
     Evaluation,
@@ -27,12 +30,16 @@ from mlaudit._submit.machine import describe_system
 __all__ = [
     "Benchmark",
     "Convergence",
+    "ConvergencePlan",
     "Evaluation",
+    "EvaluationPlan",
     "Finding",
     "HyperparameterError",
+    "HyperparameterWarning",
     "Inference",
     "Lowering",
     "MlauditError",
+    "Plan",
     "ReferenceCurve",
     "ReferencePoint",
     "Report",
@@ -45,10 +52,13 @@ __all__ = [
     "Target",
     "Threshold",
     "TimeSplit",
+    "Training",
     "check",
     "check_hyperparameters",
     "describe_system",
     "load_ruleset",
+    "plan",
     "require_hyperparameters",
     "ruleset_names",
+    "settings_in_config",
 ]

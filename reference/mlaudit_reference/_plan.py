@@ -60,7 +60,8 @@ def plan_job(
     _require_choice("the division", division, ("closed", "open"))
     _require_choice(f"the framework of {rules.name}", framework, tuple(workload.frameworks))
     values = _hyperparameters(workload, rules.fixed_values(), hyperparameters or {})
-    mlaudit.require_hyperparameters(values, benchmark=rules.name, ruleset=RULESET, division=division)
+    # Reference points are made from runs at batch sizes that have none yet.
+    mlaudit.plan(RULESET, rules.name, division=division, settings=values, rcp_bypass=True).require_legal()
 
     require_count("the number of processes", processes, 1024)
     require_count("the number of threads", threads, 1024)

@@ -17,7 +17,7 @@ from mlaudit_reference._package import Package
     [
         ("image_classification --set model_width=32", "closed division fixes it at 16"),
         ("image_classification --set opt_name=adam", "closed division fixes it"),
-        ("image_classification --set global_batch_size=4096", "reference convergence points"),
+        ("image_classification --set global_batch_size=4096", "its largest is 256"),
         ("image_classification --set batch=32", "has no hyperparameter batch"),
         ("image_classification --set global_batch_size=0", "whole number from 1"),
         ("image_classification --set global_batch_size=1.5", "whole number from 1"),

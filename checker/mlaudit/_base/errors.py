@@ -13,6 +13,10 @@ class HyperparameterError(MlauditError):
     """Hyperparameters break the rules, so a run with them would be refused."""
 
 
+class HyperparameterWarning(UserWarning):
+    """A hyperparameter breaks a written rule, which the official checker lets through."""
+
+
 def os_reason(error: OSError) -> str:
     """The system's words, to go after a colon in a message."""
     return (error.strerror or str(error)).lower()

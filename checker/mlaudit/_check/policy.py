@@ -53,7 +53,7 @@ def has_error(faults: Iterable[Fault], ruleset: Ruleset) -> bool:
 
 
 class Policy:
-    """`flags` are those in force for each of the `results`, by its path."""
+    """`flags` are those in force for each of the `results`, by its path. Those `given` cover any other."""
 
     def __init__(
         self,
@@ -62,11 +62,13 @@ class Policy:
         werror: bool = False,
         results: Iterable[Result] = (),
         flags: Mapping[str, Flags] | None = None,
+        given: Flags | None = None,
     ) -> None:
         self._ruleset = ruleset
         self._werror = werror
         self._results = {result.path: result for result in results}
         self._flags = flags or {}
+        self._given = given or Flags()
 
     def finding(self, fault: Fault) -> Finding:
         ruling = _by_the_rules(fault, self._ruleset)
@@ -96,7 +98,7 @@ class Policy:
     def _excuse(self, fault: Fault) -> _Ruling | None:
         subject = fault.subject
         if subject.result not in self._results:
-            return None
+            return _bypassed(fault.code, self._given)
         result = self._results[subject.result]
         # A result that has a time has dropped every run with an error.
         if subject.kind == "run" and result.minutes is not None:
@@ -105,9 +107,7 @@ class Policy:
             return _Ruling("warning", Lowering("dropped-run", "the energy does not count this run"))
         if fault.code in _SEED_CODES and fault.code != "seed-invalid" and result.kind == "log":
             return _Ruling("warning", Lowering("lone-log", "seeds are a matter for a whole result"))
-        if bypass := _bypass_of(fault.code, self._flags.get(result.path, Flags())):
-            return _Ruling("warning", Lowering("bypass", f"bypassed by {bypass}"), is_told=True)
-        return None
+        return _bypassed(fault.code, self._flags.get(result.path, self._given))
 
 
 def with_validity(results: Iterable[Result], findings: Iterable[Finding]) -> tuple[Result, ...]:
@@ -129,6 +129,11 @@ def _by_the_rules(fault: Fault, ruleset: Ruleset) -> _Ruling:
         return _Ruling(severity)
     is_lower = SEVERITIES.index(severity) > SEVERITIES.index(CODES[fault.code].severity)
     return _Ruling(severity, why if is_lower else None)
+
+
+def _bypassed(code: str, flags: Flags) -> _Ruling | None:
+    bypass = _bypass_of(code, flags)
+    return _Ruling("warning", Lowering("bypass", f"bypassed by {bypass}"), is_told=True) if bypass else None
 
 
 def _bypass_of(code: str, flags: Flags) -> str | None:

@@ -16,6 +16,7 @@ _CHECKER = "mlaudit._cli"
 _REFERENCE = "mlaudit_reference._commands"
 COMMANDS = {
     "check": (_CHECKER, "check and score logs, a package or a round"),
+    "plan": (_CHECKER, "check a configuration before any training"),
     "watch": (_CHECKER, "check a log while its job runs"),
     "explain": (_CHECKER, "say what a finding's code means"),
     "rules": (_CHECKER, "show what a ruleset requires, or what changed"),

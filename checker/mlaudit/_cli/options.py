@@ -4,14 +4,17 @@ import argparse
 import contextlib
 import gc
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
+from mlaudit._families.registry import family_of
 from mlaudit._model.report import Report
 from mlaudit._render.progress import progress_bar
+from mlaudit._rules.document import read_value
 from mlaudit._rules.loading import full_name, load_ruleset
 from mlaudit._rules.ruleset import Ruleset
 
@@ -75,6 +78,26 @@ def not_negative(text: str) -> float:
     if value is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 12.5")
     return value
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in text.partition("="))
+    if not name or not value:
+        raise argparse.ArgumentTypeError(f"{text!r} is not two things joined by =")
+    return name, value
+
+
+def setting(text: str) -> tuple[str, Any]:
+    key, value = assignment(text)
+    try:
+        return key, read_value(value)
+    except MlauditError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def require_logs(ruleset: Ruleset, purpose: str) -> None:
+    if not family_of(ruleset).has_logs:
+        raise MlauditError(f"{ruleset.name} has no logs {purpose}")
 
 
 def named_ruleset(args: argparse.Namespace) -> Ruleset | None:

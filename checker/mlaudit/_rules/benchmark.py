@@ -13,7 +13,7 @@ from .event_rule import EventRules, compile_events
 from .formula import Formula, Settings
 from .reference import ReferenceEntry
 from .schedule import Schedule, compile_schedule
-from .spec import SAMPLES_AXIS, BenchmarkSpec, Elapsed, Fallback, RulesetSpec
+from .spec import SAMPLES_AXIS, Amount, BenchmarkSpec, Elapsed, Fallback, RulesetSpec
 from .target import Target, closed_target, open_target
 
 BATCH_SIZE = "global_batch_size"
@@ -70,6 +70,10 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
     def schedule(self) -> Schedule | None:
         return compile_schedule(self._spec.schedule, self._spec.values)
 
+    def formula(self, amount: Amount) -> Formula:
+        """With this benchmark's named values."""
+        return Formula(amount, self._spec.values)
+
     def samples_per_unit(self, axis: str, amount: float, settings: Settings) -> float | None:
         """For a run that counts so much training in that field. None where the rules do not say."""
         if axis == SAMPLES_AXIS:
@@ -100,7 +104,7 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _samples(self) -> Formula | None:
         samples = self._spec.pace.samples
-        return None if samples is None else Formula(samples, self._spec.values)
+        return None if samples is None else self.formula(samples)
 
     @cached_property
     def _events(self) -> dict[str | None, EventRules]:

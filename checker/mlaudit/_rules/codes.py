@@ -285,7 +285,7 @@ _RESULTS = {
     ),
     "no-reference-point": _error(
         "The batch size is above the largest that the reference has convergence points for.",
-        "supply reference points for it (--custom_rcps), or go to review with --rcp-bypass",
+        "use a smaller one, supply reference points (--custom_rcps), or go to review with --rcp-bypass",
     ),
     "convergence-unknown": _error(
         "Convergence cannot be checked. The batch size or the amount of training is not a positive number, "

@@ -54,22 +54,41 @@ class Document(NamedTuple):
         return RuleFileError(f"{self.path}:{line}: {problem}")
 
 
-def read_document(path: Path) -> Document:
+def read_document(
+    path: Path, kind: str = "a rule file", usual_keys: str = "extends and benchmarks"
+) -> Document:
+    """`kind` and `usual_keys` are for messages."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise RuleFileError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
     if len(content) > MAX_FILE_BYTES:
-        raise RuleFileError(f"{path}: a rule file may have at most {MAX_FILE_BYTES >> 20} MiB")
+        raise RuleFileError(f"{path}: {kind} may have at most {MAX_FILE_BYTES >> 20} MiB")
     try:
-        return _Builder(path, yaml.parse(content, _Loader)).document()
+        return _Builder(path, yaml.parse(content, _Loader)).document(
+            f"{kind} is one map, with keys such as {usual_keys}"
+        )
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "; indent with spaces, not tabs" if re.search(rb"(?m)^ *\t", content) else ""
         raise RuleFileError(f"{path}:{line}: not valid YAML: {error.problem}{hint}") from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise RuleFileError(f"{path}: not UTF-8 text: {str(error).splitlines()[0]}") from None
+
+
+def read_value(text: str) -> Any:
+    """One that was typed on a command line: a number, a switch, a list in brackets, or text."""
+    if not text.startswith(("[", '"', "'")):
+        return _scalar(text)
+    try:
+        return (
+            _Builder(Path(text), yaml.parse(f"value: {text}", _Loader))
+            .document("not one value")
+            .data["value"]
+        )
+    except (yaml.YAMLError, UnicodeError):
+        raise RuleFileError(f"{text} is not a list such as [1, 2], or text in quotes") from None
 
 
 class _Anchored(Struct, frozen=True):
@@ -86,7 +105,7 @@ class _Builder:
         self._entries = 0
         self._deepest = 0
 
-    def document(self) -> Document:
+    def document(self, expected: str) -> Document:
         documents = []
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
@@ -94,7 +113,7 @@ class _Builder:
                 if data is not None:
                     documents.append(data)
         if len(documents) != 1 or not isinstance(documents[0], dict):
-            raise self._document.error((), "a rule file is one map, with keys such as extends and benchmarks")
+            raise self._document.error((), expected)
         return self._document._replace(data=documents[0])
 
     def _value(self, event: Any, place: Place) -> Any:

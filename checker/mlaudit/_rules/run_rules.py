@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from .benchmark import Benchmark
 from .event_rule import EventRule, EventRules, compile_events
+from .formula import Settings
 from .schedule import Schedule
 from .spec import EventLayers, RulesetSpec
 from .target import Target
@@ -21,6 +22,14 @@ class RunRules(Struct, frozen=True, kw_only=True):
     timed: tuple[EventRule, ...]  # the rules with a time limit
     time_origins: frozenset[str]  # the keys that those limits count from
     keys_read: frozenset[str]  # the keys whose values decide what is required
+
+    def in_force(self, settings: Settings) -> dict[str, EventRule]:
+        """Without the rules whose `when` those settings do not meet."""
+        rules = self.events.copy()
+        for rule in self.conditional:
+            if any(settings.get(name) != value for name, value in rule.when.items()):
+                del rules[rule.key]
+        return rules
 
 
 def gather_run_rules(suite: RulesetSpec, benchmark: Benchmark | None, division: str | None) -> RunRules:

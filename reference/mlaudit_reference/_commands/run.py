@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     for job in jobs:
         package.refuse_mixing(job)
         if scored and job.division == "closed":
-            _require_reference_point(job, rules.benchmark(job.benchmark))
+            _require_reference_point(job)
     for job in jobs:
         if job._workload.data:
             job._workload.data.fetch()
@@ -116,14 +116,14 @@ def _jobs(args: argparse.Namespace, rules: mlaudit.Ruleset) -> list[Job]:
     return jobs
 
 
-def _require_reference_point(job: Job, benchmark: mlaudit.Benchmark) -> None:
-    batch_size, curve = job.hyperparameters["global_batch_size"], benchmark.reference_curve
-    if curve and curve.at(batch_size) is None:
-        largest = f"{curve.points[-1].batch_size:.0f}"
-        raise MlauditError(
-            f"global_batch_size is {batch_size}, but the reference convergence points of {job.benchmark} end "
-            f"at {largest}, so a closed result would be refused: use at most {largest}, or --division open"
-        )
+def _require_reference_point(job: Job) -> None:
+    """The one error that `plan_job` lets through, for runs that are not scored."""
+    for finding in mlaudit.plan(RULESET, job.benchmark, settings=job.hyperparameters).findings:
+        if finding.severity == "error":
+            raise MlauditError(
+                f"{job.benchmark}: {finding.message}, so a closed result would be refused: "
+                "use a smaller batch size, or --division open"
+            )
 
 
 def _finish_runs(job: Job, folder: Path, runs: int, console: Console) -> None:

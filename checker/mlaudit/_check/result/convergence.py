@@ -61,15 +61,10 @@ def _mean_amount(benchmark: Benchmark, runs: Sequence[Run], *, use_fallback: boo
 def _compare(
     mean: float, batch_size: float, curve: ReferenceCurve, benchmark: Benchmark, faults: Faults
 ) -> Convergence:
-    point = curve.at(batch_size)
+    point = reference_point(batch_size, curve, faults)
     passed = False
     factor = 1.0
-    if point is None:
-        largest = format_number(curve.points[-1].batch_size)
-        message = f"the reference has no convergence point {_at(batch_size)}; its largest is {largest}"
-        faults.add("no-reference-point", message)
-    elif _check_same_unit(mean, point, benchmark.axis, faults):
-        _check_point_is_near(batch_size, curve, faults)
+    if point and _check_same_unit(mean, point, benchmark.axis, faults):
         passed = _check_mean(mean, batch_size, point, curve, benchmark, faults)
         factor = max(point.mean / mean, 1.0)
         _check_pruning(batch_size, point, curve, faults)
@@ -81,6 +76,18 @@ def _compare(
         reference_mean=point.mean if point else None,
         lowest_mean=point.lowest_mean if point else None,
     )
+
+
+def reference_point(batch_size: float, curve: ReferenceCurve, faults: Faults) -> ReferencePoint | None:
+    """With the faults that the batch size has by itself, which a plan can know."""
+    point = curve.at(batch_size)
+    if point is None:
+        largest = format_number(curve.points[-1].batch_size)
+        message = f"the reference has no convergence point {_at(batch_size)}; its largest is {largest}"
+        faults.add("no-reference-point", message)
+    else:
+        _check_point_is_near(batch_size, curve, faults)
+    return point
 
 
 def _check_same_unit(mean: float, point: ReferencePoint, axis: str, faults: Faults) -> bool:

@@ -21,10 +21,7 @@ class RunContext:
         self.faults = Faults(subject)
         self.faulty: set[str] = set()  # keys with a fault; whatever builds on them is skipped
         self._reported: set[object] = set()
-        self.active = rules.events.copy()
-        for rule in rules.conditional:
-            if any(settings.get(name) != value for name, value in rule.when.items()):
-                del self.active[rule.key]
+        self.active = rules.in_force(settings)
 
     def is_first_time(self, fault: object) -> bool:
         """So that a fault of a thousand events is one finding."""

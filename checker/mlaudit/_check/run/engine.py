@@ -83,7 +83,7 @@ class RunCheck:
                 self._schedule.add(measurements)
         room = _MOST_SEEDS - len(self._seeds)
         for event in piece.get("seed", [])[:room]:
-            self._seeds.append(Seed(_as_seed(event.value, context.ruleset), event.logged_at, event.line))
+            self._seeds.append(Seed(as_seed(event.value, context.ruleset), event.logged_at, event.line))
         self._unreadable.add(piece)
 
     def finish(self, *, complete: bool = True, stamps: LauncherStamps | None = None) -> RunFacts:
@@ -228,7 +228,7 @@ def unusable_run(fault: Fault) -> RunFacts:
     return RunFacts(path=path, run=Run(file=posixpath.basename(path), valid=False), faults=[fault])
 
 
-def _as_seed(value: Any, ruleset: Ruleset) -> int | str:
+def as_seed(value: Any, ruleset: Ruleset) -> int | str:
     """Until seeds were required, a fraction was cut off, as the official checker does."""
     is_fraction = isinstance(value, float) and not value.is_integer()
     if isinstance(value, bool) or (is_fraction and ruleset.seeds == "required"):

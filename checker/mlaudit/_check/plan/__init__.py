@@ -1,0 +1,1 @@
+"""What the rules say of a configuration, before any training."""
