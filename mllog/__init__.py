@@ -14,12 +14,14 @@ TYPE_CHECKING = False  # importing typing would take longer than the rest of thi
 if TYPE_CHECKING:
     from ._alias import alias_mlperf_logging
     from ._capture import Event, capture
+    from ._checkpoint import Checkpoint
     from ._distributed import rank
     from ._power import NvmlPower, PowerSampler
     from ._run import Run
     from ._target import Target
 
 __all__ = [
+    "Checkpoint",
     "Event",
     "LogWarning",
     "MLLogger",
@@ -37,6 +39,7 @@ __all__ = [
 ]
 
 _LOADED_ON_USE = {
+    "Checkpoint": "_checkpoint",
     "Event": "_capture",
     "NvmlPower": "_power",
     "PowerSampler": "_power",

@@ -11,16 +11,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# The innermost launcher comes first: torchrun or mpirun inside a Slurm job inherits Slurm's variables.
+# The innermost launcher comes first: mpirun inside a Slurm job inherits Slurm's variables.
 _RANK_VARIABLES = (
-    "RANK",
     "OMPI_COMM_WORLD_RANK",
     "PMI_RANK",
     "PMIX_RANK",
     "MV2_COMM_WORLD_RANK",
     "SLURM_PROCID",
-    "LOCAL_RANK",  # all that Lightning gives the processes that it starts
 )
+_LOCAL_VARIABLES = ("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID")
 _SIZE_VARIABLES = (
     "WORLD_SIZE",
     "OMPI_COMM_WORLD_SIZE",
@@ -31,11 +30,25 @@ _SIZE_VARIABLES = (
 
 
 def rank() -> int:
-    """This process's rank: from torch.distributed, else from torchrun, MPI or Slurm, else 0."""
+    """This process's rank: from torch.distributed, else from torchrun, MPI, Slurm or Lightning, else 0."""
     distributed = _initialised_torch_distributed()
     if distributed:
         return int(distributed.get_rank())
-    return _number_from_environment(_RANK_VARIABLES, default=0)
+    return _number_from_environment(("RANK",), default=_launched_rank())
+
+
+def _launched_rank() -> int:
+    """Lightning starts processes with only a local and a node rank, and they inherit a launcher's own."""
+    of_launcher = _number_from_environment(_RANK_VARIABLES, default=0)
+    local = _number_from_environment(("LOCAL_RANK",), default=0)
+    is_inherited = local > _number_from_environment(_LOCAL_VARIABLES, default=local)
+    if of_launcher and not is_inherited:
+        return of_launcher
+    node = _number_from_environment(("NODE_RANK", "GROUP_RANK"), default=of_launcher)
+    nodes = _number_from_environment(("NNODES", "SLURM_NNODES"), default=0)
+    world = _number_from_environment(("WORLD_SIZE",), default=0)
+    per_node = _number_from_environment(("LOCAL_WORLD_SIZE",), default=world // nodes if nodes else 1)
+    return node * max(per_node, 1) + local
 
 
 def barrier() -> None:

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Mapping, Sized
 from contextlib import ExitStack
+from typing import NamedTuple
 
 from . import constants as c
 from ._optimiser import read_optimiser
 from ._run import Run
 from ._target import Target
+from ._warning import warn
 
 Metric = str | Mapping[str, str]
+
+
+class _Moment(NamedTuple):
+    time_ms: int
+    steps: int
 
 
 class Driver:
@@ -19,7 +27,7 @@ class Driver:
 
     def __init__(self, run: Run, metric: Metric) -> None:
         if run.target is None:
-            raise ValueError("the callback needs a Run with a target, to know when to stop")
+            raise ValueError("the callback needs a Run with a target or a ruleset, to know when to stop")
         _check_metric(metric, run.target)
         self._run = run
         self._metric = metric
@@ -27,6 +35,10 @@ class Driver:
         self._interval = ExitStack()  # holds the open block or evaluation
         self._interval_kind: str | None = None
         self._started = False
+        self._awaits_settings = False  # the clock runs, and start() is still to come
+        self._block_began = _Moment(0, 0)
+        self._steps_per_update = 1
+        self._steps = 0
         self._samples_per_step = 0.0
         self._steps_in_epoch = 0  # the framework's epoch, which need not be one pass
         self._earlier_samples = 0
@@ -47,6 +59,15 @@ class Driver:
         known = self._run.hyperparameters
         unlogged = {key: value for key, value in settings.items() if value is not None and key not in known}
         self._run.log_hyperparameters(unlogged)
+        if self._run._rulebook:
+            _warn_of_differences(known, settings)
+
+    def start_clock_early(self, settings: Mapping[str, object]) -> None:
+        """For a framework that is about to touch the data, and has no optimiser yet."""
+        self.fill_in(settings)
+        self._clock.enter_context(self._run._timed(is_configured=False))
+        self._started = True
+        self._awaits_settings = True
 
     def start(self, optimiser: object, settings: Mapping[str, object], *, steps_per_update: int) -> None:
         known = self._run.hyperparameters  # a view, which gains what fill_in() logs
@@ -57,9 +78,27 @@ class Driver:
             raise ValueError(
                 "call run.log_hyperparameters(global_batch_size=...) first: it counts the samples"
             )
+        self._steps_per_update = steps_per_update
         self._samples_per_step = known[c.GLOBAL_BATCH_SIZE] / steps_per_update
-        self._clock.enter_context(self._run.timed())
-        self._started = True
+        if self._awaits_settings:
+            self._awaits_settings = False
+            self._run._check_settings(complete=True)
+        else:
+            self._clock.enter_context(self._run.timed())
+            self._started = True
+
+    def resume(self, steps: int, steps_per_epoch: float | None) -> None:
+        """Count on from the steps that the framework has behind it, if it has any."""
+        if not steps or not self.running:
+            return
+        if steps_per_epoch and math.isfinite(steps_per_epoch):
+            epochs, steps = divmod(steps, int(steps_per_epoch))
+            self._steps_in_epoch = int(steps_per_epoch)
+            samples_of_one, passes_of_one = self._position()
+            self._earlier_samples, self._earlier_epochs = epochs * samples_of_one, epochs * passes_of_one
+        self._steps_in_epoch = steps
+        samples, _ = self._position()
+        self._run.resume(samples=samples)
 
     def begin_epoch(self) -> None:
         self._earlier_samples, self._earlier_epochs = self._position()
@@ -70,12 +109,12 @@ class Driver:
             self._end_interval()
             self._interval.enter_context(self._run.block(samples=0))  # end_step() adds the samples
             self._interval_kind = "block"
+            self._block_began = self._now()
 
     def end_step(self, steps_in_epoch: int | None = None) -> None:
-        if steps_in_epoch is None:
-            self._steps_in_epoch += 1
-        else:
-            self._steps_in_epoch = steps_in_epoch
+        new_steps = 1 if steps_in_epoch is None else steps_in_epoch - self._steps_in_epoch
+        self._steps_in_epoch += new_steps
+        self._steps += new_steps
         samples, _ = self._position()
         new_samples = max(0, samples - self._run.samples_count)
         self._run.advance(new_samples)
@@ -115,7 +154,19 @@ class Driver:
     def fail(self, error: BaseException) -> None:
         self._clock.__exit__(type(error), error, error.__traceback__)
 
+    def _now(self) -> _Moment:
+        return _Moment(time.time_ns() // 1_000_000, self._steps)
+
+    def _track_step_time(self) -> None:
+        self._run._synchronize()
+        began, now = self._block_began, self._now()
+        updates = (now.steps - began.steps) / self._steps_per_update
+        if updates and now.time_ms > began.time_ms:
+            self._run.track(train_step_time=(now.time_ms - began.time_ms) / 1000 / updates)
+
     def _end_interval(self) -> None:
+        if self._interval_kind == "block" and self._run._rulebook and self.running:
+            self._track_step_time()
         self._interval_kind = None
         self._interval.close()
 
@@ -133,6 +184,15 @@ class Driver:
             else:
                 epochs = samples / train_samples
         return self._earlier_samples + samples, self._earlier_epochs + epochs
+
+
+def _warn_of_differences(logged: Mapping[str, object], used: Mapping[str, object]) -> None:
+    """A value that was copied from the rules into the log says nothing of the training."""
+    for key, value in used.items():
+        stated = logged.get(key)
+        are_numbers = isinstance(value, int | float) and isinstance(stated, int | float)
+        if are_numbers and not math.isclose(value, stated, rel_tol=1e-6):  # type: ignore[arg-type]
+            warn(f"{key} is logged as {stated}, but the framework uses {value}")
 
 
 def _check_metric(metric: Metric, target: Target) -> None:

@@ -6,7 +6,7 @@ import enum
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableSequence
 from functools import lru_cache
 
 from ._warning import warn
@@ -104,11 +104,16 @@ def _convert(value: Any, key: object, parents: tuple[int, ...]) -> object:
         return NON_FINITE.get(digits, float(value))
     if isinstance(value, Mapping):
         return {_to_field_name(name, key): to_plain(item, key, parents) for name, item in value.items()}
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range) or _is_list_like(value):
         return [to_plain(item, key, parents) for item in value]
     if isinstance(value, set | frozenset):
         return sorted((to_plain(item, key, parents) for item in value), key=repr)
     return to_plain(_unwrap(value), key, parents)
+
+
+def _is_list_like(value: object) -> bool:
+    """As a list in a Hydra configuration is."""
+    return isinstance(value, MutableSequence) and not isinstance(value, bytearray)
 
 
 def _unwrap(value: Any) -> object:

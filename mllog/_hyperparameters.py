@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
 from ._encode import to_plain
 from ._optimiser import read_optimiser
+from ._peft import is_lora_config, read_adapters, read_lora_config
+
+Recogniser = Callable[[Mapping[str, object]], Mapping[str, object]]
 
 
 def new_hyperparameters(
@@ -17,33 +20,73 @@ def new_hyperparameters(
     rename: Mapping[str, str],
     values: Mapping[str, object],
     known: Mapping[str, object],
+    recognise: Recogniser | None,
 ) -> dict[str, object]:
-    """The settings that are not yet ``known``, as plain JSON."""
-    found: list[tuple[str, object]] = []
+    """The settings that are not yet ``known``, as plain JSON.
+
+    ``recognise`` finds the rules' keys among the sources' names. Without it, and without a dotted name to
+    rename, a nested section stays one value.
+    """
+    found: dict[str, object] = {}
     for source in sources:
-        found.extend(_read_source(source).items())
-    unknown = rename.keys() - {name for name, _ in found}
+        found |= _read_source(source)
+    if recognise or any("." in name and name not in found for name in rename):
+        found = _flattened(found, kept_whole=rename)
+    unknown = rename.keys() - found.keys()
     if unknown:
         raise ValueError(f"cannot rename {', '.join(sorted(unknown))}: the sources have no such name")
-    merged = {rename.get(name, name): value for name, value in found}
+    merged = {rename.get(name, name): value for name, value in found.items()}
     merged.update(values)
     settings = {key: to_plain(value, key) for key, value in merged.items()}
+    if recognise:
+        settings = _with_recognised(settings, known, recognise)
     for key, value in settings.items():
         if key in known and known[key] != value:
             raise ValueError(f"{key} is already logged as {known[key]!r}, not {value!r}")
     return {key: value for key, value in settings.items() if key not in known}
 
 
+def _with_recognised(
+    settings: Mapping[str, object], known: Mapping[str, object], recognise: Recogniser
+) -> dict[str, object]:
+    """DeepSpeed's ``"auto"`` is left out: a callback logs the value that it comes to."""
+    settled = {key: value for key, value in settings.items() if value != "auto"}
+    return {**recognise({**known, **settled}), **settled}
+
+
+def _flattened(
+    section: Mapping[str, object], kept_whole: Mapping[str, str], prefix: str = ""
+) -> dict[str, object]:
+    entries: dict[str, object] = {}
+    for own_name, value in section.items():
+        name = f"{prefix}{own_name}"
+        inner = None if name in kept_whole else _fields_of(value)
+        if inner:
+            entries |= _flattened(inner, kept_whole, f"{name}.")
+        else:
+            entries[name] = value
+    return entries
+
+
 def _read_source(source: Any) -> dict[str, object]:
+    fields = _fields_of(source)
+    if fields is not None:
+        return fields | read_lora_config(source) if is_lora_config(source) else fields
+    if hasattr(source, "param_groups") or hasattr(source, "apply_gradients"):
+        return read_optimiser(source)
+    if hasattr(source, "peft_config"):
+        return read_adapters(source)
+    raise TypeError(
+        "hyperparameters come from a mapping, a dataclass, an argparse namespace, a PEFT model or a PyTorch "
+        f"or Keras optimiser, not from {type(source).__name__}"
+    )
+
+
+def _fields_of(source: Any) -> dict[str, object] | None:
     if isinstance(source, Mapping):
         return dict(source)
     if dataclasses.is_dataclass(source) and not isinstance(source, type):
         return {field.name: getattr(source, field.name) for field in dataclasses.fields(source)}
     if isinstance(source, argparse.Namespace | SimpleNamespace):
         return dict(vars(source))
-    if hasattr(source, "param_groups") or hasattr(source, "apply_gradients"):
-        return read_optimiser(source)
-    raise TypeError(
-        "hyperparameters come from a mapping, a dataclass, an argparse namespace or a PyTorch or Keras "
-        f"optimiser, not from {type(source).__name__}"
-    )
+    return None

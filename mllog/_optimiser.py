@@ -40,7 +40,7 @@ _IMPLEMENTATION_PREFIXES = ("distributed", "deepspeed", "cpu", "fused")
 
 
 def read_optimiser(optimiser: Any, known: Mapping[str, object] = {}) -> dict[str, object]:
-    """The optimiser's name and settings under the log's keys, leaving out those already ``known``."""
+    """The optimiser's name and settings under the log's keys, and no warning of those ``known``."""
     optimiser = _unwrap(optimiser)
     name = type(optimiser).__name__.lower()
     for prefix in _IMPLEMENTATION_PREFIXES:
@@ -54,20 +54,16 @@ def read_optimiser(optimiser: Any, known: Mapping[str, object] = {}) -> dict[str
     if name == c.ADAM and decoupled:
         name = c.ADAMW
 
-    found: dict[str, object] = {}
-    if c.OPT_NAME not in known:
-        found[c.OPT_NAME] = name
+    found: dict[str, object] = {c.OPT_NAME: name}
     keys = _COMMON_KEYS | _KEYS_BY_OPTIMISER.get(name, {})
     for setting, key in keys.items():
         values = {to_plain(group[setting], key) for group in groups if group.get(setting) is not None}
         if setting == "weight_decay" and len(values) > 1:
             values.discard(0)  # biases and norms are usually exempt
-        if key in known or not values:
-            continue
-        if len(values) > 1:
-            warn(f"{key} is not logged, because the optimiser's parameter groups disagree: log it yourself")
-        else:
+        if len(values) == 1:
             found[key] = values.pop()
+        elif values and key not in known:
+            warn(f"{key} is not logged, because the optimiser's parameter groups disagree: log it yourself")
     return found
 
 

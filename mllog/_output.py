@@ -7,7 +7,8 @@ import sys
 
 from . import constants
 from ._distributed import rank
-from ._sinks import Console, File
+from ._sinks import Console, File, RunFile
+from ._speakers import Speakers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _open_files: set[File] = set()
 
 
 @atexit.register
-def _flush_files() -> None:
+def flush_files() -> None:
     for file in list(_open_files):
         file.flush()  # not closed: a later exit handler may still log
 
@@ -27,6 +28,7 @@ def _flush_files() -> None:
 class Output:
     def __init__(self, *, stdout: bool, logger: logging.Logger | None = None, shared: bool = False) -> None:
         self._shared = shared
+        self.speakers = Speakers()
         self._console = Console()
         self._stdout = stdout
         self._files: list[File] = []
@@ -68,11 +70,12 @@ class Output:
         self._stdout = enabled
         self._update_sinks()
 
-    def add_file(self, path: str) -> File | None:
-        """Open a file and return it, unless lines already go there."""
+    def add_file(self, path: str, run: object = None) -> File | None:
+        """Open a file, for one run or for all events, and return it unless those already go there."""
         self._forget_removed_files()
-        file = File(path)
-        if any(file.is_same(other) for other in self._files):
+        file = File(path) if run is None else RunFile(path, run, self.speakers)
+        covering = [other for other in self._files if run is None or not isinstance(other, RunFile)]
+        if any(file.is_same(other) for other in covering):
             file.close()
             return None
         file.prepare_to_append(warn_of_earlier_run=rank() == 0)

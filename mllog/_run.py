@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from types import MappingProxyType, TracebackType
@@ -11,9 +12,14 @@ from typing import Any
 
 from . import _distributed
 from . import constants as c
+from ._checkpoint import Checkpoint
+from ._encode import to_plain
+from ._ending import ON_SIGTERM, Ending, Stop
 from ._hyperparameters import new_hyperparameters
 from ._logger import MLLogger, get_mllogger
+from ._output import flush_files
 from ._progress import Progress
+from ._rulebook import Rulebook
 from ._sigterm import on_sigterm
 from ._target import Judge, Target, read_quality
 from ._warning import user_depth, warn
@@ -54,7 +60,10 @@ class Run:
         platform: the system's name.
         division: ``"closed"`` or ``"open"``.
         status: the system's availability, such as ``"onprem"``, ``"cloud"`` or ``"research"``.
-        target: the quality to reach. Without one, the run is a success only after ``succeed()``.
+        target: the quality to reach. Without it or a ruleset, the run is a success only after ``succeed()``.
+        ruleset: a ruleset's name or a rule file. It gives the target, and the hyperparameters are checked
+            just before the clock starts. This imports ``mlaudit``.
+        rcp_bypass: whether a batch size without a reference point is only warned of.
         cache_cleared: whether you dropped the system's caches before this run. Nothing here drops them.
         logger: where events go; the shared logger by default. ``MLLogger(stdout=False)`` prints nothing.
         rank: this process's rank, where ``mllog.rank()`` cannot know it.
@@ -73,6 +82,8 @@ class Run:
         division: str = c.CLOSED,
         status: str = c.ONPREM,
         target: Target | None = None,
+        ruleset: str | os.PathLike[str] | None = None,
+        rcp_bypass: bool = False,
         cache_cleared: bool = False,
         logger: MLLogger | None = None,
         rank: int | None = None,
@@ -99,7 +110,10 @@ class Run:
             raise ValueError(f"{' and '.join(blank)} cannot be empty")
         self.benchmark = benchmark
         self.division = division
-        self.target = target
+        self._rulebook: Rulebook | None = None
+        if ruleset is not None:
+            self._rulebook = Rulebook(ruleset, benchmark, division, target, rcp_bypass=rcp_bypass)
+        self.target = self._rulebook.target if self._rulebook else target
         self._unopened_path = None if path is None else os.fspath(path)
         self._logger = logger or get_mllogger()
         self._rank = rank
@@ -112,17 +126,19 @@ class Run:
         self._cleanup = ExitStack()
         self._stop_once = threading.Lock()
         self._interrupted = False
-        self._succeeded = False
+        self._ending = Ending(has_target=self.target is not None)
         self._outcome: str | None = None
         self._hyperparameters: dict[str, Any] = {}
         self._progress = Progress(self._hyperparameters)
         self._evaluation_metadata: dict[str, object] | None = None
-        self._judge = Judge(target) if target else None
+        self._judge = Judge(self.target, self._is_met) if self.target else None
+        self._other_settings: dict[str, object] = dict(self._header)  # not among the hyperparameters
+        self._evaluated_checkpoint: Checkpoint | None = None
 
     @property
     def done(self) -> bool:
         """Whether to stop training: the target was met, ``succeed()`` was called, or the log has ended."""
-        return self._succeeded or self._outcome is not None
+        return self._ending.has_succeeded or self._outcome is not None
 
     @property
     def outcome(self) -> str | None:
@@ -153,7 +169,7 @@ class Run:
         self._pid = os.getpid()
         if self._all_ranks or self.rank == 0:
             self._open_file()
-        self._cleanup.enter_context(on_sigterm(lambda: self._abort("SIGTERM")))
+        self._cleanup.enter_context(on_sigterm(self._end_on_sigterm))
         self._phase = "init"
         for key, value in self._header.items():
             self._log(c.POINT_IN_TIME, key, value)
@@ -164,7 +180,8 @@ class Run:
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         with self._cleanup:
-            self._abort(kind.__name__ if kind else "the timed run did not finish")
+            self._cleanup.callback(self._logger._output.speakers.leave, self)
+            self._end_at_once(self._ending.on_leaving(error))
             self._phase = "closed"
 
     @contextmanager
@@ -184,12 +201,19 @@ class Run:
         """The clock. It starts and stops only when the device and all ranks are ready.
 
         The status is ``success`` if the target was met inside the block, and ``aborted`` otherwise.
+
+        Raises:
+            mlaudit.HyperparameterError: the run's ruleset would refuse its hyperparameters.
         """
+        with self._timed(is_configured=True):
+            yield
+
+    @contextmanager
+    def _timed(self, *, is_configured: bool) -> Iterator[None]:
+        """A framework may touch the data before it has made its optimiser."""
         self._require_phase("timed()", "init", "ready")
         with self._abort_on_error():
-            missing = [key for key in _ALWAYS_REQUIRED if key not in self._hyperparameters]
-            if missing:
-                warn(f"the clock starts without {', '.join(missing)}: see run.log_hyperparameters()")
+            self._check_settings(complete=is_configured)
             if self._phase == "init":
                 self._end_init()
             self._wait_for_all()
@@ -197,12 +221,7 @@ class Run:
             self._log_unless_stopped(c.INTERVAL_START, c.RUN_START)
             yield
             self._wait_for_all()
-            if self._succeeded:
-                self._stop(c.SUCCESS)
-            elif self.target:
-                self._stop(c.ABORTED, reason="the target was not met")
-            else:
-                self._stop(c.ABORTED, reason="no target")
+            self._stop(self._ending.after_training())
 
     @contextmanager
     def epoch(self, *, samples: int | None = None) -> Iterator[int]:
@@ -211,11 +230,15 @@ class Run:
         self._progress.epochs += 1
         if samples is not None:
             self._progress.counts_samples = True
+
+        def end() -> None:
+            if samples is not None:
+                self.advance(samples)
+            self._log_unless_stopped(c.INTERVAL_END, c.EPOCH_STOP, metadata=self._progress.as_metadata())
+
         self._log_unless_stopped(c.INTERVAL_START, c.EPOCH_START, metadata=self._progress.as_metadata())
-        yield self._progress.epochs
-        if samples is not None:
-            self.advance(samples)
-        self._log_unless_stopped(c.INTERVAL_END, c.EPOCH_STOP, metadata=self._progress.as_metadata())
+        with self._ending_with(end):
+            yield self._progress.epochs
 
     @contextmanager
     def block(self, *, samples: int | None = None, epochs: int | None = None) -> Iterator[None]:
@@ -237,14 +260,18 @@ class Run:
             at_start = self._progress.as_metadata()
             at_start[c.FIRST_EPOCH_NUM] = epochs_before + 1
             at_start[c.EPOCH_COUNT] = epochs
+
+        def end() -> None:
+            if samples is not None:
+                self.advance(samples)
+            if epochs is not None and self._progress.epochs == epochs_before:  # no epoch() has counted them
+                self._progress.epochs += epochs
+            at_stop = at_start | self._progress.as_metadata()
+            self._log_unless_stopped(c.INTERVAL_END, c.BLOCK_STOP, metadata=at_stop)
+
         self._log_unless_stopped(c.INTERVAL_START, c.BLOCK_START, metadata=at_start)
-        yield
-        if samples is not None:
-            self.advance(samples)
-        if epochs is not None and self._progress.epochs == epochs_before:  # no epoch() has counted them
-            self._progress.epochs += epochs
-        at_stop = at_start | self._progress.as_metadata()
-        self._log_unless_stopped(c.INTERVAL_END, c.BLOCK_STOP, metadata=at_stop)
+        with self._ending_with(end):
+            yield
 
     @contextmanager
     def evaluation(self, **metadata: object) -> Iterator[None]:
@@ -252,16 +279,59 @@ class Run:
 
         Its events carry ``samples_count`` and ``epoch_num`` where they are known, and any ``metadata``,
         which may replace them. Without epochs, ``epoch_num`` is ``samples_count / train_samples``.
+
+        With ``checkpoint=``, from ``checkpoint()``, it has that one's place in the training, and ``run_stop``
+        is dated back to the earliest checkpoint that meets the target.
         """
         self._require_phase("evaluation()", "timed")
-        fields = self._progress.as_metadata() | metadata
+        checkpoint = metadata.get("checkpoint")
+        if isinstance(checkpoint, Checkpoint):
+            del metadata["checkpoint"]
+            self._evaluated_checkpoint = checkpoint
+            fields = {**checkpoint.position, **metadata}
+        else:  # such as a file's name, which is metadata like any other
+            fields = self._progress.as_metadata() | metadata
         self._evaluation_metadata = fields
         self._log_unless_stopped(c.INTERVAL_START, c.EVAL_START, metadata=fields)
         try:
-            yield
+            with self._ending_with(
+                lambda: self._log_unless_stopped(c.INTERVAL_END, c.EVAL_STOP, metadata=fields)
+            ):
+                yield
         finally:
             self._evaluation_metadata = None
-        self._log_unless_stopped(c.INTERVAL_END, c.EVAL_STOP, metadata=fields)
+            self._evaluated_checkpoint = None
+
+    def checkpoint(self) -> Checkpoint:
+        """Note the time and the training so far, for an ``evaluation()`` after training has ended.
+
+        Call it after the block or epoch whose weights are saved. Only some benchmarks evaluate in this way.
+        """
+        self._require_phase("checkpoint()", "timed")
+        if self._rulebook and not self._rulebook.allows_checkpoints:
+            raise RuntimeError(f"the rules put the evaluations of {self.benchmark} on the clock")
+        self._wait_for_all()
+        return Checkpoint(time.time_ns() // 1_000_000, self._progress.as_metadata())
+
+    def resume(self, *, samples: int | None = None, epochs: int = 0) -> None:
+        """Count on from the training that a restored model has behind it.
+
+        That training is not on the clock, so the rules refuse the run, and its status will be ``aborted``.
+        """
+        self._require_phase("resume()", "init", "ready", "timed")
+        if samples is not None:
+            self.advance(samples)
+        self._progress.epochs += epochs
+        self._ending.is_resumed = True
+        behind = f"{epochs} epochs" if samples is None else f"{samples} samples"
+        self._log(c.POINT_IN_TIME, c.RESUMED_FROM, self._progress.as_metadata())
+        warn(f"this run is resumed after {behind}, which are not on its clock: the rules refuse it")
+
+    def track(self, *, train_step_time: float, **statistics: object) -> None:
+        """Log the seconds that a step of the optimiser takes, and any other figures, as ``tracked_stats``."""
+        self._require_phase("track()", "timed")
+        value = {"train_step_time": train_step_time, **statistics}
+        self._log_unless_stopped(c.POINT_IN_TIME, c.TRACKED_STATS, value, self._progress.as_metadata())
 
     def advance(self, samples: int) -> None:
         """Count samples trained on, over all ranks. It logs nothing, so it is cheap enough for each step."""
@@ -279,6 +349,10 @@ class Run:
         self._require_phase("report()", "timed")
         key = self.target.key if self.target else c.EVAL_ACCURACY
         value = read_quality(quality, key)
+        if isinstance(value, dict) and self._rulebook and self._rulebook.wants_each_metric_apart:
+            for name, number in value.items():
+                self.report(number, metric=name, **metadata)
+            return self.done
         if self._evaluation_metadata is None:
             fields = self._progress.as_metadata() | metadata
         else:
@@ -290,7 +364,7 @@ class Run:
             # As text, because the script's metadata need not be hashable.
             position = repr([fields.get(c.SAMPLES_COUNT), fields.get(c.EPOCH_NUM), fields.get(c.STEP_NUM)])
             if self._judge.accepts(value, metric, position):
-                self._succeeded = True
+                self._ending.note_success(self._evaluated_checkpoint)
         return self.done
 
     def succeed(self) -> None:
@@ -298,7 +372,7 @@ class Run:
         self._require_phase("succeed()", "timed")
         if self.target is not None:
             raise RuntimeError("this run has a target, so only report() can make it a success")
-        self._succeeded = True
+        self._ending.note_success()
 
     def log_hyperparameters(
         self, /, *sources: object, rename: Mapping[str, str] | None = None, **values: object
@@ -306,18 +380,23 @@ class Run:
         """Log settings, including ``seed``, ``train_samples`` and ``eval_samples``, once each.
 
         Args:
-            sources: mappings, dataclasses, argparse namespaces, and PyTorch or Keras optimisers.
+            sources: mappings, dataclasses, argparse namespaces, PEFT models, and PyTorch or Keras optimisers.
             rename: the log's key for a name in the sources, as in ``{"lr": "opt_base_learning_rate"}``.
+                A dotted name reaches into a nested source.
             values: more settings. Within one call, a later value replaces an earlier one.
 
         Raises:
             ValueError: an earlier call logged another value for a key.
+            mlaudit.HyperparameterError: the clock runs, and the run's ruleset refuses a value.
         """
         self._require_phase("log_hyperparameters()", "init", "ready", "timed", "stopped")
-        settings = new_hyperparameters(sources, rename or {}, values, known=self._hyperparameters)
+        recognise = self._rulebook.settings_in if self._rulebook else None
+        settings = new_hyperparameters(sources, rename or {}, values, self._hyperparameters, recognise)
         for key, value in settings.items():
             self._hyperparameters[key] = value
             self._log(c.POINT_IN_TIME, key, value)
+        if settings and self._phase == "timed":
+            self._check_settings(complete=False)
 
     def event(
         self,
@@ -329,6 +408,8 @@ class Run:
     ) -> None:
         """Log any other event, even after the clock has stopped. With ``all_ranks``, each rank logs it."""
         self._require_phase("event()", "init", "ready", "timed", "stopped")
+        if self._rulebook and self._phase in ("init", "ready"):
+            self._other_settings[key] = to_plain(value, key)
         if all_ranks:
             self._open_file()
             metadata = {"rank": self.rank, **(metadata or {})}
@@ -350,7 +431,8 @@ class Run:
         if path is None:
             return
         self._unopened_path = None
-        file = self._logger._output.add_file(path.replace("{rank}", str(self.rank)))
+        self._logger._output.speakers.speak(self)
+        file = self._logger._output.add_file(path.replace("{rank}", str(self.rank)), self)
         if file is not None:
             self._cleanup.callback(lambda: self._logger._output.close_file(file))
 
@@ -364,32 +446,60 @@ class Run:
             self._phase = "ready"
             self._log_unless_stopped(c.INTERVAL_END, c.INIT_STOP)
 
+    def _check_settings(self, *, complete: bool) -> None:
+        if self._rulebook:
+            settings = self._other_settings | self._hyperparameters
+            self._rulebook.check(settings, complete=complete, tells=self.rank == 0)
+        missing = [key for key in _ALWAYS_REQUIRED if key not in self._hyperparameters]
+        if complete and missing:
+            warn(f"the clock starts without {', '.join(missing)}: see run.log_hyperparameters()")
+
+    def _is_met(self, quality: object) -> bool:
+        if self._rulebook:
+            return self._rulebook.is_met(quality, self._hyperparameters)
+        return self.target is not None and self.target.met_by(quality)
+
+    @contextmanager
+    def _ending_with(self, end: Callable[[], None]) -> Iterator[None]:
+        """A script that exits once the target is met has finished its interval too."""
+        try:
+            yield
+        except SystemExit as error:
+            if self._ending.is_exit_at_target(error):
+                end()
+            raise
+        end()
+
     @contextmanager
     def _abort_on_error(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
-            self._abort(type(error).__name__)
+            self._end_at_once(self._ending.on_leaving(error))
             raise
 
-    def _abort(self, reason: str) -> None:
-        """End the log at once, with no barrier: the other ranks may never come."""
+    def _end_on_sigterm(self) -> None:
+        self._end_at_once(ON_SIGTERM)
+        flush_files()  # the signal's default action runs no exit handler
+
+    def _end_at_once(self, stop: Stop) -> None:
+        """With no barrier: the other ranks may never come."""
         # A forked data loader inherits the signal handler, and its end is not the run's.
         if os.getpid() == self._pid and self._outcome is None:
             self._interrupted = True
-            self._stop(c.ABORTED, reason=reason)
+            self._stop(stop)
 
-    def _stop(self, status: str, *, reason: str | None = None) -> None:
+    def _stop(self, stop: Stop) -> None:
         # The lock is never released, so that a signal or another thread cannot log a second run_stop.
         if not self._stop_once.acquire(blocking=False):
             return
-        self._outcome = status
+        self._outcome = stop.status
         self._phase = "stopped"
-        metadata: dict[str, object] = {c.STATUS: status}
-        if reason is not None:
-            metadata["reason"] = reason
-        metadata.update(self._progress.as_metadata())
-        self._log(c.INTERVAL_END, c.RUN_STOP, metadata=metadata)
+        checkpoint = stop.checkpoint
+        position = checkpoint.position if checkpoint else self._progress.as_metadata()
+        time_ms = checkpoint.time_ms if checkpoint else None
+        metadata = {c.STATUS: stop.status, **stop.why, **position}
+        self._log(c.INTERVAL_END, c.RUN_STOP, None, metadata, time_ms=time_ms)
 
     def _log_unless_stopped(
         self, event_type: str, key: str, value: object = None, metadata: Mapping[str, object] | None = None
@@ -405,6 +515,10 @@ class Run:
         metadata: Mapping[str, object] | None = None,
         *,
         all_ranks: bool = False,
+        time_ms: int | None = None,
     ) -> None:
         if all_ranks or self._all_ranks or self.rank == 0:
-            self._logger._log(event_type, key, value, metadata, stack_offset=user_depth(), any_rank=True)
+            self._logger._output.speakers.speak(self)
+            self._logger._log(
+                event_type, key, value, metadata, time_ms=time_ms, stack_offset=user_depth(), any_rank=True
+            )

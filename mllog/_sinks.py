@@ -6,13 +6,21 @@ import os
 import stat
 import sys
 import threading
+from time import monotonic
 
 from ._encode import MARKER
+from ._keeper import Keeper
+from ._speakers import Speakers
 from ._warning import warn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from contextlib import ExitStack
 
 # A launch script or another rank may write these before the run's own process opens the file.
 _PRELUDE_KEYS = (b'"cache_clear"', b'"init_start"')
 _MOST_BYTES_SEARCHED = 16 << 20
+_SECONDS_BETWEEN_LOOKS = 0.001  # at a file's path, so that a burst of events pays for one
 
 # Re-entrant, because a signal handler may log in the middle of a write.
 _console_lock = threading.RLock()
@@ -73,7 +81,12 @@ class File:
         self._backlog: list[tuple[int, bytes]] = []  # with the process that owes each line
         self._backlog_lock = threading.RLock()
         self._stat = os.fstat(self._file.fileno())
+        self._printed = 0  # how many lines of the backlog have gone to standard error
+        self._sigterm_guard: ExitStack | None = None
         self.is_stdout = self._share_with_stdout()
+        self._is_readable = stat.S_ISREG(self._stat.st_mode) and os.access(self.path, os.R_OK)
+        self._keeper = Keeper(self.path, self._file.fileno()) if self._is_readable else None
+        self._next_look = 0.0
 
     def _share_with_stdout(self) -> bool:
         """After ``> log``, write through the shell's descriptor: two offsets would overwrite each other."""
@@ -87,12 +100,12 @@ class File:
         return True
 
     def is_same(self, other: File) -> bool:
-        return os.path.samestat(self._stat, other._stat)
+        return os.path.sameopenfile(self._file.fileno(), other._file.fileno())
 
     def prepare_to_append(self, *, warn_of_earlier_run: bool) -> None:
         """End a line that a killed writer left unfinished, and say if the file already holds a run."""
         size = self._stat.st_size
-        if not stat.S_ISREG(self._stat.st_mode) or size == 0 or not os.access(self.path, os.R_OK):
+        if size == 0 or not self._is_readable:
             return
         lines = []
         with open(self.path, "rb") as earlier:
@@ -108,19 +121,31 @@ class File:
             )
 
     def write(self, data: bytes) -> None:
-        if not self._backlog:
+        if self._backlog:
+            self._backlog.append((os.getpid(), data))
+            self._write_backlog()
+        else:
             try:
                 while (written := self._file.write(data)) < len(data):
                     data = data[written:]
-                return
             except ValueError:  # another thread has just closed the log
                 return
             except OSError as error:
-                self._backlog.append((os.getpid(), data))
-                warn(f"cannot write to {self.path}: {error.strerror}. Events wait in memory until it works")
-                return
+                self._begin_backlog(data, error)
+        if monotonic() > self._next_look and self._keeper:
+            self._keeper.look()
+            self._next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
+
+    def _begin_backlog(self, data: bytes, error: OSError) -> None:
+        from contextlib import ExitStack
+
+        from ._sigterm import on_sigterm
+
         self._backlog.append((os.getpid(), data))
-        self._write_backlog()
+        if self._sigterm_guard is None:
+            self._sigterm_guard = ExitStack()
+            self._sigterm_guard.enter_context(on_sigterm(self.flush))
+        warn(f"cannot write to {self.path}: {error.strerror}. Events wait in memory until it works")
 
     def _forget_parents_backlog(self) -> None:
         """After a fork, the parent writes its own lines."""
@@ -131,6 +156,7 @@ class File:
         if first_owner != pid:
             self._backlog = [(owner, data) for owner, data in self._backlog if owner == pid]
             self._backlog_lock = threading.RLock()
+            self._printed = 0
 
     def _write_backlog(self) -> None:
         self._forget_parents_backlog()
@@ -146,27 +172,49 @@ class File:
                     self._backlog[:1] = [(owner, data[written:])]
                 else:
                     del self._backlog[:1]
+                    self._printed = max(self._printed - 1, 0)
 
     def flush(self) -> None:
         """Try the backlog a last time, and print what is still unwritten where it can be recovered."""
         self._write_backlog()
-        unwritten = self._backlog
-        self._backlog = []
+        if self._keeper:
+            self._keeper.look_a_last_time()
+        # The backlog stays, since a script may survive SIGTERM until there is room.
+        unwritten = self._backlog[self._printed :]
+        self._printed += len(unwritten)
         if unwritten:
             warn(
                 f"{self.path} is incomplete: it lacks {len(unwritten)} events, which follow on standard error"
             )
             try:
                 sys.stderr.write(b"".join(data for _, data in unwritten).decode(errors="replace"))
-            except (OSError, ValueError):  # standard error may be on the same full disk
+                sys.stderr.flush()
+            except (OSError, ValueError, AttributeError):  # it may be closed, or on the same full disk
                 return
 
     def close(self) -> None:
         self.flush()
+        if self._sigterm_guard:
+            self._sigterm_guard.close()
+        if self._keeper:
+            self._keeper.close()
         try:
             self._file.close()
         except OSError as error:  # network file systems report a full disk only now
             warn(f"{self.path} may be incomplete: {error.strerror}")
+
+
+class RunFile(File):
+    """The file of one run, which takes no event of another that is open at the same time."""
+
+    def __init__(self, path: str, run: object, speakers: Speakers) -> None:
+        super().__init__(path)
+        self.run = run
+        self._speakers = speakers
+
+    def write(self, data: bytes) -> None:
+        if self._speakers.is_speaking(self.run):
+            super().write(data)
 
 
 def _holds_a_run(lines: list[bytes]) -> bool:

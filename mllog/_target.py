@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,8 +56,9 @@ class Target:
 class Judge:
     """Holds a run's reports against its target."""
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, is_met: Callable[[object], bool]) -> None:
         self._target = target
+        self._is_met = is_met
         self._by_position: dict[str, dict[str, object]] = {}
 
     def accepts(self, quality: object, metric: str | None, position: str) -> bool:
@@ -66,7 +67,7 @@ class Judge:
         if wanted and metric is not None:
             gathered = self._by_position.setdefault(position, {})
             gathered[metric] = quality
-            return self._target.met_by(gathered)
+            return self._is_met(gathered)
         if wanted:
             fits = isinstance(quality, dict) and wanted <= quality.keys()
         else:
@@ -74,7 +75,7 @@ class Judge:
         if not fits:
             needs = f"the metrics {', '.join(sorted(wanted))}" if wanted else "one number"
             warn(f"{self._target.key} is {quality!r}, which can never meet the target: it needs {needs}")
-        return self._target.met_by(quality)
+        return fits and self._is_met(quality)
 
 
 def read_quality(quality: object, key: str) -> Any:

@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import warnings
 
-_PACKAGE = os.path.dirname(__file__) + os.sep
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
+# Their frames lie between a script and this package: in a `with`, in a callback, or under a crash.
+_BETWEEN = {
+    *("mllog", "mlaudit", "contextlib", "accelerate", "deepspeed", "keras", "peft", "tensorflow", "torch"),
+    *("lightning", "lightning_fabric", "lightning_utilities", "pytorch_lightning", "transformers", "trl"),
+}
 
 
 class LogWarning(UserWarning):
     """Something is wrong with the log, and training goes on."""
 
 
+def is_users(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _BETWEEN
+
+
 def user_depth() -> int:
-    """How many frames lie between the caller and the code that called into this package."""
+    """How many frames lie between the caller and the script that called into this package or a framework."""
     frame = sys._getframe(1)
     depth = 0
-    while frame.f_back:
-        in_this_package = frame.f_code.co_filename.startswith(_PACKAGE)
-        # contextlib's frames lie between the user's `with` and our context managers.
-        if not in_this_package and frame.f_globals.get("__name__") != "contextlib":
-            break
+    while frame.f_back and not is_users(frame):
         frame = frame.f_back
         depth += 1
     return depth
@@ -29,6 +36,9 @@ def user_depth() -> int:
 
 def warn(message: str) -> None:
     try:
-        warnings.warn(message, LogWarning, stacklevel=user_depth() + 1)
-    except LogWarning:  # `-W error` must not cost a night of training
-        warnings.showwarning(message, LogWarning, "mllog", 0)
+        try:
+            warnings.warn(message, LogWarning, stacklevel=user_depth() + 1)
+        except LogWarning:  # `-W error` must not cost a night of training
+            warnings.showwarning(message, LogWarning, "mllog", 0)
+    except ValueError:  # standard error is closed
+        return

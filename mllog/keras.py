@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import functools
+import inspect
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import keras  # type: ignore[import-untyped, unused-ignore]
@@ -21,7 +23,7 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
     tell a callback the rest: log ``global_batch_size``, ``seed``, ``train_samples`` and ``eval_samples``.
 
     Args:
-        run: an entered ``Run`` with a target.
+        run: an entered ``Run`` with a target or a ruleset.
         metric: the validation metric that is the quality, such as ``"val_accuracy"``. For a target with
             several metrics, a mapping from each of them to Keras's name.
     """
@@ -30,30 +32,39 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
         super().__init__()
         self._run = run
         self._driver = Driver(run, metric)
+        self._is_started_by_fit = False
+        self._has_begun = False
+        self._accumulation = 1
+        self._steps_per_call = 1
+        self._steps_before_epoch = 0
 
     def on_train_begin(self, logs: Any = None) -> None:
-        optimiser = self.model.optimizer
-        inner = getattr(optimiser, "inner_optimizer", optimiser)
-        accumulation = getattr(inner, "gradient_accumulation_steps", None) or 1
-        self._driver.start(
-            optimiser, {c.GRADIENT_ACCUMULATION_STEPS: accumulation}, steps_per_update=accumulation
-        )
+        if not self._is_started_by_fit:  # a loop of the script's own
+            self._start(self.model)
+        self._is_started_by_fit = False
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        steps_per_epoch = self.params.get("steps")
+        self._steps_before_epoch = self._steps_by_optimiser()
+        # Only now has BackupAndRestore done its work, wherever it is among the callbacks.
+        if not self._has_begun:
+            self._has_begun = True
+            self._resume(epoch, steps_per_epoch)
         self._driver.begin_epoch()
         self._driver.begin_step()
 
-    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
-        steps_done = batch + 1
-        steps_per_epoch = self.params.get("steps")
-        if steps_per_epoch:
-            # With steps_per_execution, one call stands for several batches, and the last may overshoot.
-            steps_done = min(steps_done, steps_per_epoch)
-        self._driver.end_step(steps_done)
+    def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
+        # With a hook at a batch's end, Keras would wait for the device after every step.
+        if steps_per_epoch := self.params.get("steps"):
+            self._driver.end_step(min(batch + self._steps_per_call, steps_per_epoch))
         self._stop_if_done()
 
     def on_test_begin(self, logs: Any = None) -> None:
+        self._count_steps_of_a_stream()
         self._driver.begin_evaluation()
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        self._count_steps_of_a_stream()
 
     def on_test_end(self, logs: Mapping[str, object] | None = None) -> None:
         results = logs or {}
@@ -65,6 +76,49 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
     def on_train_end(self, logs: Any = None) -> None:
         self._driver.finish()
 
+    def _start(self, model: Any) -> None:
+        optimiser = model.optimizer
+        inner = getattr(optimiser, "inner_optimizer", optimiser)
+        self._accumulation = getattr(inner, "gradient_accumulation_steps", None) or 1
+        self._steps_per_call = getattr(model, "steps_per_execution", 1)
+        settings = {c.GRADIENT_ACCUMULATION_STEPS: self._accumulation}
+        self._driver.start(optimiser, settings, steps_per_update=self._accumulation)
+
+    def _resume(self, epoch: int, steps_per_epoch: int | None) -> None:
+        steps = max(self._steps_before_epoch, epoch * (steps_per_epoch or 0))
+        if steps:
+            self._driver.resume(steps, steps_per_epoch)
+        elif epoch:
+            self._run.resume(epochs=epoch)
+
+    def _steps_by_optimiser(self) -> int:
+        updates = getattr(self.model.optimizer, "iterations", 0)
+        return int(keras.ops.convert_to_numpy(updates)) * self._accumulation
+
+    def _count_steps_of_a_stream(self) -> None:
+        """Without a length, Keras begins one batch more than there is."""
+        if self._has_begun and not self.params.get("steps"):
+            self._driver.end_step(self._steps_by_optimiser() - self._steps_before_epoch)
+
     def _stop_if_done(self) -> None:
         if self._run.done:
             self.model.stop_training = True
+
+
+def _starting_the_clock_first(fit: Callable[..., Any]) -> Callable[..., Any]:
+    position = list(inspect.signature(fit).parameters).index("callbacks") - 1  # without self
+
+    @functools.wraps(fit)
+    def on_the_clock(model: Any, *args: Any, **kwargs: Any) -> Any:
+        given = args[position] if len(args) > position else kwargs.get("callbacks")
+        for callback in keras.tree.flatten(getattr(given, "callbacks", given)):
+            if isinstance(callback, RunCallback) and model.compiled:
+                callback._start(model)
+                callback._is_started_by_fit = True
+        return fit(model, *args, **kwargs)
+
+    return on_the_clock
+
+
+# Keras reads the first batches, and splits arrays, before it calls any callback.
+keras.Model.fit = _starting_the_clock_first(keras.Model.fit)

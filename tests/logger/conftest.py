@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 import textwrap
@@ -8,7 +9,10 @@ import pytest
 
 import mllog
 
-LAUNCHER_PREFIXES = ("RANK", "LOCAL_RANK", "WORLD_SIZE", "SLURM_", "OMPI_", "PMI", "MV2_", "PL_GLOBAL_SEED")
+LAUNCHER_PREFIXES = (
+    *("RANK", "LOCAL_", "NODE_RANK", "GROUP_RANK", "NNODES", "WORLD_SIZE"),
+    *("SLURM_", "OMPI_", "PMI", "MV2_", "MPI_", "PL_GLOBAL_SEED"),
+)
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +56,21 @@ def python(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def port(monkeypatch):
+    """A free one on this machine, for ranks that meet over the loopback interface."""
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@pytest.fixture
+def torchrun(python, port):
+    """Run a script in two processes."""
+    options = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+    return lambda code: python(code, options=[*options, f"--master-port={port}"])
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import socket
 import sys
 import types
 
@@ -18,6 +17,11 @@ SETTINGS = {"seed": 1, "global_batch_size": 8, "gradient_accumulation_steps": 1}
         ({"OMPI_COMM_WORLD_RANK": "2", "SLURM_PROCID": "0"}, 2),
         ({"PMI_RANK": "4"}, 4),
         ({"RANK": "", "PMIX_RANK": "6"}, 6),
+        ({"SLURM_PROCID": "0", "SLURM_LOCALID": "0", "LOCAL_RANK": "3", "NODE_RANK": "0"}, 3),
+        ({"SLURM_PROCID": "9", "SLURM_LOCALID": "1", "LOCAL_RANK": "1", "NODE_RANK": "1"}, 9),
+        ({"SLURM_PROCID": "1", "SLURM_LOCALID": "0", "LOCAL_RANK": "2", "LOCAL_WORLD_SIZE": "8"}, 10),
+        ({"NODE_RANK": "1"}, 1),
+        ({"NODE_RANK": "1", "LOCAL_RANK": "2", "WORLD_SIZE": "16", "SLURM_NNODES": "2"}, 10),
     ],
 )
 def test_rank_from_the_launcher(monkeypatch, variables, rank):
@@ -105,12 +109,8 @@ dist.destroy_process_group()
 """
 
 
-def test_a_real_two_process_torchrun_job(monkeypatch, python, read, log, assert_passes):
-    monkeypatch.setenv("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
-    python(JOB, options=[*torchrun, f"--master-port={port}"])
+def test_a_real_two_process_torchrun_job(torchrun, read, log, assert_passes):
+    torchrun(JOB)
     events = read(log)
     keys = [event["key"] for event in events]
     assert [keys.count(key) for key in ("submission_org", "run_start", "run_stop")] == [1, 1, 1]
@@ -119,3 +119,73 @@ def test_a_real_two_process_torchrun_job(monkeypatch, python, read, log, assert_
         assert events[keys.index(late)]["time_ms"] <= events[keys.index(clock)]["time_ms"]
     assert events[-1]["metadata"]["status"] == "success"
     assert_passes(log)
+
+
+LIGHTNING_JOB = """
+import lightning, torch, mllog
+from mllog.lightning import RunCallback
+
+class Model(lightning.LightningModule):
+    def __init__(self):
+        super().__init__()
+        self.layer = torch.nn.Linear(1, 1)
+    def prepare_data(self):
+        run.event("data_touched")
+    def training_step(self, batch):
+        return self.layer(batch).square().mean()
+    def validation_step(self, batch):
+        self.log("quality", 1.0, sync_dist=True)
+    def configure_optimizers(self):
+        return torch.optim.SGD(self.parameters(), lr=0.1)
+
+with mllog.Run("a", "result_0.txt", org="o", platform="p", target=mllog.Target(at_least=1)) as run:
+    run.log_hyperparameters(seed=1, global_batch_size=8)
+    data = torch.utils.data.DataLoader(torch.ones(32, 1), 4)
+    lightning.Trainer(accelerator="cpu", devices=2, strategy="ddp", logger=False, enable_checkpointing=False,
+                      callbacks=[RunCallback(run, "quality")]).fit(Model(), data, data)
+"""
+
+
+def test_the_processes_that_lightning_starts_under_srun_pty_write_nothing(
+    monkeypatch, python, port, read, log
+):
+    shell = {"SLURM_PROCID": 0, "SLURM_LOCALID": 0, "SLURM_NTASKS": 1, "SLURM_JOB_NAME": "bash"}
+    for name, value in {**shell, "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": port}.items():
+        monkeypatch.setenv(name, str(value))
+    python(LIGHTNING_JOB)
+    events = read(log)
+    keys = [event["key"] for event in events]
+    assert [keys.count(key) for key in ("submission_org", "init_start", "seed", "run_stop")] == [1, 1, 1, 1]
+    assert keys.index("run_start") < keys.index("data_touched")
+    assert (events[-1]["metadata"]["status"], events[-1]["metadata"]["samples_count"]) == ("success", 32)
+
+
+TENSOR_PARALLEL_JOB = """
+import os, accelerate, transformers, mllog
+from transformers.distributed import DistributedConfig
+from mllog.transformers import RunCallback
+
+# Accelerate wants accelerators for this, though it works without.
+accelerate.ParallelismConfig._validate_accelerator = lambda *_: None
+size = dict(vocab_size=8, hidden_size=16, intermediate_size=16, num_hidden_layers=1, num_attention_heads=2)
+folder = f"model_{os.environ['RANK']}"
+transformers.set_seed(0)
+transformers.LlamaForCausalLM(transformers.LlamaConfig(**size)).save_pretrained(folder)
+with mllog.Run("a", "result_0.txt", org="o", platform="p", target=mllog.Target(at_most=0)) as run:
+    shared = DistributedConfig(tp_size=2)
+    model = transformers.LlamaForCausalLM.from_pretrained(folder, distributed_config=shared)
+    arguments = transformers.TrainingArguments(
+        "out", per_device_train_batch_size=4, max_steps=3, use_cpu=True, report_to="none", save_strategy="no")
+    rows = [{"input_ids": [1, 2, 3], "labels": [1, 2, 3]}] * 40
+    callbacks = [RunCallback(run, "eval_loss")]
+    trainer = transformers.Trainer(model, arguments, train_dataset=rows, callbacks=callbacks)
+    trainer.train()
+    run.event("by_the_trainer", [trainer.get_total_train_batch_size(arguments), arguments.world_size])
+"""
+
+
+def test_tensor_parallel_ranks_share_one_batch(torchrun, read, log):
+    torchrun(TENSOR_PARALLEL_JOB)
+    events = {event["key"]: event for event in read(log)}
+    assert (events["global_batch_size"]["value"], events["by_the_trainer"]["value"]) == (4, [4, 2])
+    assert events["run_stop"]["metadata"]["samples_count"] == 12

@@ -1,7 +1,9 @@
 """No event is lost or doubled, whatever the process goes through."""
 
 import os
+import shutil
 import signal
+import time
 
 import pytest
 
@@ -225,3 +227,109 @@ def test_a_bad_option_changes_nothing(option, log):
         mllog.config(filename=log, default_namespace="changed", **option)
     assert not log.exists()
     assert mllog.get_mllogger().default_namespace == ""
+
+
+def copy_over(log):
+    copy = log.with_name("copy")
+    copy.write_bytes(log.read_bytes())
+    copy.replace(log)
+
+
+def put_empty_file(log):
+    log.rename(log.with_name("rotated"))
+    log.touch()
+
+
+@pytest.mark.parametrize(
+    ("mishap", "words"),
+    [
+        (lambda log: log.unlink(), "was deleted"),
+        (lambda log: shutil.rmtree(log.parent), "was deleted"),
+        (lambda log: log.rename(log.with_name(".nfs00001")), "was deleted"),
+        (copy_over, "was replaced"),
+        (put_empty_file, "was replaced"),
+    ],
+    ids=["deleted", "folder-deleted", "deleted-on-nfs", "saved-by-an-editor", "rotated"],
+)
+@pytest.mark.parametrize("pause", [0, 0.01])
+def test_a_log_that_is_deleted_or_replaced_ends_up_whole(tmp_path, read, mishap, words, pause):
+    log = tmp_path / "logs/result_0.txt"
+    logger = mllog.MLLogger(filename=log, stdout=False)
+    with pytest.warns(mllog.LogWarning, match=words) as caught:  # noqa: PT031
+        for number in range(6):
+            if number in (2, 4) and log.exists():
+                mishap(log)
+            time.sleep(pause)
+            logger.event("n", number)
+            assert not pause or values(read(log)) == list(range(number + 1))
+        logger.close()
+    assert (values(read(log)), len(caught) <= 2) == (list(range(6)), True)
+
+
+def log_around(log, mishap, words):
+    logger = mllog.MLLogger(filename=log, stdout=False)
+    logger.event("a_long_key_" * 5, 0)
+    mishap()
+    time.sleep(0.01)
+    with pytest.warns(mllog.LogWarning, match=words):
+        logger.event("n", 1)
+    logger.close()
+
+
+def test_another_log_in_its_place_is_left_alone(log, read):
+    def replace():
+        log.unlink()
+        log.write_text(':::MLLOG {"key": "n", "value": 7}\n')
+
+    log_around(log, replace, "replaced by another log")
+    (recovered,) = log.parent.glob("result_0.txt.recovered-*")
+    assert (values(read(log)), values(read(recovered))) == ([7], [0, 1])
+
+
+def test_a_moved_log_is_followed(log, read):
+    log_around(log, lambda: log.rename("moved.txt"), "was moved")
+    assert (log.exists(), values(read(log.with_name("moved.txt")))) == (False, [0, 1])
+
+
+def test_a_log_that_was_emptied_is_reported(log, read):
+    log_around(log, lambda: log.write_text(""), "was cut")
+    assert values(read(log)) == [1]
+
+
+def test_a_log_that_is_deleted_after_its_last_event_stays_deleted(python, log):
+    done = python(START + "import time; logger.event('n'); time.sleep(0.05); os.remove('result_0.txt')")
+    assert (log.exists(), done.stderr) == (False, "")
+
+
+def test_processes_that_share_a_deleted_log_restore_each_event_once(log, read):
+    loggers = [mllog.MLLogger(filename=log, stdout=False) for _ in range(2)]
+    with pytest.warns(mllog.LogWarning):  # noqa: PT031
+        for number in range(8):
+            if number == 4:
+                log.unlink()
+            time.sleep(0.003)
+            loggers[number % 2].event("n", number)
+    assert values(read(log)) == list(range(8))
+    for logger in loggers:
+        logger.close()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("start", "last_key"),
+    [
+        ("mllog.config(filename='/dev/full')", "n"),
+        ("mllog.Run('a', '/dev/full', org='o', platform='p').__enter__()", "run_stop"),
+    ],
+)
+def test_sigterm_on_a_full_disk_prints_the_backlog(python, read, start, last_key):
+    code = f"import os, mllog; {start}; mllog.mllogger.event('n'); os.kill(os.getpid(), 15); print('went on')"
+    done = python(code, status=-signal.SIGTERM)
+    assert read(done.stderr[done.stderr.index(":::MLLOG") :]) == read(done.stdout)
+    assert read(done.stdout)[-1]["key"] == last_key
+
+
+@pytest.mark.parametrize("closing", ["sys.stderr.close()", "sys.stderr = None"])
+def test_a_closed_standard_error_stops_nothing(python, read, log, closing):
+    python(f"{START}{closing}\nlogger.event('n', object()); logger.event('n', 1)")
+    assert len(read(log)) == 2

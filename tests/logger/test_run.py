@@ -255,3 +255,62 @@ def test_bad_arguments(new_run, options, message):
 def test_bad_targets(bounds):
     with pytest.raises(ValueError, match=r"at_least|finite"):
         Target(**bounds)
+
+
+@pytest.mark.parametrize(
+    ("quality", "code", "status"),
+    [(1, 0, "success"), (1, None, "success"), (1, 3, "aborted"), (0, 0, "aborted")],
+)
+def test_a_clean_exit_at_the_target_is_a_success(new_run, log, read, assert_passes, quality, code, status):
+    with pytest.raises(SystemExit), new_run(target=TARGET, cache_cleared=True) as run:  # noqa: PT012
+        run.log_hyperparameters(SETTINGS, CLOSED)
+        with run.timed(), run.epoch(), run.evaluation():
+            time.sleep(0.002)
+            run.report(quality / 2)
+            raise SystemExit(code)
+    assert read(log)[-1]["metadata"]["status"] == run.outcome == status
+    if status == "success":
+        assert_passes(log)
+
+
+TWO_RUNS = """
+import os, mllog
+library = mllog.get_mllogger()
+{setup}
+with mllog.Run("a", "a.txt", org="o", platform="p") as a, mllog.Run("b", "b.txt", org="o", platform="p") as b:
+    for run in (a, b, a):
+        run.event("own", run.benchmark)
+        library.event("library", run.benchmark)
+    with mllog.Run("c", org="o", platform="p"):
+        library.event("library", "c")
+    library.event("library", "a")
+    os.kill(os.getpid(), 15)
+"""
+
+
+@pytest.mark.parametrize("setup", ["", "library.logger.addFilter(lambda record: True)"])
+def test_two_open_runs_keep_to_their_files_and_both_end_on_sigterm(python, read, tmp_path, setup):
+    python(TWO_RUNS.format(setup=setup), status=-signal.SIGTERM)
+    for name, count in (("a", 6), ("b", 3)):
+        events = read(tmp_path / f"{name}.txt")
+        keys = ("submission_benchmark", "own", "library")
+        assert [event["value"] for event in events if event["key"] in keys] == [name] * count
+        assert named(events, "run_stop") == [events[-1]]
+
+
+def test_runs_on_two_threads_keep_to_their_files(tmp_path, read):
+    logger, both = mllog.MLLogger(stdout=False), threading.Barrier(2)
+
+    def train(name):
+        with mllog.Run(name, tmp_path / name, org="o", platform="p", logger=logger):
+            for _ in range(50):
+                both.wait()
+                logger.event("library", name)
+
+    threads = [threading.Thread(target=train, args=(name,)) for name in "ab"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    for name in "ab":
+        assert [event["value"] for event in named(read(tmp_path / name), "library")] == [name] * 50

@@ -33,7 +33,7 @@ def plan_json(plan: Plan, configuration: Configuration) -> str:
         convergence = {**asdict(plan.convergence), "largest_factor": _largest_factor(plan.convergence)}
     data = {
         "schema": 1,
-        "ruleset": plan.ruleset,
+        "ruleset": plan.rules.name,
         "benchmark": plan.benchmark.name,
         "division": plan.division,
         "batch_size": plan.batch_size,
@@ -68,7 +68,7 @@ def _largest_factor(convergence: ConvergencePlan) -> float | None:
 
 def print_plan(plan: Plan, configuration: Configuration, terminal: Terminal) -> None:
     size = "" if plan.batch_size is None else f", at batch size {format_number(plan.batch_size)}"
-    terminal.line((f"{plan.benchmark.name} under {plan.ruleset}", "bold"), f", {plan.division}{size}")
+    terminal.line((f"{plan.benchmark.name} under {plan.rules.name}", "bold"), f", {plan.division}{size}")
     terminal.line(f"A result is {format_count(plan.benchmark.runs, 'run')}, each to {plan.target}.")
     terminal.line()
     _print_values(plan, configuration, terminal)

@@ -167,9 +167,9 @@ _TIMELINE = {
         "log run_start once, from one rank",
     ),
     "resumed-run": _error(
-        "The log begins in mid-training. Its first block or epoch counts earlier training, and the first "
-        "evaluation comes too soon for that to be on the clock. It is a warning where the run is too short "
-        "to show its pace.",
+        "The log begins in mid-training. It says so with resumed_from, or its first block or epoch counts "
+        "earlier training and the first evaluation comes too soon for that to be on the clock. The latter "
+        "is a warning where the run is too short to show its pace.",
         "train from the start in one job, without resuming from a checkpoint",
     ),
     "gap-before-clock": _warning(

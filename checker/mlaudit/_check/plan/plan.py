@@ -47,7 +47,7 @@ class ConvergencePlan(Struct, frozen=True, kw_only=True):
 class Plan(Struct, frozen=True, kw_only=True):
     """What the rules say of one configuration."""
 
-    ruleset: str
+    rules: Ruleset
     benchmark: Benchmark
     division: str
     batch_size: float | None  # None where none was given that can be used
@@ -111,7 +111,7 @@ def plan(
             evaluations = plan_evaluations(own.schedule, known, scale, until=point.mean if point else 0)
     policy = Policy(rules, given=Flags(rcp_bypass="--rcp-bypass" if rcp_bypass else None))
     return Plan(
-        ruleset=rules.name,
+        rules=rules,
         benchmark=own,
         division=division,
         batch_size=usable_size,

@@ -21,6 +21,7 @@ from .clock import Clock
 from .context import RunContext
 from .event_values import check_events
 from .facts import Expectation, Ranks, RunFacts, Seed, TimelineFacts
+from .failure import report_failure, report_resuming
 from .history import EventsByKey, History
 from .presence import NameSetCheck, check_missing, check_order, check_repeats
 from .quality import QualityTracker
@@ -106,6 +107,7 @@ class RunCheck:
                 name_set.finish(self.history)
         check_order(context, self.history, complete=complete)
         clock.check()
+        report_resuming(self.history, self._faults)
         converged = stopped and self._check_status()
         if complete:
             self._check_finished(stopped=stopped)
@@ -139,10 +141,7 @@ class RunCheck:
         if not stop or stop.fields.get("status") == "success":
             return True
         if "status" in stop.fields:
-            message = f'run_stop has the status {format_value(stop.fields["status"])}, not "success"'
-            if self._quality:
-                message += f"; {self._quality.shortfall()}"
-            self._faults.add("not-converged", message, stop)
+            report_failure(stop, self._quality, self._faults)
         elif not self.context.has_error_about("run_stop"):
             self._faults.add("not-converged", 'run_stop has no status, so it does not say "success"', stop)
         return False

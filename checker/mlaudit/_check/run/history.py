@@ -13,6 +13,7 @@ _MOST_KEYS = 2000
 _KEPT_OF_A_KEY = 4
 _NEEDED_WITHOUT_A_RULE = {
     UNREADABLE,
+    "resumed_from",
     "run_start",
     "run_stop",
     "seed",

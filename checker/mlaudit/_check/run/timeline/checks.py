@@ -112,6 +112,8 @@ class TimelineCheck:
 
     def _check_begins_untrained(self, fast: list[FastStretch]) -> bool:
         timeline = self._timeline
+        if self._faults.has("resumed-run"):
+            return False  # the log says so itself
         if len(timeline.progress) < 2:
             return True
         is_pace_known = can_tell_fast_from_usual(timeline.stretches)

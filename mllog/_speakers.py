@@ -1,0 +1,29 @@
+"""Which of several open runs an event belongs to, where they share a logger."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+
+
+class Speakers:
+    """A run's events are its own. A library's go to the run that last logged, on its thread if any did."""
+
+    def __init__(self) -> None:
+        self._turns = itertools.count()
+        self._last_turn: dict[object, int] = {}  # of each open run
+        self._of_thread = threading.local()
+
+    def speak(self, run: object) -> None:
+        self._of_thread.run = run
+        self._last_turn[run] = next(self._turns)
+
+    def leave(self, run: object) -> None:
+        self._last_turn.pop(run, None)
+
+    def is_speaking(self, run: object) -> bool:
+        last_turn = self._last_turn.copy()  # other threads change it
+        speaker = getattr(self._of_thread, "run", None)
+        if speaker not in last_turn:
+            speaker = max(last_turn, key=last_turn.__getitem__, default=run)
+        return speaker is run
