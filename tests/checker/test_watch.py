@@ -1,28 +1,62 @@
 """`mlaudit watch`. The job writes its next piece whenever the watcher waits."""
 
+import json
+import os
+import subprocess
+import sys
+import threading
 import time
+from pathlib import Path
 
 import pytest
 
-from generated import aborted, changed, line_of, log_text, valid_events, without
+import mlaudit
+from generated import (
+    aborted,
+    as_round_0_6,
+    changed,
+    event,
+    line_of,
+    log_text,
+    start_ms,
+    valid_events,
+    without,
+    write_log,
+)
 
 EVENTS = valid_events()
+FLAT = changed(valid_events(amounts=range(1536, 16_000, 384), minutes=40), "eval_accuracy", value=1.3)
 
 
 @pytest.fixture
-def watch(command, tmp_path, monkeypatch):
-    """Returns the status, the output, and how many pieces the job had not yet written."""
+def log(tmp_path):
+    return tmp_path / "result_0.txt"
+
+
+@pytest.fixture
+def watch(command, log, monkeypatch):
+    """Returns the status, the output, and how many pieces the job had not yet written.
+
+    A piece is text to append, or something to do. No time passes but what the watcher sleeps.
+    """
 
     def follow(pieces, *flags):
-        log, waiting = tmp_path / "result_0.txt", list(pieces)
+        waiting, slept = list(pieces), [1.0]
 
-        def write_next(_):
-            with log.open("a") as stream:
-                stream.write(waiting.pop(0))
+        def write_next(seconds):
+            slept.append(seconds)
+            assert len(slept) < 5000, "it hangs"
+            piece = waiting.pop(0) if waiting else ""
+            if callable(piece):
+                piece()
+            elif piece:
+                with log.open("a") as stream:
+                    stream.write(piece)
 
         monkeypatch.setattr(time, "sleep", write_next)
-        status, output, _ = command("watch", log, *flags)
-        return status, output, len(waiting)
+        monkeypatch.setattr(time, "monotonic", lambda: sum(slept))
+        status, output, errors = command("watch", log, *flags)
+        return status, output + errors, len(waiting)
 
     return follow
 
@@ -81,3 +115,135 @@ def test_a_silent_job_is_taken_for_dead(command, tmp_path):
     status, output, _ = command("watch", tmp_path / "log", "--timeout", "0")
     assert (status, "[unfinished-run]" in output) == (1, True)
     assert command("watch", tmp_path / "absent", "--timeout", "0")[0] == 2
+
+
+def records(output, kind):
+    return [record for record in map(json.loads, output.splitlines()) if record["type"] == kind]
+
+
+def test_pace_and_the_expected_finish(watch):
+    assert "5.76 samples/s, finish expected at 10.0 min" in watch(lines(EVENTS))[1]
+    _, output, _ = watch([], "--format", "jsonl")
+    *earlier, last = records(output, "evaluation")
+    assert [each["finish_minutes"] for each in earlier] == pytest.approx([10] * 5, rel=1e-4)
+    assert (last["meets_target"], last["amount"], last["finish_minutes"]) == (True, 3456, None)
+    verdict = {"schema": 1, "type": "verdict", "passed": True, "gave_up": None, "minutes": 10}
+    assert json.loads(output.splitlines()[-1]) == verdict
+
+
+def test_a_flat_loss_is_warned_of_and_given_up(watch):
+    status, output, unwritten = watch(lines(FLAT), "--give-up-at", 200)
+    assert (status, unwritten > 100, output.count("[slow-convergence]")) == (1, True, 1)
+    assert "not met after 157% of the reference's training" in output
+    assert output.endswith("GAVE UP: the target is not met after 205% of the reference's training\n")
+
+
+def test_a_run_that_meets_the_target_just_past_the_limit_is_kept(watch):
+    assert watch(lines(EVENTS), "--give-up-at", 100)[::2] == (0, 0)
+
+
+def test_giving_up_needs_a_reference(watch):
+    status, output, _ = watch(lines(valid_events(division="open")), "--give-up-at", 10)
+    assert (status, "--give-up-at has no effect" in output) == (0, True)
+
+
+def test_max_minutes_goes_by_the_log_and_runs_on_while_it_is_silent(watch, log):
+    status, output, unwritten = watch(lines(EVENTS), "--max-minutes", 6)
+    assert (status, unwritten > 20, "after 6 minutes on the clock" in output) == (1, True, True)
+    log.unlink()
+    assert "GAVE UP" in watch(lines(EVENTS[: line_of(EVENTS, "run_start")]), "--max-minutes", 1)[1]
+
+
+def test_a_hung_job_that_still_prints_is_taken_for_dead(watch):
+    chatter = ["NCCL WARN retrying\n"] * 100
+    status, output, unwritten = watch([log_text(EVENTS[:-9]), *chatter], "--event-timeout", 5, "--timeout", 1)
+    assert (status, unwritten, "[unfinished-run]" in output) == (1, 80, True)
+    assert "no event has come for 5.0 s" in output
+
+
+def test_what_may_count_against_the_result_is_a_warning_even_under_werror(watch, log):
+    status, output, _ = watch(lines(valid_events(amounts=[1536, 1920])), "--werror")
+    assert status == 0
+    assert "warning[convergence-too-fast]: the run meets the target at samples_count 1920" in output
+    log.unlink()
+    status, output, _ = watch(lines(valid_events(global_batch_size=384, amounts=[19584])), "--werror")
+    assert (status, "warning[no-reference-point]" in output) == (0, True)
+
+
+def late(key, after):
+    others = without(EVENTS, key)
+    moved = {**EVENTS[line_of(EVENTS, key) - 1], "time_ms": others[line_of(others, after) - 1]["time_ms"]}
+    return [*others[: line_of(others, after)], moved, *others[line_of(others, after) :]]
+
+
+LOGS = {
+    "no-last-newline": log_text(EVENTS).rstrip(),
+    "size-with-the-first-evaluation": log_text(late("eval_samples", "eval_start")),
+    "size-after-the-stop": log_text(late("train_samples", "run_stop")),
+    "no-benchmark": log_text(without(EVENTS, "submission_benchmark")),
+    "no-seed": log_text(without(EVENTS, "seed")),
+    "written-rule": log_text(changed(EVENTS, "lora_alpha", value=16)),
+    "target-missed": log_text(changed(EVENTS, "eval_accuracy", value=1.3)),
+    "round-0.6": as_round_0_6(valid_events("training-0.6", "resnet")),
+}
+
+
+@pytest.mark.parametrize("flags", [[], ["--werror"], ["--ruleset", "5.1", "--werror"]], ids=" ".join)
+@pytest.mark.parametrize("name", LOGS)
+def test_the_verdict_is_that_of_check(watch, command, log, name, flags):
+    if name == "round-0.6":
+        flags = ["0.6" if flag == "5.1" else flag for flag in flags]
+    status, _, _ = watch(LOGS[name].splitlines(keepends=True), *flags)
+    assert status == command("check", write_log(log, LOGS[name]), *flags)[0]
+
+
+def test_the_ruleset_is_chosen_as_check_chooses_it(command, tmp_path):
+    log = write_log(tmp_path / "training_results_v4.1/result_0.txt", EVENTS)
+    assert mlaudit.check(log).ruleset == "training-4.1"
+    assert "ruleset: training-4.1" in command("watch", log)[1]
+
+
+def test_a_deleted_log_ends_the_watch_unless_it_comes_back(watch, log):
+    first, rest = log_text(EVENTS[:30]), log_text(EVENTS[30:])
+    assert watch([first, log.unlink, "", first, rest])[0] == 0
+    log.unlink()
+    status, output, _ = watch([first, log.unlink])
+    assert (status, "was deleted" in output) == (2, True)
+    status, output, _ = watch([first, lambda: write_log(log, valid_events(index=1))])
+    assert (status, "was replaced" in output) == (2, True)
+
+
+@pytest.mark.parametrize("earlier", [aborted(EVENTS), EVENTS[:30]], ids=["failed", "killed"])
+@pytest.mark.parametrize("start", ["appends", "truncates", "deletes"])
+def test_a_new_launch_is_waited_for(watch, log, earlier, start):
+    write_log(log, earlier)
+    begin = {"appends": "", "truncates": lambda: log.write_text(""), "deletes": log.unlink}[start]
+    new = changed(valid_events(index=1, minutes=12), "lora_alpha", value=16)
+    status, output, _ = watch(["", "", begin, *lines(new)], "--new")
+    line = line_of(new, "lora_alpha") + (len(earlier) if start == "appends" else 0)
+    assert (status, f"result_0.txt:{line} " in output, "in 12.000 minutes" in output) == (0, True, True)
+    assert ("judged alone" in output) == (start == "appends")
+
+
+def test_a_launch_that_was_quicker_than_the_watcher_is_the_new_one(watch, log):
+    shift = round(1000 * time.time()) - start_ms(0) + 9000
+    new = [{**each, "time_ms": each["time_ms"] + shift} for each in EVENTS]
+    write_log(log, [*aborted(EVENTS), *new[:10]])
+    assert watch(lines(new[10:]), "--new", "--ruleset", "5.1")[0] == 0
+
+
+@pytest.mark.parametrize(("events", "status"), [(EVENTS, 0), (EVENTS[:-1], 1), ([event(0, "other")], 2)])
+def test_a_pipe_is_read_to_its_end(command, tmp_path, events, status):
+    fifo = tmp_path / "fifo"
+    os.mkfifo(fifo)
+    threading.Thread(target=fifo.write_text, args=(log_text(events),), daemon=True).start()
+    assert command("watch", fifo)[0] == status
+    program = [Path(sys.executable).with_name("mlaudit"), "watch", "-"]
+    text = log_text(events).rstrip()
+    done = subprocess.run(program, input=text, capture_output=True, text=True, timeout=60)
+    assert done.returncode == status
+
+
+def test_a_pipe_that_nobody_writes_to_times_out(command, tmp_path):
+    os.mkfifo(tmp_path / "fifo")
+    assert command("watch", tmp_path / "fifo", "--timeout", 0)[0] == 2

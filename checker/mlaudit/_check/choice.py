@@ -81,6 +81,15 @@ def choose_by_name(folder: Path, round_name: str) -> Choice:
     )
 
 
+def choose_for_log(log: Path, log_format: str, events: Iterable[Event]) -> Choice | None:
+    """As for that log alone. None while its events do not tell."""
+    for folder in log.parents:
+        if round_name := round_named_by(folder.name):
+            return choose_by_name(folder, round_name)
+    clues = _clues_in(log_format, events)
+    return choose_by_clues([clues]) if clues.benchmark else None
+
+
 def choose_by_content(layout: Layout, copies: Mapping[Path, Path]) -> Choice:
     """`copies` are read in place of the pipes that they were made from."""
     places = [place for place in layout.folders if place.logs] or _results_of(layout.descriptions)

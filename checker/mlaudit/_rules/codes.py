@@ -283,6 +283,11 @@ _RESULTS = {
         "t-test at 5%), which suggests that it does not train the same way.",
         "compare your training with the reference's; to go to review anyway, use --rcp-bypass",
     ),
+    "slow-convergence": _warning(
+        "Only `watch` says this: a closed run has had half as much training again as the reference needs, "
+        "and has not met the target.",
+        "see whether the quality still improves; --give-up-at ends such a run, which then counts as failed",
+    ),
     "no-reference-point": _error(
         "The batch size is above the largest that the reference has convergence points for.",
         "use a smaller one, supply reference points (--custom_rcps), or go to review with --rcp-bypass",

@@ -34,10 +34,10 @@ _OTHER_CONTENT = {
 class LogReader:
     """Turns successive pieces of a log into events with their line numbers."""
 
-    def __init__(self, log_format: str) -> None:
+    def __init__(self, log_format: str, first_line: int = 1) -> None:
         self._format = FORMATS[log_format]
         self._is_json = log_format == "mllog"
-        self._next_line = 1
+        self._next_line = first_line
         self._head = b""
         self.stamps = LauncherStamps()
 

@@ -1,0 +1,1 @@
+"""Follows a log while its job runs."""

@@ -1,0 +1,210 @@
+"""Judges a growing log with the engine that checks a finished one, and leaves the last word to `check`."""
+
+import contextlib
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mlaudit._base.dates import MINUTE_MS, format_seconds
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.words import format_number
+from mlaudit._check.api import check
+from mlaudit._check.choice import Choice, choose_for_log
+from mlaudit._check.policy import Policy
+from mlaudit._check.run.engine import RunCheck
+from mlaudit._check.run.facts import Expectation
+from mlaudit._check.run.history import EventsByKey, first_values, is_needed
+from mlaudit._families.mlperf.names import GZIP_SUFFIX
+from mlaudit._model.event import Event
+from mlaudit._model.faults import Subject
+from mlaudit._model.report import Finding, Report, Run
+from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.ruleset import Ruleset
+
+from .feed import Feed
+from .outlook import Outlook, Progress
+
+_POLL_SECONDS = 0.25
+_SECONDS_FOR_LAST_EVENTS = 2.0  # some scripts log a required value just after run_stop
+_MOST_OF_A_KEY_WITHOUT_RULES = 2
+
+
+class Wishes(Struct, frozen=True, kw_only=True):
+    werror: bool = False
+    keep_going: bool = False
+    only_new: bool = False
+    timeout: float | None = None  # in seconds, since the log last grew
+    event_timeout: float | None = None
+    give_up_at: float | None = None  # in percent of the reference's training
+    max_minutes: float | None = None
+
+
+class Verdict(Struct, frozen=True):
+    passed: bool
+    gave_up: str | None = None  # why, where the run had not ended and had no error
+
+
+class Status(Struct, frozen=True, kw_only=True):
+    """A watched run, as far as its log has come."""
+
+    choice: Choice | None = None
+    benchmark: Benchmark | None = None
+    quality_key: str = ""
+    run: Run | None = None
+    progress: list[Progress] = []
+    findings: list[Finding] = []
+    remarks: list[str] = []
+    share_trained: float | None = None  # of the reference's, while the target is not met
+    has_met_target: bool = False
+    is_over: bool = False
+    verdict: Verdict | None = None  # of the last status
+
+
+class Follower:
+    """Reads what is new, and then judges all that has come, so that keys may come in any order."""
+
+    def __init__(self, log: Path, ruleset: Ruleset | None, wishes: Wishes) -> None:
+        if log.is_dir():
+            raise MlauditError(f"{log} is a folder; watch follows one log")
+        if log.suffix == GZIP_SUFFIX:
+            raise MlauditError(f"{log} is compressed, and cannot be followed; use `mlaudit check`")
+        self._log = log
+        self._wishes = wishes
+        self._choice = Choice(ruleset, reason=None) if ruleset else None
+        self._events: EventsByKey = {}
+        self._last_event_at = time.monotonic()
+        self._latest_ms = 0.0
+
+    def follow(self) -> Iterator[Status]:
+        """A status each time that events have come. The last one has the verdict."""
+        with contextlib.ExitStack() as cleanup:
+            log_format = self._choice.ruleset.log_format if self._choice else None
+            feed = Feed(self._log, log_format, cleanup, only_new=self._wishes.only_new)
+            status = Status()
+            while True:
+                if self._take(feed):
+                    status = self._status(feed)
+                    if not status.is_over:
+                        yield status
+                if ended := self._ending(feed, status):
+                    yield ended
+                    return
+                time.sleep(_POLL_SECONDS)
+
+    def _ending(self, feed: Feed, status: Status) -> Status | None:
+        if status.is_over or feed.tail.has_ended:
+            return self._final(feed)
+        if not self._wishes.keep_going and any(each.severity == "error" for each in status.findings):
+            return replace(status, verdict=Verdict(passed=False))
+        if limit := self._limit_passed(status):
+            return replace(status, verdict=Verdict(passed=False, gave_up=limit))
+        if silence := self._silence(feed):
+            if not feed.has_events:
+                raise MlauditError(f"{self._log} has had no event: {silence}")
+            final = self._final(feed)
+            return replace(final, remarks=[*final.remarks, f"{silence}, so the job is taken for dead"])
+        return None
+
+    def _take(self, feed: Feed) -> bool:
+        """Whether there were new events."""
+        events = feed.poll()
+        ruleset = self._choice.ruleset if self._choice else None
+        for event in events:
+            kept = self._events.setdefault(event.key, [])
+            if ruleset is None or is_needed(event.key, ruleset) or len(kept) < _MOST_OF_A_KEY_WITHOUT_RULES:
+                kept.append(event)
+        if not events:
+            return False
+        self._last_event_at = time.monotonic()
+        self._latest_ms = max(self._latest_ms, *(event.time_ms for event in events))
+        if self._choice is None and feed.log_format:
+            self._choice = choose_for_log(Path(os.path.abspath(self._log)), feed.log_format, self._in_order())
+        return True
+
+    def _in_order(self) -> list[Event]:
+        return sorted(itertools.chain.from_iterable(self._events.values()), key=lambda event: event.line)
+
+    def _status(self, feed: Feed, *, complete: bool = False) -> Status:
+        events = self._events
+        remarks = []
+        if feed.skips_a_launch:
+            remarks.append("the new launch is judged alone; `check` refuses the file, and `select` splits it")
+        if self._choice is None or not events:
+            return Status(remarks=remarks, is_over="run_stop" in events)
+        ruleset = self._choice.ruleset
+        run_check = RunCheck(ruleset, Subject("run", self._log.name), first_values(events), Expectation())
+        run_check.add(events)
+        facts = run_check.finish(complete=complete)
+        policy = Policy(ruleset, werror=self._wishes.werror)
+        status = Status(
+            choice=self._choice,
+            run=facts.run,
+            findings=[] if complete else list(map(policy.finding, facts.faults)),
+            remarks=remarks,
+            is_over="run_stop" in events or facts.run.minutes is not None,
+        )
+        rules = run_check.context.rules
+        if rules.benchmark is None or rules.target is None or "run_start" not in events:
+            return status
+        outlook = Outlook(run_check.context, rules.benchmark, rules.target, facts.run)
+        if self._wishes.give_up_at is not None and outlook.progress and outlook.convergence is None:
+            remarks.append(
+                "--give-up-at has no effect: only a closed run at a known batch size has a reference"
+            )
+        # Where evaluation is off the clock, it may still come after run_stop.
+        awaits_evaluation = rules.target.off_clock and facts.run.converged and not outlook.has_met_target
+        return replace(
+            status,
+            benchmark=rules.benchmark,
+            quality_key=rules.target.key,
+            progress=outlook.progress,
+            findings=[*status.findings, *outlook.advice(events)],
+            share_trained=outlook.share_trained(events),
+            has_met_target=outlook.has_met_target,
+            is_over=status.is_over and not awaits_evaluation,
+        )
+
+    def _limit_passed(self, status: Status) -> str | None:
+        percent, minutes = self._wishes.give_up_at, self._wishes.max_minutes
+        if status.has_met_target or "run_stop" in self._events or "run_start" not in self._events:
+            return None
+        share = status.share_trained
+        if percent is not None and share is not None and 100 * share >= percent:
+            return f"the target is not met after {share:.0%} of the reference's training"
+        # The job's clock may be set otherwise than ours, so each gives only a difference.
+        by_the_log = (self._latest_ms - self._events["run_start"][0].time_ms) / MINUTE_MS
+        if minutes is not None and by_the_log + (time.monotonic() - self._last_event_at) / 60 >= minutes:
+            return f"the target is not met after {format_number(minutes)} minutes on the clock"
+        return None
+
+    def _silence(self, feed: Feed) -> str | None:
+        timeout, event_timeout = self._wishes.timeout, self._wishes.event_timeout
+        if timeout is not None and time.monotonic() - feed.grown_at >= timeout:
+            return f"the log has not grown for {format_seconds(timeout)}"
+        if event_timeout is not None and time.monotonic() - self._last_event_at >= event_timeout:
+            return f"no event has come for {format_seconds(event_timeout)}"
+        return None
+
+    def _final(self, feed: Feed) -> Status:
+        report = self._check(feed)
+        may_yet_pass = any(run.converged for result in report.results for run in result.runs)
+        if (
+            not report.passed
+            and may_yet_pass
+            and feed.tail.seconds_since_written() < _SECONDS_FOR_LAST_EVENTS
+        ):
+            time.sleep(_SECONDS_FOR_LAST_EVENTS)
+            self._take(feed)
+            report = self._check(feed)
+        status = self._status(feed, complete=True)
+        return replace(
+            status, findings=[*report.findings, *status.findings], verdict=Verdict(passed=report.passed)
+        )
+
+    def _check(self, feed: Feed) -> Report:
+        return check(feed.file, self._choice.ruleset if self._choice else None, werror=self._wishes.werror)
