@@ -34,6 +34,7 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
         self._driver = Driver(run, metric)
         self._is_started_by_fit = False
         self._has_begun = False
+        self._counts_at_batch_begin = False
         self._accumulation = 1
         self._steps_per_call = 1
         self._steps_before_epoch = 0
@@ -54,10 +55,18 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
         self._driver.begin_step()
 
     def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
-        # With a hook at a batch's end, Keras would wait for the device after every step.
+        self._counts_at_batch_begin = True
         if steps_per_epoch := self.params.get("steps"):
             self._driver.end_step(min(batch + self._steps_per_call, steps_per_epoch))
         self._stop_if_done()
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        if not self._counts_at_batch_begin:  # in a loop of the script's own
+            self._driver.end_step(min(batch + 1, self.params.get("steps") or batch + 1))
+            self._stop_if_done()
+
+    # Keras waits for the device after every step, unless each callback has this hook as its default.
+    on_train_batch_end._is_default = True  # type: ignore[attr-defined]
 
     def on_test_begin(self, logs: Any = None) -> None:
         self._count_steps_of_a_stream()
@@ -97,7 +106,7 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
 
     def _count_steps_of_a_stream(self) -> None:
         """Without a length, Keras begins one batch more than there is."""
-        if self._has_begun and not self.params.get("steps"):
+        if self._counts_at_batch_begin and not self.params.get("steps"):
             self._driver.end_step(self._steps_by_optimiser() - self._steps_before_epoch)
 
     def _stop_if_done(self) -> None:

@@ -60,7 +60,7 @@ class RunCallback(Callback):
         batches: Any = trainer.fit_loop.epoch_loop.batch_progress.total
         self._driver.resume(batches.processed, trainer.num_training_batches)
 
-    def on_train_epoch_start(self, *_: Any) -> None:
+    def on_train_epoch_start(self, trainer: Trainer, *_: Any) -> None:
         self._driver.begin_epoch()
 
     def on_train_batch_start(self, *_: Any, **__: Any) -> None:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import mlaudit
 from generated import BENCHMARK, RULESET, power_events, valid_events, write_log
 
 
@@ -82,3 +83,15 @@ def test_a_mistake_makes_nothing(cli, tmp_path, arguments, message):
     assert outcome.status == 2
     assert message in outcome.err
     assert not list(tmp_path.iterdir())
+
+
+def test_what_cannot_be_detected_is_left_to_fill_in(cli, tmp_path, monkeypatch):
+    arm = "processor\t: 0\nBogoMIPS\t: 2000.00\nCPU implementer\t: 0x41\nCPU part\t: 0xd4f\n"
+    monkeypatch.setattr("mlaudit._submit.machine._read_if_there", lambda file: arm)
+    monkeypatch.setenv("PATH", "")  # so without nvidia-smi, as beside another maker's accelerators
+    assert cli("init", "Org", "--system", "box").status == 0
+    description = json.loads((tmp_path / "Org/systems/box.json").read_text())
+    fields = ["accelerators_per_node", "accelerator_model_name", "host_processors_per_node"]
+    fields += ["host_processor_model_name", "host_processor_core_count"]
+    assert {description[field] for field in fields} == {"FILL IN"}
+    assert mlaudit.describe_system()["accelerators_per_node"] == "0"

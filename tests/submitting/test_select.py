@@ -1,3 +1,5 @@
+import gzip
+import lzma
 import math
 import statistics
 
@@ -6,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlaudit
-from generated import aborted, line_of, power_events, valid_events, write_log, write_package
-from mlaudit._submit.selection import select
+from generated import aborted, line_of, log_text, power_events, valid_events, write_log, write_package
+from mlaudit._submit.selecting.windows import median_of, runs_needed, windows_of
 
 RULESET, BENCHMARK = "training-5.1", "llama31_405b"  # three runs, so a window's score is its middle one
 
@@ -81,30 +83,141 @@ def test_never_copies_among_another_results_files(pick, tmp_path, snapshot, name
 
 
 @pytest.mark.parametrize(
-    ("extra", "message"),
+    ("name", "content", "message"),
     [
-        (lambda: run(0, 10), "the same run"),
-        (lambda: run(7, 10, global_batch_size=2304), "differ in global_batch_size"),
-        (lambda: run(7, 10, submission_division="open"), "differ in division"),
-        (lambda: valid_events(index=7), "differ in benchmark"),
-        (lambda: "srun: error\n", "no dated event"),
+        ("result_9.txt", "srun: error\n", "no dated event"),
+        ("job.o7.xz", lzma.compress(b"anything"), "compressed with xz"),
+        ("job.o7.gz", gzip.compress(log_text(run(7, None)).encode())[:-40], "cut short"),
+        ("job.o7", log_text(run(7, None)).encode("utf-16"), "UTF-16"),
+        ("more_logs.tar.gz", b"", "an archive"),
     ],
+    ids=range(5),
 )
-def test_refuses_runs_that_are_not_one_series(pick, tmp_path, extra, message):
-    write_log(tmp_path / "runs/result_extra.txt", extra())
+def test_refuses_a_file_that_may_hide_a_run(pick, tmp_path, name, content, message):
+    write_log(tmp_path / "runs" / name, content)
     outcome = pick([10, 11, 12])
-    assert outcome.status == 2
-    assert message in outcome.err
+    assert (outcome.status, name in outcome.err, message in outcome.err) == (2, True, True)
 
 
-def test_refuses_too_few_runs(pick):
-    assert "add 1 run to the 2 given" in pick([10, 11]).err
+def test_refuses_a_copy_with_another_clock(cli, tmp_path):
+    events = valid_events()
+    write_log(tmp_path / "runs/a", events)
+    write_log(tmp_path / "runs/b", [{**each, "time_ms": each["time_ms"] + 5000} for each in events])
+    assert "b is the same run as a" in cli("select", "runs").err
 
 
-def test_refuses_two_systems(cli, tmp_path):
-    for system in ("one", "two"):
-        package = write_package(tmp_path, benchmark=BENCHMARK, system=system)
-    assert "differ in system" in cli("select", package, "--ruleset", RULESET).err
+@pytest.mark.parametrize(
+    ("times", "needed", "status"), [([10, 11], 1, 2), ([10, None, None], 4, 1), ([9] * 3, 0, 0)]
+)
+def test_says_how_many_more_runs_are_needed(pick, times, needed, status):
+    outcome = pick(times, "--format", "json")
+    assert (outcome.status, outcome.json["needed"]) == (status, needed)
+    assert (f"it needs {needed} more valid run" in pick(times).out) == bool(needed)
+
+
+def test_failed_runs_count_under_any_name(pick, tmp_path):
+    write_log(tmp_path / "runs/job.o4103", run(3, None))
+    write_log(tmp_path / "runs/.old/deep/job.err", run(4, None))
+    outcome = pick([10, 11, 12], "--format", "json")
+    assert [each["valid"] for each in outcome.json["runs"]] == [True, True, True, False, False]
+    write_log(tmp_path / "runs/slurm-9.gz", gzip.compress(log_text(run(5, None)).encode()))
+    assert "No valid result" in pick([10, 11, 12]).out
+
+
+def test_every_file_is_a_run_or_is_named(pick, tmp_path):
+    write_log(tmp_path / "runs/notes.md", "Events start with :::MLLOG in a line.\n")
+    write_log(tmp_path / "runs/job.err", "")
+    write_log(tmp_path / "runs/model.pt", b"PK\x03\x04\0")
+    write_log(tmp_path / "runs/job.out", "banner\n" + log_text(run(0, 10)[:-3]))
+    write_log(tmp_path / "runs/power/result_1/node_0.txt", power_events(0, seconds=3))
+    write_log(tmp_path / "runs/power/result_8/node_0.txt", power_events(0, seconds=3))
+    write_log(tmp_path / "runs/.git/HEAD", "")
+    (tmp_path / "runs/latest").symlink_to("result_1.txt")
+    data = pick([10, 11, 12], "--format", "json").json
+    assert {each["file"].removeprefix("runs/"): each["reason"] for each in data["left_out"]} == {
+        ".git": "it is a tool's own folder",
+        "job.err": "it has no events",
+        "job.out": "it is the same run as result_3.txt",
+        "latest": "it is a link to what is read under another name",
+        "model.pt": "it has no events",
+        "notes.md": "its events are not those of a run",
+        "power/result_8/node_0.txt": "it is a power log, but of no one run here",
+    }
+    assert (data["chosen"]["minutes"], "job.out  " in pick([10, 11, 12]).out) == (11, True)
+
+
+@pytest.mark.parametrize("dies_at", ["run_stop", "eval_start", "init_stop"])
+def test_relaunches_in_one_file_are_taken_apart(cli, tmp_path, dies_at):
+    first = run(0, None)
+    launches = [first[: line_of(first, dies_at) - (dies_at != "run_stop")], run(1, 11), run(2, 12)]
+    write_log(tmp_path / "job.log.gz", gzip.compress("".join(map(log_text, launches)).encode()))
+    data = cli("select", "job.log.gz", "--ruleset", RULESET, "-o", "chosen", "--format", "json").json
+    lines = [1, len(launches[0]) + 1, len(launches[0]) + len(launches[1]) + 1]
+    assert [(each["line"], each["valid"]) for each in data["runs"]] == list(
+        zip(lines, [False, True, True], strict=True)
+    )
+    assert [(tmp_path / f"chosen/result_{n}.txt").read_text() for n in range(3)] == list(
+        map(log_text, launches)
+    )
+    assert mlaudit.check(tmp_path / "chosen", RULESET).results[0].minutes == 12
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    """Two configurations of one benchmark, one after the other, and another benchmark."""
+    for index in range(6):
+        write_log(
+            tmp_path / f"runs/a{index}", run(index, 10 + index, gradient_accumulation_steps=1 + index // 3)
+        )
+    for index in range(5):
+        write_log(tmp_path / f"runs/b/{index}", valid_events(RULESET, "retinanet", index=10 + index))
+
+
+@pytest.mark.usefixtures("mixed")
+def test_each_benchmark_and_configuration_is_a_series(cli, tmp_path):
+    data = cli("select", "runs", "--format", "json").json
+    assert [(each["benchmark"], each["settings"], each["chosen"]["minutes"]) for each in data["series"]] == [
+        (BENCHMARK, {"gradient_accumulation_steps": 1}, 11),
+        (BENCHMARK, {"gradient_accumulation_steps": 2}, 14),
+        ("retinanet", {}, 10),
+    ]
+    assert "--where KEY=VALUE" in cli("select", "runs", "-o", "box").err
+    assert not (tmp_path / "box").exists()
+    assert cli("select", "runs", "-o", "box", "--ignore", "gradient_accumulation_steps").status == 0
+    assert [(each.path, each.minutes) for each in mlaudit.check(tmp_path / "box").results] == [
+        (BENCHMARK, 13),
+        ("retinanet", 10),
+    ]
+
+
+@pytest.mark.usefixtures("mixed")
+def test_one_series_is_taken_by_its_settings_and_the_folders_name(cli):
+    flags = ["-o", f"box/{BENCHMARK}", "--where", "gradient_accumulation_steps=2", "--format", "json"]
+    data = cli("select", "runs", *flags).json
+    assert (data["chosen"]["minutes"], data["copied_to"], len(data["left_out"])) == (
+        14,
+        f"box/{BENCHMARK}",
+        8,
+    )
+
+
+@pytest.mark.usefixtures("mixed")
+def test_a_run_that_died_before_its_settings_counts_where_it_lies(cli, tmp_path):
+    write_log(
+        tmp_path / "runs/early", [{**each, "time_ms": each["time_ms"] + 60_000} for each in run(4, 1)[:2]]
+    )
+    series = cli("select", "runs", "--format", "json").json["series"]
+    assert [[each["assumed"] for each in own["runs"]] for own in series[:2]] == [
+        [False] * 3,
+        [False, False, True, False],
+    ]
+
+
+def test_two_systems_are_two_series(cli, tmp_path):
+    write_package(tmp_path, benchmark=BENCHMARK, system="one")
+    package = write_package(tmp_path, lambda index: run(5 + index, 20), benchmark=BENCHMARK, system="two")
+    series = cli("select", package, "--ruleset", RULESET, "--format", "json").json["series"]
+    assert [each["settings"] for each in series] == [{"system": "one"}, {"system": "two"}]
 
 
 def test_logs_may_be_named_one_by_one(cli, tmp_path):
@@ -115,24 +228,16 @@ def test_logs_may_be_named_one_by_one(cli, tmp_path):
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.none() | st.integers(1, 50), min_size=3, max_size=12))
-def test_the_choice_is_the_upper_median_of_the_windows(tmp_path_factory, times):
-    runs = tuple(
-        mlaudit.Run(file=f"result_{index}.txt", valid=bool(minutes), minutes=minutes, start_ms=index)
-        for index, minutes in enumerate(times)
-    )
-    result = mlaudit.Result(
-        path=".", benchmark=BENCHMARK, division="closed", valid=False, runs=runs[::-1], ruleset=RULESET
-    )
-    root = tmp_path_factory.getbasetemp()
-    report = mlaudit.Report(
-        ruleset=RULESET,
-        ruleset_reason=None,
-        root=root,
-        results=(result,),
-        findings=(),
-        rulesets={RULESET: mlaudit.load_ruleset(RULESET)},
-    )
+def test_the_choice_is_the_upper_median_of_the_windows(times):
+    def median(times):
+        runs = [mlaudit.Run(file="", valid=bool(minutes), minutes=minutes) for minutes in times]
+        return median_of(windows_of(benchmark, runs)), runs_needed(benchmark, runs)
+
+    benchmark = mlaudit.load_ruleset(RULESET).benchmark(BENCHMARK)
     padded = [minutes or math.inf for minutes in times]
     expected = statistics.median_high(sorted(padded[n : n + 3])[1] for n in range(len(times) - 2))
-    median = select(report).median
-    assert (median.minutes if median else math.inf) == expected
+    window, needed = median(times)
+    assert (window.minutes if window else math.inf) == expected
+    assert [median(times + [1] * more)[0] is not None for more in range(needed + 1)] == [False] * needed + [
+        True
+    ]

@@ -17,14 +17,18 @@ def describe_system(
     framework: str = "",
     undetected: str = "",
 ) -> dict[str, Any]:
-    """Every required field of a system description. One that cannot be detected is set to `undetected`."""
+    """Every required field of a system description. One that cannot be detected is set to `undetected`.
+
+    Without that mark, a machine is taken to have no accelerator if none is found, and one processor.
+    """
     import platform
 
     given = {"submitter": submitter, "system_name": system_name, "division": division, "status": status}
+    found = {field: value for field, value in (_processors() | _accelerators()).items() if value}
     detected = {
         **given,
-        **_processors(platform.processor() or platform.machine()),
-        **_accelerators(),
+        **({} if undetected else _assumed(platform.processor() or platform.machine(), found)),
+        **found,
         "number_of_nodes": "1",
         "host_memory_capacity": _memory(),
         "framework": framework,
@@ -54,14 +58,26 @@ def _first_value(text: str, name: str) -> str:
     return values[0] if values else ""
 
 
-def _processors(fallback_name: str) -> dict[str, str]:
-    threads = str(os.cpu_count() or "")
+def _assumed(architecture: str, found: dict[str, str]) -> dict[str, str]:
+    assumed = {
+        "host_processors_per_node": "1",
+        "host_processor_model_name": architecture,
+        "host_processor_core_count": str(os.cpu_count() or ""),
+    }
+    if "accelerators_per_node" not in found:
+        not_applicable = [field for field in _required_fields() if field.startswith("accelerator_")]
+        assumed |= {**dict.fromkeys(not_applicable, "N/A"), "accelerators_per_node": "0"}
+    return assumed
+
+
+def _processors() -> dict[str, str]:
+    """Linux on Arm tells none of these but the number of threads."""
     info = _read_if_there("/proc/cpuinfo")
     return {
-        "host_processors_per_node": str(len(set(_values(info, "physical id"))) or 1),
-        "host_processor_model_name": _first_value(info, "model name") or fallback_name,
-        "host_processor_core_count": _first_value(info, "cpu cores") or threads,
-        "host_processor_vcpu_count": threads,
+        "host_processors_per_node": str(len(set(_values(info, "physical id"))) or ""),
+        "host_processor_model_name": _first_value(info, "model name"),
+        "host_processor_core_count": _first_value(info, "cpu cores"),
+        "host_processor_vcpu_count": str(os.cpu_count() or ""),
         "host_processor_caches": _first_value(info, "cache size"),
     }
 
@@ -86,11 +102,11 @@ def _accelerators() -> dict[str, str]:
         ).stdout.splitlines()
         name, memory, frequency = (part.strip() for part in lines[0].rsplit(",", 2))
     except (OSError, subprocess.SubprocessError, IndexError, ValueError):
-        not_applicable = [field for field in _required_fields() if field.startswith("accelerator_")]
-        return {**dict.fromkeys(not_applicable, "N/A"), "accelerators_per_node": "0"}
-    return {
+        return {}  # there may be another maker's
+    found = {
         "accelerators_per_node": str(len(lines)),
         "accelerator_model_name": name,
         "accelerator_memory_capacity": memory,
         "accelerator_frequency": frequency,
     }
+    return {field: value for field, value in found.items() if not value.startswith("[")}  # such as [N/A]

@@ -13,7 +13,7 @@ from .names import FLAGS_FILE, PRUNED_FOLDER, archive_stem, is_compressed_log, i
 from .sniffing import LOOSE_SUFFIXES, has_marker
 
 # They hold copies of other files, if anything.
-_KEPT_BY_TOOLS = {".git", ".hg", ".svn", ".ipynb_checkpoints", ".snapshot", ".snapshots", ".zfs", "__MACOSX"}
+KEPT_BY_TOOLS = {".git", ".hg", ".svn", ".ipynb_checkpoints", ".snapshot", ".snapshots", ".zfs", "__MACOSX"}
 _MOST_FOLDERS_SEARCHED = 1000
 _MOST_FILES_OPENED = 20
 _MOVE_LOGS = "put each run at results/<system>/<benchmark>/result_<n>.txt, or move it out of the submission"
@@ -21,7 +21,7 @@ _MOVE_LOGS = "put each run at results/<system>/<benchmark>/result_<n>.txt, or mo
 
 def skipped_folder(folder: Path) -> Iterator[PassedOver]:
     """One that is not searched for results, for its name."""
-    if folder.name in _KEPT_BY_TOOLS:
+    if folder.name in KEPT_BY_TOOLS:
         return
     if log := next(_files_under(folder, _is_any_log_name), None):
         yield PassedOver(
@@ -116,5 +116,5 @@ def _is_any_log_name(name: str) -> bool:
 
 def _files_under(top: Path, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
     for folder, folders, files in itertools.islice(os.walk(top), _MOST_FOLDERS_SEARCHED):
-        folders[:] = sorted(set(folders) - _KEPT_BY_TOOLS - {PRUNED_FOLDER})
+        folders[:] = sorted(set(folders) - KEPT_BY_TOOLS - {PRUNED_FOLDER})
         yield from (Path(folder, name) for name in sorted(files) if is_wanted(name))

@@ -1,0 +1,147 @@
+"""The runs in a dump of logs, each checked by itself, and all that is not one of them."""
+
+import contextlib
+import itertools
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.groups import group_by
+from mlaudit._check.api import check
+from mlaudit._check.archive.names import is_archive
+from mlaudit._check.sources import opened
+from mlaudit._families.mlperf.launches import Launch
+from mlaudit._families.mlperf.names import POWER_FOLDER, is_log_name, number_order, power_folder_of
+from mlaudit._families.mlperf.opening import open_log
+from mlaudit._model.report import Report, Run
+from mlaudit._rules.ruleset import Ruleset
+
+from .files import NOT_A_RUN, LeftOut, LogFile, sort_files, unusable
+
+
+class Candidate(Struct, frozen=True, eq=False):
+    log: Path
+    line: int | None  # where its launch begins, in a log that holds several
+    content: Path  # a file with just this run
+    run: Run
+    start_ms: float  # that of its first event, if it failed before run_start
+
+    def name(self, root: Path) -> str:
+        return os.path.relpath(self.log, root) + (f":{self.line}" if self.line else "")
+
+    @property
+    def power_logs(self) -> list[Path]:
+        """Those of a log with several launches are not known to be this one's."""
+        return [] if self.line else sorted(power_folder_of(self.log).glob("*.txt"))
+
+
+class Dump(Struct, frozen=True):
+    report: Report  # of the files as they are, for its ruleset
+    root: Path
+    candidates: list[Candidate]  # by start
+    left_out: list[LeftOut]
+
+
+@contextlib.contextmanager
+def read_dump(paths: Sequence[Path], ruleset: Ruleset | None) -> Iterator[Dump]:
+    if any(map(is_archive, paths)):
+        raise MlauditError("runs are selected from logs or folders of logs, not from archives")
+    with opened(paths) as source, tempfile.TemporaryDirectory(prefix="mlaudit-") as scratch:
+        logs, left_out = sort_files(source)
+        if not logs:
+            raise MlauditError(f"no log of a run in {', '.join(map(str, paths))}")
+        report = check([log.readable for log in logs], ruleset, jobs=None)
+        candidates = _candidates(logs, report, Path(scratch))
+        candidates.sort(key=lambda each: (each.start_ms, number_order(each.log.name), each.log))
+        candidates = _without_copies(candidates, source.root, left_out)
+        yield Dump(report, source.root, candidates, _without_power_logs(left_out, candidates))
+
+
+def _runs_by_file(report: Report) -> dict[str, Run]:
+    return {
+        os.path.normpath(report.root / result.path_of(run)): run
+        for result in report.results
+        for run in result.runs
+    }
+
+
+def _candidates(logs: Sequence[LogFile], report: Report, scratch: Path) -> list[Candidate]:
+    runs = _runs_by_file(report)
+    candidates = []
+    pieces: list[tuple[LogFile, Launch, Path]] = []
+    for log in logs:
+        run = runs.get(str(log.readable))
+        if run is None:
+            raise unusable(log.path, "no ruleset fits it, which --ruleset would settle")
+        if run.valid or len(log.launches) == 1:
+            candidates.append(_candidate(log, None, log.readable, run, log.launches[0]))
+        else:
+            files = [scratch / f"{len(pieces) + index}.txt" for index in range(len(log.launches))]
+            _split(log, files)
+            pieces += [(log, launch, file) for launch, file in zip(log.launches, files, strict=True)]
+    if pieces:
+        runs = _runs_by_file(check([file for _, _, file in pieces], report.rules, jobs=None))
+        for log, launch, file in pieces:
+            candidates.append(_candidate(log, launch.first_line, file, runs[str(file)], launch))
+    return candidates
+
+
+def _candidate(log: LogFile, line: int | None, content: Path, run: Run, launch: Launch) -> Candidate:
+    start_ms = launch.began_ms if run.start_ms is None else run.start_ms
+    if start_ms is None:
+        raise unusable(log.path, "it has no dated event, and so no place in the order")
+    return Candidate(log.path, line, content, run, start_ms)
+
+
+def _split(log: LogFile, files: Sequence[Path]) -> None:
+    lengths = [later.first_line - earlier.first_line for earlier, later in itertools.pairwise(log.launches)]
+    with open_log(log.readable) as stream:
+        for file, length in itertools.zip_longest(files, lengths):  # the last takes the rest
+            with file.open("wb") as piece:
+                piece.writelines(itertools.islice(stream, length))
+
+
+def _without_copies(candidates: list[Candidate], root: Path, left_out: list[LeftOut]) -> list[Candidate]:
+    """A run is often there twice: in its own log, and in the job's output."""
+    copies = set()
+    for alike in group_by(
+        candidates, lambda each: (each.start_ms, str(each.run.settings.get("seed")))
+    ).values():
+        if len({each.run.stop_ms for each in alike} - {None}) > 1:
+            continue
+        best = max(alike, key=_completeness)
+        for each in alike:
+            if each is not best and _may_be_copy(each.run, best.run):
+                copies.add(each)
+                left_out.append(LeftOut(each.log, f"it is the same run as {best.name(root)}", each.line))
+    return [each for each in candidates if each not in copies]
+
+
+def _completeness(candidate: Candidate) -> tuple[object, ...]:
+    run = candidate.run
+    is_named = is_log_name(candidate.log.name)
+    return run.valid, run.stop_ms is not None, len(run.evaluations), bool(candidate.power_logs), is_named
+
+
+def _may_be_copy(run: Run, original: Run) -> bool:
+    """Jobs that were launched together may die in the same millisecond, but not with other settings."""
+    shared = run.settings.keys() & original.settings.keys()
+    return all(str(run.settings[key]) == str(original.settings[key]) for key in shared)
+
+
+def _without_power_logs(left_out: Sequence[LeftOut], candidates: Sequence[Candidate]) -> list[LeftOut]:
+    """Those of a run go with it."""
+    taken = {file for candidate in candidates for file in candidate.power_logs}
+    others = []
+    for each in left_out:
+        if each.path in taken:
+            continue
+        is_power_log = each.reason == NOT_A_RUN and each.path.parent.parent.name == POWER_FOLDER
+        others.append(
+            LeftOut(each.path, "it is a power log, but of no one run here") if is_power_log else each
+        )
+    return others

@@ -1,0 +1,126 @@
+"""Looks at every file of a dump, whatever its name, and tells the logs of runs from the rest."""
+
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from mlaudit._base.errors import MlauditError, os_reason
+from mlaudit._base.files import why_unreadable
+from mlaudit._check.sources import Source
+from mlaudit._families.mlperf.formats import detect_log_format
+from mlaudit._families.mlperf.launches import Launch, find_launches
+from mlaudit._families.mlperf.names import archive_stem, is_compressed_log, is_log_name, number_order
+from mlaudit._families.mlperf.opening import open_log
+from mlaudit._families.mlperf.passed_over import KEPT_BY_TOOLS
+from mlaudit._families.mlperf.reader import LogReader
+from mlaudit._families.mlperf.sniffing import has_marker
+from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
+
+NOT_A_RUN = "its events are not those of a run"
+
+_HEAD_BYTES = 1 << 16
+_MAY_HIDE_A_RUN = ("gzip", "bzip2", "xz", "zstd", "UTF-16", "Git LFS")
+
+
+class LogFile(Struct, frozen=True):
+    path: Path  # as the user knows it
+    readable: Path  # the same, or the copy of a pipe
+    launches: list[Launch]
+
+
+class LeftOut(Struct, frozen=True):
+    path: Path
+    reason: str
+    line: int | None = None  # where only the launch that begins there is meant
+
+
+def sort_files(source: Source) -> tuple[list[LogFile], list[LeftOut]]:
+    """Raises MlauditError for a file that may hold a run, but cannot be read as it is."""
+    logs: list[LogFile] = []
+    left_out: list[LeftOut] = []
+    seen: set[str] = set()
+    for target in source.targets:
+        for path in _walk(target, seen, left_out):
+            readable = source.copies.get(path, path)
+            try:
+                if not readable.is_file():
+                    os.stat(readable)  # raises for a link to nothing
+                    left_out.append(LeftOut(path, "it is a pipe or a device"))
+                elif launches := _launches_in(readable):
+                    logs.append(LogFile(path, readable, launches))
+                else:
+                    left_out.append(LeftOut(path, _why_no_run(path, readable)))
+            except OSError as error:
+                raise unusable(path, f"it cannot be read: {why_unreadable(path, error)}") from None
+    return logs, left_out
+
+
+def unusable(path: Path, why: str) -> MlauditError:
+    return MlauditError(
+        f"{os.path.relpath(path)} may be a run that counts, but {why}; mend that, or move it away"
+    )
+
+
+def _walk(top: Path, seen: set[str], left_out: list[LeftOut]) -> Iterator[Path]:
+    """Each file once, whatever the links that lead to it."""
+    waiting = [top]
+    while waiting:
+        path = waiting.pop()
+        identity = os.path.realpath(path)
+        if identity in seen:
+            if path.is_symlink():
+                left_out.append(LeftOut(path, "it is a link to what is read under another name"))
+            continue
+        seen.add(identity)
+        if not os.path.isdir(path):
+            yield path
+        elif path.name in KEPT_BY_TOOLS and path != top:
+            left_out.append(LeftOut(path, "it is a tool's own folder"))
+        elif names := _names_in(path):
+            waiting += [path / name for name in reversed(names)]
+        else:
+            left_out.append(LeftOut(path, "the folder is empty"))
+
+
+def _names_in(folder: Path) -> list[str]:
+    """Links come last, so that a file goes by its own name."""
+    try:
+        return sorted(
+            os.listdir(folder), key=lambda name: (os.path.islink(folder / name), number_order(name))
+        )
+    except OSError as error:
+        raise MlauditError(f"{folder} may hold runs, but cannot be read: {os_reason(error)}") from None
+
+
+def _launches_in(file: Path) -> list[Launch]:
+    if archive_stem(file.name) is not None:
+        return []
+    with open_log(file) as stream:
+        # Text is searched to its end, and a checkpoint of many gigabytes is not.
+        if b"\0" in stream.read(_HEAD_BYTES) and not has_marker(file):
+            return []
+        stream.seek(0)
+        log_format = detect_log_format(stream)
+        if log_format is None:
+            return []
+        stream.seek(0)
+        return find_launches(itertools.chain.from_iterable(LogReader(log_format).batches(stream)))
+
+
+def _why_no_run(path: Path, readable: Path) -> str:
+    if (stem := archive_stem(path.name)) is not None:
+        if any(word in stem.lower() for word in ("result", "log")) and not path.with_name(stem).is_dir():
+            raise unusable(path, "it is an archive, which is not opened")
+        return "it is an archive, which is not opened"
+    reader = LogReader(DEFAULT_LOG_FORMAT)
+    with open_log(readable) as stream:
+        has_events = bool(reader.events(stream.read(_HEAD_BYTES)))
+    why = NOT_A_RUN if has_events else reader.why_no_events()
+    if any(word in why for word in _MAY_HIDE_A_RUN):
+        raise unusable(path, why)
+    if is_log_name(path.name) or (is_compressed_log(path.name) and is_log_name(path.stem)):
+        raise unusable(path, f"it has no dated event of a run, and so no place in the order ({why})")
+    return NOT_A_RUN if has_events else "it has no events"
