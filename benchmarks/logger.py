@@ -38,6 +38,21 @@ for step in range({events}):
 print((time.perf_counter() - started) / {events}, file=open("seconds", "w"))
 assert sum(":::MLLOG" in line for line in open("events.log")) == {events}
 """
+# Events of a real run come singly, with cold caches, and each looks whether the log is still at its path.
+LONE_EVENT_PROGRAM = """
+import time
+{statement}
+mllog.config(filename="events.log")
+logger = mllog.get_mllogger()
+{setup}
+spent = []
+for step in range(101):
+    time.sleep(0.002)
+    started = time.perf_counter()
+    logger.event("eval_accuracy", step / 7, metadata={{"samples_count": step}})
+    spent.append(time.perf_counter() - started)
+print(sorted(spent)[50], file=open("seconds", "w"))
+"""
 NO_SETUP = {"mllog": "", "peer": ""}
 FILE_ONLY = {"mllog": "mllog.config(stdout=False)", "peer": "del logger.logger.handlers[0]"}
 
@@ -45,6 +60,7 @@ FILE_ONLY = {"mllog": "mllog.config(stdout=False)", "peer": "del logger.logger.h
 CASES = [
     ("event, to a file", EVENT_PROGRAM, FILE_ONLY, "µs", 1e6, 0.10),
     ("event, to a file and stdout", EVENT_PROGRAM, NO_SETUP, "µs", 1e6, None),
+    ("event, 2 ms after the last", LONE_EVENT_PROGRAM, FILE_ONLY, "µs", 1e6, None),
     ("import", IMPORT_PROGRAM, NO_SETUP, "ms", 1e3, 0.25),
 ]
 

@@ -53,6 +53,8 @@ def use(python, source, folder):
     )
     (folder / "own.yaml").write_text("extends: training-6.1\n")
     assert "reference samples_count" in mlaudit("rules", "own.yaml", "flux1")
+    (folder / "own.toml").write_text("[training]\nglobal_batch_size = 512\n[optimizer]\nlr = 2e-4\n")
+    assert "# from optimizer.lr" in mlaudit("plan", "own.yaml", "flux1", "--config", "own.toml")
     for command, name in (("summary", "table.xlsx"), ("report", "report.html")):
         mlaudit(command, examples, "--output", name)
         assert (folder / name).stat().st_size > 1000
