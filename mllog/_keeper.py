@@ -102,6 +102,8 @@ class Keeper:
             os.dup2(new.fileno(), self._reader.fileno(), inheritable=False)
         self._path = path
         self._least_size = 0
+        # Some file systems give one file another number each time, so that it always seems replaced.
+        self._is_watching = os.path.samestat(os.stat(path), os.fstat(self._descriptor))
 
     def _own_text(self, start: int = 0) -> bytes:
         # By position, because forked processes share the descriptor's own.

@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
+from . import constants as c
 from ._target import Target
 from ._warning import warn
+
+_KNOWN_ON_THE_CLOCK = (c.TRAIN_SAMPLES, c.EVAL_SAMPLES)  # since they take touching the data
 
 
 class Rulebook:
@@ -62,6 +65,11 @@ class Rulebook:
             rcp_bypass=self._rcp_bypass,
         )
         plan.require_legal()
+        missing = [key for key in plan.to_log if key not in _KNOWN_ON_THE_CLOCK]
+        if complete and missing:
+            raise self._mlaudit.HyperparameterError(
+                f"the rules also require {', '.join(missing)}; log them before the clock starts"
+            )
         for finding in plan.findings:
             if tells and finding.severity == "warning" and finding.message not in self._told:
                 self._told.add(finding.message)

@@ -3,6 +3,7 @@
 names:
   global_batch_size: [train_batch_size]
   gradient_accumulation_steps: [accumulate_grad_batches]
+  seed: [training.seed, debug.seed]
   lora_rank: [r, lora_r]
   lora_alpha: [lora.alpha]
   lora_dropout: [lora.dropout]
@@ -23,6 +24,13 @@ names:
   opt_adam_epsilon: &epsilon [optimizer.params.eps, optimizer.eps, optim.eps, adam_epsilon]
   opt_adamw_epsilon: *epsilon
   opt_lamb_epsilon: *epsilon
+
+# Keys that many sections have a setting of the same name for, so that only the names above count.
+only_by_name: [seed]
+
+# Names that mean something else in other scripts, and sections or entries that show the right kind of configuration.
+only_beside:
+  train_batch_size: [zero_optimization, train_micro_batch_size_per_gpu, optimizer.params, gradient_clipping]
 
 # Values that stand for one which the framework works out later.
 placeholders: [auto, "???", -1]

@@ -46,6 +46,18 @@ def test_lora_at_the_batch_size_of_the_reference(plan):
     assert figures == pytest.approx([3178.67, 2960.64, 1.0736], rel=1e-4)
 
 
+@pytest.mark.parametrize("ruleset", WITH_LOGS)
+def test_a_plan_names_every_value_that_a_log_needs(ruleset):
+    for name in mlaudit.load_ruleset(ruleset).benchmarks:
+        settings = valid_settings(ruleset, name)
+        rules = mlaudit.load_ruleset(ruleset).benchmark(name).events("closed").values()
+        conditions = {key: settings[key] for rule in rules for key in rule.when if key in settings}
+        planned = mlaudit.plan(ruleset, name, settings=conditions)
+        named = {*conditions, *planned.required, *planned.to_choose, *planned.to_log}
+        once = {rule.key for rule in rules if rule.count == "1"}
+        assert {key for key in once & settings.keys() if not key.startswith("submission_")} - named == set()
+
+
 def test_derived_values_follow_the_batch_size_and_each_other(plan):
     required = plan("llama31_405b", "--batch-size", 2304)[1]["required"]
     assert (required["opt_base_learning_rate"], required["opt_learning_rate_decay_steps"]) == (16e-5, 596000)
@@ -184,10 +196,18 @@ def test_what_is_typed_goes_first_and_a_slip_is_pointed_out(plan, tmp_path):
     ]
 
 
+def test_names_that_mean_something_else_are_not_taken():
+    script = {"train_batch_size": 2, "data": {"seed": 1}, "model": {"seed": 2}}  # the batch of one device
+    assert mlaudit.settings_in_config(script, benchmark=LORA, ruleset=RULESET) == {}
+    deepspeed = {"ds": {"train_batch_size": 8, "zero_optimization": {"stage": 3}}}
+    assert mlaudit.settings_in_config(deepspeed, benchmark=LORA, ruleset=RULESET) == {"global_batch_size": 8}
+
+
 def test_two_entries_for_one_key_need_a_choice(plan, tmp_path):
     write_log(tmp_path / "a.yaml", "actor: {lr: 0.1}\ncritic: {lr: -2}\n")
     flags = ["--batch-size", 8, "--config", "a.yaml"]
     assert "may be 0.1 (actor.lr) or -2 (critic.lr)" in plan(LORA, *flags)[1]
+    assert plan(LORA, *flags, "--set", "opt_base_learning_rate=0.1")[0] == 0
     assert plan(LORA, *flags, "--rename", "actor.lr=opt_base_learning_rate")[0] == 0
     assert plan(LORA, *flags, "--rename", "critic.lr=opt_base_learning_rate")[0] == 1
 

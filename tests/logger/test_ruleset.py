@@ -52,6 +52,7 @@ def test_an_easier_target_of_ones_own_is_no_success_in_the_closed_division(lora)
         (legal(lora_rank=32), "lora_rank is 32"),
         (legal(global_batch_size=4096), "no convergence point"),
         ({key: value for key, value in legal().items() if key != "lora_rank"}, "lora_rank is required"),
+        ({key: value for key, value in legal().items() if key != "seed"}, "also require seed"),
     ],
 )
 def test_a_configuration_that_would_be_refused_never_starts_the_clock(lora, log, read, settings, words):
@@ -60,6 +61,13 @@ def test_a_configuration_that_would_be_refused_never_starts_the_clock(lora, log,
         with run.timed():
             pytest.fail("the clock started")
     assert "run_start" not in [event["key"] for event in read(log)]
+
+
+def test_what_a_later_round_wants_stated_is_asked_for_before_the_clock(lora):
+    with lora(ruleset="training-6.1") as run:
+        run.log_hyperparameters(legal())
+        with pytest.raises(mlaudit.HyperparameterError, match="also require config_filename"), run.timed():
+            pass
 
 
 def test_warnings_are_given_once_and_the_run_goes_on(lora):
@@ -154,7 +162,7 @@ def test_checkpoints_are_evaluated_after_training_and_the_stop_is_dated_back(new
     stop = read(log)[-1]
     assert (stop["time_ms"], stop["metadata"]["samples_count"]) == (checkpoints[2].time_ms, 1_536_000)
     report = mlaudit.check(log, "training-5.0")
-    assert (codes(report, "error"), report.results[0].runs[0].amount) == (set(), 1_536_000)
+    assert (codes(report), report.results[0].runs[0].amount) == (set(), 1_536_000)
 
 
 def test_a_benchmark_that_evaluates_on_the_clock_has_no_checkpoints(lora):

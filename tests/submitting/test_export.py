@@ -121,3 +121,11 @@ def test_refuses_what_would_mislead(export, events, tmp_path, benchmark, quality
 def test_a_failed_run_is_not_exported(export, events, tmp_path):
     assert export(aborted(events([0.96]))).status == 1
     assert not (tmp_path / "out").exists()
+
+
+def test_only_an_exported_entry_is_replaced(export, events, tmp_path):
+    run = events([0.5, 0.93, 0.975])
+    assert [export(run, "CIFAR10", "--name", "ours").status for _ in range(2)] == [0, 0]
+    theirs = write_log(tmp_path / "out/CIFAR10/train/theirs.json", '{"author": "Others"}')
+    outcome = export(run, "CIFAR10", "--name", "theirs")
+    assert (outcome.status, theirs.read_text()) == (2, '{"author": "Others"}')

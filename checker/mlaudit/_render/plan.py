@@ -42,6 +42,7 @@ def plan_json(plan: Plan, configuration: Configuration) -> str:
         "remarks": configuration.remarks,
         "required": plan.required,
         "to_choose": plan.to_choose,
+        "to_log": plan.to_log,
         "runs": plan.benchmark.runs,
         "target": plan.target,
         "axis": plan.benchmark.axis,
@@ -99,6 +100,10 @@ def _print_values(plan: Plan, configuration: Configuration, terminal: Terminal) 
         origin = "" if setting.name == key else f"  # from {setting.name}"
         terminal.line(_as_yaml(key, setting.value), (origin, "dim"))
     for key, allowed in plan.to_choose.items():
+        terminal.line((f"# {key}: {allowed}", "dim"))
+    if plan.to_log:
+        terminal.line(("# The log must also state", "dim"))
+    for key, allowed in plan.to_log.items():
         terminal.line((f"# {key}: {allowed}", "dim"))
     terminal.line()
 

@@ -21,6 +21,8 @@ _REFERENCE = re.compile(r"\$\{([\w.]+)\}")  # as Hydra writes one
 
 class _Vocabulary(Struct, frozen=True):
     names: dict[str, list[str]]  # by the log's key
+    only_by_name: list[str]
+    only_beside: dict[str, list[str]]
     placeholders: list[str | int]
     optimisers: dict[str, str]
 
@@ -65,15 +67,17 @@ def flattened(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return entries
 
 
-def find_entries(flat: Mapping[str, Any], keys: Collection[str]) -> dict[str, Entry]:
-    """An entry under the key itself goes before those under other names."""
+def find_entries(
+    flat: Mapping[str, Any], keys: Collection[str], settled: Collection[str] = ()
+) -> dict[str, Entry]:
+    """An entry under the key itself goes before those under other names. A `settled` key may be ambiguous."""
     entries = list(_entries(flat))
     found = {}
     for key in sorted(keys):
         exact = [entry for entry in entries if entry.name == key and not _is_for_later(entry.value)]
         if exact:
             found[key] = exact[0]
-        elif entry := _under_other_name(key, entries):
+        elif entry := _under_other_name(key, entries, is_settled=key in settled):
             found[key] = entry
     return found
 
@@ -97,16 +101,16 @@ def resolved(value: Any, flat: Mapping[str, Any]) -> Any:
     return value
 
 
-def _under_other_name(key: str, entries: list[Entry]) -> Entry | None:
+def _under_other_name(key: str, entries: list[Entry], *, is_settled: bool) -> Entry | None:
     """Of the key's names, the first that some entry ends in."""
-    for name in (key, *_vocabulary().names.get(key, ())):
+    for name in _other_names(key, entries):
         named = [
             Entry(entry.name, _in_the_logs_words(key, entry.value))
             for entry in entries
             if f".{entry.name}".endswith(f".{name}") and not _is_placeholder(entry.value)
         ]
         for other in named[1:]:
-            if other.value != named[0].value:
+            if other.value != named[0].value and not is_settled:
                 raise MlauditError(
                     f"{key} may be {format_value(named[0].value)} ({named[0].name}) or "
                     f"{format_value(other.value)} ({other.name}); rename the one that is meant to {key}"
@@ -114,6 +118,16 @@ def _under_other_name(key: str, entries: list[Entry]) -> Entry | None:
         if named:
             return named[0]
     return None
+
+
+def _other_names(key: str, entries: list[Entry]) -> Iterator[str]:
+    vocabulary = _vocabulary()
+    if key not in vocabulary.only_by_name:
+        yield key
+    for name in vocabulary.names.get(key, ()):
+        signs = vocabulary.only_beside.get(name)
+        if signs is None or any(f".{sign}." in f".{entry.name}." for sign in signs for entry in entries):
+            yield name
 
 
 def _is_placeholder(value: Any) -> bool:

@@ -1,6 +1,6 @@
 """Gathers the settings that `plan` was given in files and on its command line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from .config import find_entries, flattened, keys_of, resolved
 
 COMMAND_LINE = "the command line"
 _SLIP = 0.8  # how alike a name and a key are, for the one to be a slip for the other
+_MOST_SLIPS_SOUGHT = 1000
 
 
 class Setting(Struct, frozen=True):
@@ -46,7 +47,7 @@ def read_configuration(
     _check_renaming(rename, sources, keys)
     configuration = Configuration({}, [])
     for source in sources:
-        settings = _settings_of(source, keys, rename)
+        settings = _settings_of(source, keys, rename, settled=typed)
         configuration.remarks.extend(_not_understood(source, settings, keys))
         for key, setting in settings.items():
             earlier = configuration.settings.get(key)
@@ -91,11 +92,13 @@ def _check_renaming(rename: Mapping[str, str], sources: Sequence[_Source], keys:
             raise MlauditError(f"cannot rename {name} to {key}; {suggest(key, sorted(keys))}")
 
 
-def _settings_of(source: _Source, keys: set[str], rename: Mapping[str, str]) -> dict[str, Setting]:
+def _settings_of(
+    source: _Source, keys: set[str], rename: Mapping[str, str], settled: Collection[str]
+) -> dict[str, Setting]:
     renamed = {key: name for name, key in rename.items() if name in source.entries}
     others = {name: value for name, value in source.entries.items() if name not in rename}
     try:
-        found = find_entries(others, keys - renamed.keys())
+        found = find_entries(others, keys - renamed.keys(), settled)
     except MlauditError as error:
         raise MlauditError(f"{source.name}: {error}, with --rename NAME=KEY") from None
     named = {key: (entry.name, entry.value) for key, entry in found.items()}
@@ -111,7 +114,7 @@ def _not_understood(source: _Source, settings: Mapping[str, Setting], keys: set[
     unused = [name for name in source.entries if name not in used]
     lacking = sorted(keys - settings.keys())
     remarks = []
-    for name in unused:
+    for name in unused[:_MOST_SLIPS_SOUGHT]:
         meant = closest_name(name, lacking, _SLIP)
         if meant or source.name == COMMAND_LINE:
             hint = f"; did you mean {meant}?" if meant else ""

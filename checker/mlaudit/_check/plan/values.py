@@ -54,9 +54,26 @@ def must_be_logged(rule: EventRule) -> bool:
 
 def open_choices(rules: RunRules, known: Settings) -> dict[str, str]:
     """What each hyperparameter that has no value yet may be."""
-    choices = {}
-    for key, rule in sorted(rules.in_force(known).items()):
-        if must_be_logged(rule) and key not in known and rule.alternative not in known:
-            wordings = [constraint.worded(known) for constraint in (*rule.constraints, *rule.written)]
-            choices[key] = " and ".join(wordings) or "any value"
-    return choices
+    return {rule.key: _allowed(rule, known) for rule in _without_value(rules, known) if must_be_logged(rule)}
+
+
+def facts_to_log(rules: RunRules, known: Settings, *, needs_seed: bool) -> dict[str, str]:
+    """The other values that a log must state, such as the parallelism, and what each may be."""
+    facts = {"seed": "an integer"} if needs_seed and "seed" not in known else {}
+    for rule in _without_value(rules, known):
+        is_one_value = rule.count == "1" and (rule.constraints or rule.key == "seed")
+        if is_one_value and not rule.is_hyperparameter and not rule.key.startswith("submission_"):
+            facts.setdefault(rule.key, _allowed(rule, known))
+    return facts
+
+
+def _without_value(rules: RunRules, known: Settings) -> list[EventRule]:
+    in_force = rules.in_force(known)
+    return [
+        rule for key, rule in sorted(in_force.items()) if key not in known and rule.alternative not in known
+    ]
+
+
+def _allowed(rule: EventRule, known: Settings) -> str:
+    wordings = [constraint.worded(known) for constraint in (*rule.constraints, *rule.written)]
+    return " and ".join(wordings) or "any value"

@@ -21,6 +21,7 @@ from mlaudit._rules.target import Target
 
 OVERDUE = 1.5  # times the reference's training
 
+_KNOWN_ONCE_USED = ("train_samples", "eval_samples")  # a framework learns these with the first evaluation
 _RECENT = 4  # intervals between evaluations, which give the pace
 
 
@@ -78,10 +79,9 @@ class Outlook:
         return findings
 
     def _note_missing(self, events: EventsByKey, faults: Faults) -> None:
-        # A framework learns the sizes of the data sets only when it first uses them.
-        has_evaluated = bool(self._run.evaluations)
+        not_yet_due = () if self._run.evaluations else _KNOWN_ONCE_USED
         for key, rule in self._context.active.items():
-            is_due = must_be_logged(rule) or (has_evaluated and rule.count == "1" and not rule.after)
+            is_due = must_be_logged(rule) or (rule.count == "1" and not rule.after and key not in not_yet_due)
             if is_due and key not in events and rule.alternative not in events and not rule.metadata:
                 message = f"{key} is required, and has not been logged although training has begun"
                 faults.add("missing-event", message, key=key, help=f"log {key} before the run ends")

@@ -12,6 +12,7 @@ from mlaudit._base.cost import ITEMS_PRICED, inference_cost
 from mlaudit._base.dates import format_date
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import replace_file
+from mlaudit._base.json_files import read_optional_fields
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_number, join_words
 from mlaudit._model.report import Evaluation, Result, Run, System
@@ -181,9 +182,19 @@ def write_entries(
     header = f"epoch\thours\t{task.target().key}\n"
     rows = [f"{row.epoch!r}\t{row.hours!r}\t{row.quality!r}\n" for row in table.rows]
     texts[folder / task.name / "train" / f"{name}.tsv"] = header + "".join(rows)
+    for file in texts:
+        if file.exists() and not _was_exported(file.with_suffix(".json")):
+            raise MlauditError(
+                f"{file} was not exported by mlaudit, and is not replaced; choose another --name"
+            )
     with contextlib.ExitStack() as stack:
         for file, text in texts.items():
             file.parent.mkdir(parents=True, exist_ok=True)
             scratch = stack.enter_context(replace_file(file))
             scratch.write_text(text, encoding="utf-8")
     return sorted(texts)
+
+
+def _was_exported(entry: Path) -> bool:
+    misc = read_optional_fields(entry).get("misc")
+    return isinstance(misc, dict) and "qualityFactor" in misc
