@@ -66,6 +66,14 @@ def test_derived_values_follow_the_batch_size_and_each_other(plan):
     assert required["opt_learning_rate_decay_steps"] == 1_199_984
 
 
+def test_multiples_are_each_rounded_by_themselves():
+    evaluations = mlaudit.plan("training-5.0", "stable_diffusion", batch_size=768).evaluations
+    assert (evaluations.at_multiples, [each.steps for each in evaluations.points[:3]]) == (
+        True,
+        [667, 1334, 2000],
+    )
+
+
 def test_an_interval_is_rounded_up_to_whole_steps():
     evaluations = mlaudit.plan(RULESET, LORA, batch_size=10).evaluations
     assert [(point.samples, point.steps) for point in evaluations.points[:2]] == [(1560, 156), (1950, 195)]
@@ -92,6 +100,7 @@ def test_a_log_that_follows_the_plan_has_no_finding(ruleset, tmp_path):
     ("benchmark", "settings", "code"),
     [
         (LORA, {"global_batch_size": 4096}, "no-reference-point"),
+        (LORA, {"global_batch_size": 10**24}, "no-reference-point"),
         (LORA, {"global_batch_size": 0}, "disallowed-value"),
         (LORA, {"global_batch_size": -8}, "disallowed-value"),
         ("flux1", {"global_batch_size": 0}, "disallowed-value"),

@@ -27,6 +27,7 @@ def plan_json(plan: Plan, configuration: Configuration) -> str:
         evaluations = {
             "first": asdict(plan.evaluations.first),
             "every": asdict(plan.evaluations.every),
+            "at_multiples": plan.evaluations.at_multiples,
             "points": [asdict(point) for point in plan.evaluations.points],
         }
     if plan.convergence:
@@ -115,10 +116,11 @@ def _as_yaml(key: str, value: object) -> str:
 
 
 def _print_evaluations(evaluations: EvaluationPlan, axis: str, terminal: Terminal) -> None:
-    terminal.line(
-        ("Evaluate", "bold"),
-        f" first at {axis} {_worded(evaluations.first)}, then every {_worded(evaluations.every)}.",
-    )
+    if evaluations.at_multiples:
+        then = f"at the step that reaches each multiple of {format_number(evaluations.every.amount)}"
+    else:
+        then = f"every {_worded(evaluations.every)}"
+    terminal.line(("Evaluate", "bold"), f" first at {axis} {_worded(evaluations.first)}, then {then}.")
     terminal.line()
 
 

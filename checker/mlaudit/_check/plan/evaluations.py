@@ -27,6 +27,7 @@ class EvaluationPlan(Struct, frozen=True):
     first: Training
     every: Training
     points: tuple[Training, ...]  # until the reference has converged
+    at_multiples: bool  # of `every`, so that the steps between two points may differ by one
 
 
 class Scale:
@@ -47,7 +48,7 @@ class Scale:
         if self._samples_per_unit is None or self._samples_per_unit > 1:
             return amount
         per_step = self._batch_size / self._samples_per_unit
-        return _ceiling(amount / per_step) * per_step
+        return max(_ceiling(amount / per_step), 1) * per_step
 
 
 def plan_evaluations(
@@ -64,7 +65,7 @@ def plan_evaluations(
     first = wanted.get("first") or interval * max(_ceiling(schedule.start / interval), 1)
     count = min(max(_ceiling((until - first) / interval) + 1, _FEWEST_POINTS), _MOST_POINTS)
     points = tuple(scale.training(scale.in_whole_steps(first + index * interval)) for index in range(count))
-    return EvaluationPlan(points[0], scale.training(interval), points)
+    return EvaluationPlan(points[0], scale.training(interval), points, at_multiples="every" not in wanted)
 
 
 def _ceiling(number: float) -> int:

@@ -5,6 +5,7 @@ import io
 import itertools
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -48,13 +49,13 @@ class Feed:
             self.file = Path(folder, self._log.name)
             self._copy = self._cleanup.enter_context(self.file.open("wb", buffering=0))
 
-    def poll(self) -> list[Event]:
-        events = []
+    def poll(self) -> Iterator[Event]:
+        """One by one, because a log may be huge before it is first looked at."""
         has_grown = False
         try:
             for new in self.tail.read():
                 has_grown = has_grown or bool(new)
-                events += self._take(self._without_skipped(new))
+                yield from self._take(self._without_skipped(new))
         except ReplacedError:
             if not self._only_new or self.has_events:
                 raise
@@ -63,9 +64,7 @@ class Feed:
         if has_grown:
             self.grown_at = time.monotonic()
         else:
-            events += self._take_whole_last_line()
-        self.has_events = self.has_events or bool(events)
-        return events
+            yield from self._take_whole_last_line()
 
     def _without_skipped(self, new: bytes) -> bytes:
         """Skipped lines are left empty, so that the others keep their numbers."""
@@ -98,7 +97,9 @@ class Feed:
         if self._reader is None and self.log_format:
             self._reader = LogReader(self.log_format, first_line=self._next_line)
         self._next_line += text.count(b"\n")
-        return self._reader.events(text) if self._reader else []
+        events = self._reader.events(text) if self._reader else []
+        self.has_events = self.has_events or bool(events)
+        return events
 
 
 def _size_of_earlier_launches(log: Path) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mlaudit._base.dates import MINUTE_MS, format_seconds
+from mlaudit._base.dates import MINUTE_MS, format_seconds, is_date
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import format_number
 from mlaudit._check.api import check
@@ -112,19 +112,25 @@ class Follower:
 
     def _take(self, feed: Feed) -> bool:
         """Whether there were new events."""
-        events = feed.poll()
-        ruleset = self._choice.ruleset if self._choice else None
-        for event in events:
+        has_new = False
+        for event in feed.poll():
+            has_new = True
+            self._latest_ms = max(self._latest_ms, event.time_ms)
             kept = self._events.setdefault(event.key, [])
-            if ruleset is None or is_needed(event.key, ruleset) or len(kept) < _MOST_OF_A_KEY_WITHOUT_RULES:
+            may_matter = self._choice is None or is_needed(event.key, self._choice.ruleset)
+            if may_matter or len(kept) < _MOST_OF_A_KEY_WITHOUT_RULES:
                 kept.append(event)
-        if not events:
+            if event.key == "submission_benchmark" and is_date(event.time_ms):
+                self._choose(feed)
+        if not has_new:
             return False
         self._last_event_at = time.monotonic()
-        self._latest_ms = max(self._latest_ms, *(event.time_ms for event in events))
+        self._choose(feed)
+        return True
+
+    def _choose(self, feed: Feed) -> None:
         if self._choice is None and feed.log_format:
             self._choice = choose_for_log(Path(os.path.abspath(self._log)), feed.log_format, self._in_order())
-        return True
 
     def _in_order(self) -> list[Event]:
         return sorted(itertools.chain.from_iterable(self._events.values()), key=lambda event: event.line)
