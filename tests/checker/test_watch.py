@@ -1,5 +1,6 @@
 """`mlaudit watch`. The job writes its next piece whenever the watcher waits."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -195,6 +196,11 @@ def test_the_verdict_is_that_of_check(watch, command, log, name, flags):
         flags = ["0.6" if flag == "5.1" else flag for flag in flags]
     status, _, _ = watch(LOGS[name].splitlines(keepends=True), *flags)
     assert status == command("check", write_log(log, LOGS[name]), *flags)[0]
+
+
+def test_a_compressed_log_is_checked_as_it_is(command, tmp_path):
+    log = write_log(tmp_path / "job.log.gz", gzip.compress(log_text(EVENTS).encode()))
+    assert command("watch", log)[:2] == (0, "PASS: the run is valid, in 10.000 minutes\n")
 
 
 def test_the_ruleset_is_chosen_as_check_chooses_it(command, tmp_path):

@@ -71,8 +71,6 @@ class Follower:
     def __init__(self, log: Path, ruleset: Ruleset | None, wishes: Wishes) -> None:
         if log.is_dir():
             raise MlauditError(f"{log} is a folder; watch follows one log")
-        if log.suffix == GZIP_SUFFIX:
-            raise MlauditError(f"{log} is compressed, and cannot be followed; use `mlaudit check`")
         self._log = log
         self._wishes = wishes
         self._choice = Choice(ruleset, reason=None) if ruleset else None
@@ -82,6 +80,9 @@ class Follower:
 
     def follow(self) -> Iterator[Status]:
         """A status each time that events have come. The last one has the verdict."""
+        if self._log.suffix == GZIP_SUFFIX:  # it is finished, or could not be read
+            yield _with_verdict(Status(), self._check(self._log))
+            return
         with contextlib.ExitStack() as cleanup:
             log_format = self._choice.ruleset.log_format if self._choice else None
             feed = Feed(self._log, log_format, cleanup, only_new=self._wishes.only_new)
@@ -197,7 +198,7 @@ class Follower:
         return None
 
     def _final(self, feed: Feed) -> Status:
-        report = self._check(feed)
+        report = self._check(feed.file)
         may_yet_pass = any(run.converged for result in report.results for run in result.runs)
         if (
             not report.passed
@@ -206,11 +207,17 @@ class Follower:
         ):
             time.sleep(_SECONDS_FOR_LAST_EVENTS)
             self._take(feed)
-            report = self._check(feed)
-        status = self._status(feed, complete=True)
-        return replace(
-            status, findings=[*report.findings, *status.findings], verdict=Verdict(passed=report.passed)
-        )
+            report = self._check(feed.file)
+        return _with_verdict(self._status(feed, complete=True), report)
 
-    def _check(self, feed: Feed) -> Report:
-        return check(feed.file, self._choice.ruleset if self._choice else None, werror=self._wishes.werror)
+    def _check(self, file: Path) -> Report:
+        return check(file, self._choice.ruleset if self._choice else None, werror=self._wishes.werror)
+
+
+def _with_verdict(status: Status, report: Report) -> Status:
+    return replace(
+        status,
+        run=next((run for result in report.results for run in result.runs), None),
+        findings=[*report.findings, *status.findings],
+        verdict=Verdict(passed=report.passed),
+    )
