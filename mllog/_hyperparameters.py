@@ -29,7 +29,9 @@ def new_hyperparameters(
     """
     found: dict[str, object] = {}
     for source in sources:
-        found |= _read_source(source)
+        for name, value in _read_source(source).items():
+            found.pop(name, None)  # its place counts too, where another name is renamed to the same key
+            found[name] = value
     if recognise or any("." in name and name not in found for name in rename):
         found = _flattened(found, kept_whole=rename)
     unknown = rename.keys() - found.keys()

@@ -61,7 +61,10 @@ def plan_job(
     _require_choice(f"the framework of {rules.name}", framework, tuple(workload.frameworks))
     values = _hyperparameters(workload, rules.fixed_values(), hyperparameters or {})
     # Reference points are made from runs at batch sizes that have none yet.
-    mlaudit.plan(RULESET, rules.name, division=division, settings=values, rcp_bypass=True).require_legal()
+    planned = mlaudit.plan(
+        RULESET, rules.name, division=division, settings=values, complete=True, rcp_bypass=True
+    )
+    planned.require_legal()
 
     require_count("the number of processes", processes, 1024)
     require_count("the number of threads", threads, 1024)

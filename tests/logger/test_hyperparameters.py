@@ -39,6 +39,11 @@ def test_sources_are_merged_and_each_key_is_logged_once(run):
     assert run.hyperparameters == expected
 
 
+def test_the_last_source_wins_where_two_names_become_one_key(run):
+    run.log_hyperparameters({"lr": 1}, {"rate": 2}, {"lr": 3}, rename={"lr": "rate"})
+    assert run.hyperparameters == {"rate": 3}
+
+
 def test_mistakes_are_errors_and_log_nothing(run):
     run.log_hyperparameters(seed=1)
     with pytest.raises(ValueError, match="seed is already logged as 1, not 2"):
