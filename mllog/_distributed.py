@@ -34,7 +34,8 @@ def rank() -> int:
     distributed = _initialised_torch_distributed()
     if distributed:
         return int(distributed.get_rank())
-    return _number_from_environment(("RANK",), default=_launched_rank())
+    stated = _number_from_environment(("RANK",), default=-1)
+    return stated if stated >= 0 else _launched_rank()
 
 
 def _launched_rank() -> int:

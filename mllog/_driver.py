@@ -208,8 +208,11 @@ def _check_metric(metric: Metric, target: Target) -> None:
 
 def dataset_size(loader: object) -> int | None:
     """The length of a PyTorch data loader's data set, if it has one."""
-    dataset = getattr(loader, "dataset", None)
+    return length_of(getattr(loader, "dataset", None))
+
+
+def length_of(data: object) -> int | None:
     try:
-        return len(dataset) if isinstance(dataset, Sized) else None
+        return len(data) if isinstance(data, Sized) else None
     except TypeError:  # wrappers define __len__ whether or not what they wrap does
         return None

@@ -40,7 +40,7 @@ def new_hyperparameters(
     merged = {rename.get(name, name): value for name, value in found.items()}
     merged.update(values)
     settings = {key: to_plain(value, key) for key, value in merged.items()}
-    if recognise:
+    if recognise and settings:
         settings = _with_recognised(settings, known, recognise)
     for key, value in settings.items():
         if key in known and known[key] != value:

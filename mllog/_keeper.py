@@ -51,7 +51,7 @@ class Keeper:
     def _look(self) -> None:
         path = self._path
         own = os.fstat(self._descriptor)
-        at_path = os.stat(path) if os.path.exists(path) else None
+        at_path = _status_of(path)
         if at_path and os.path.samestat(at_path, own):
             if own.st_size < self._least_size:
                 warn(f"{path} was cut while it was being written, and has lost its earlier events")
@@ -109,6 +109,13 @@ class Keeper:
         # By position, because forked processes share the descriptor's own.
         descriptor = self._reader.fileno()
         return os.pread(descriptor, os.fstat(descriptor).st_size - start, start)
+
+
+def _status_of(path: str) -> os.stat_result | None:
+    try:
+        return os.stat(path)
+    except OSError:
+        return None
 
 
 def _events_in(text: bytes) -> set[bytes]:

@@ -209,11 +209,11 @@ class RunFile(File):
 
     def __init__(self, path: str, run: object, speakers: Speakers) -> None:
         super().__init__(path)
-        self.run = run
+        self._run = run
         self._speakers = speakers
 
     def write(self, data: bytes) -> None:
-        if self._speakers.is_speaking(self.run):
+        if self._speakers.is_speaking(self._run):
             super().write(data)
 
 

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sized
-from contextlib import suppress
 from typing import Any
 
 from accelerate.state import AcceleratorState
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from . import constants as c
-from ._driver import Driver, Metric, dataset_size
+from ._driver import Driver, Metric, dataset_size, length_of
 from ._peft import read_adapters
 from ._run import Run
 
@@ -112,7 +110,5 @@ def _replicas(args: TrainingArguments, model: Any) -> int:
 
 
 def _steps_per_epoch(args: TrainingArguments, loader: object) -> int | None:
-    with suppress(TypeError):  # a stream has no length
-        if isinstance(loader, Sized):
-            return math.ceil(len(loader) / args.gradient_accumulation_steps)
-    return None
+    batches = length_of(loader)
+    return None if batches is None else math.ceil(batches / args.gradient_accumulation_steps)

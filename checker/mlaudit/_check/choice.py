@@ -1,6 +1,5 @@
 """Chooses a ruleset from the evidence, when the caller names none."""
 
-import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -69,6 +68,14 @@ def round_named_by(folder_name: str) -> str | None:
     return name if is_plain or name in ruleset_names() else None
 
 
+def nearest_named_round(path: Path) -> tuple[Path, str] | None:
+    """The folder, at or above the path, and the round that it is named for."""
+    for folder in (path, *path.parents):
+        if name := round_named_by(folder.name):
+            return folder, name
+    return None
+
+
 def choose_by_name(folder: Path, round_name: str) -> Choice:
     if round_name in ruleset_names():
         return Choice(load_ruleset(round_name), f"the folder {folder.name} is named after it")
@@ -83,9 +90,8 @@ def choose_by_name(folder: Path, round_name: str) -> Choice:
 
 def choose_for_log(log: Path, log_format: str, events: Iterable[Event]) -> Choice | None:
     """As for that log alone. None while its events do not tell."""
-    for folder in log.parents:
-        if round_name := round_named_by(folder.name):
-            return choose_by_name(folder, round_name)
+    if named := nearest_named_round(log.parent):
+        return choose_by_name(*named)
     clues = _clues_in(log_format, events)
     return choose_by_clues([clues]) if clues.benchmark else None
 
@@ -174,7 +180,7 @@ def _read_clues(log: Path) -> LogClues | None:
             if log_format is None:
                 return None
             stream.seek(0)
-            return _clues_in(log_format, itertools.chain.from_iterable(LogReader(log_format).batches(stream)))
+            return _clues_in(log_format, LogReader(log_format).each_event(stream))
     except OSError:
         return None
 

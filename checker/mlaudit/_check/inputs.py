@@ -13,13 +13,13 @@ from mlaudit._families.mlperf.names import (
     is_compressed_log,
     is_log_name,
 )
+from mlaudit._families.mlperf.reader import COMPRESSED_STREAMS
 
 _HEAD_BYTES = 16 << 20
 _EVENT = re.compile(rb":::MLLOG \s*\{|:::MLL \d|:::MLPv0\.5\.0 \w+ \d")
 _RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks):")
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 _OUR_JSON = re.compile(rb'\{\s*"schema":')
-_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _TAR_MAGIC = slice(257, 262)
 
 
@@ -50,7 +50,7 @@ def _kind_by_name(file: Path) -> str | None:
 def kind_by_content(file: Path) -> str | None:
     with file.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
-    if head.startswith(_COMPRESSED) or head[_TAR_MAGIC] == b"ustar":
+    if head.startswith(tuple(COMPRESSED_STREAMS)) or head[_TAR_MAGIC] == b"ustar":
         return "an archive or a compressed log"
     # Our own JSON and pages may quote a broken event.
     if _OUR_JSON.match(head) or head.lstrip().startswith(b"<!doctype html>"):

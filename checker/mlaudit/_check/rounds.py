@@ -16,7 +16,14 @@ from mlaudit._model.report import Part
 from mlaudit._rules.loading import bundled_ruleset_of_format
 from mlaudit._rules.ruleset import Ruleset
 
-from .choice import Choice, NoRulesetError, choose_by_content, choose_by_name, round_named_by, sample_clues
+from .choice import (
+    Choice,
+    NoRulesetError,
+    choose_by_content,
+    choose_by_name,
+    nearest_named_round,
+    sample_clues,
+)
 from .sources import Source
 
 
@@ -121,10 +128,8 @@ def _by_home(layout: Layout, source: Source) -> tuple[list[tuple[_Home, Layout]]
 
 
 def _named_home(path: Path) -> _Home | None:
-    for folder in (path, *path.parents):
-        if name := round_named_by(folder.name):
-            return _Home(folder, name)
-    return None
+    named = nearest_named_round(path)
+    return _Home(*named) if named else None
 
 
 def _folder_of(home: _Home, layout: Layout, root: Path) -> Path:

@@ -13,29 +13,19 @@ from mlaudit._render.terminal import Terminal
 
 def write_outputs(contents: Mapping[Path, bytes], report: Report) -> None:
     for path in contents:
-        _refuse_replacing_checked(path, report)
-        refuse_replacing_input(path)
+        _refuse_replacing_input(path, report)
     for path, content in contents.items():
         with replace_file(path) as scratch:
             scratch.write_bytes(content)
 
 
 def write_text_report(output: str, report: Report, *, quiet: bool) -> None:
-    _refuse_replacing_checked(output, report)
-    refuse_replacing_input(output)
+    _refuse_replacing_input(output, report)
     with replace_file(Path(output)) as scratch, scratch.open("w", encoding="utf-8") as stream:
         print_report(report, Terminal(stream, plain=True), quiet=quiet, verbose=not quiet)
 
 
-def refuse_replacing_input(output: PathLike) -> None:
-    """After `--csv result_*.txt`, the first log has become the output and is not among the checked files."""
-    if kind := input_kind(Path(output)):
-        raise MlauditError(
-            f"{output} looks like {kind}, and no output replaces an input; name another file to write"
-        )
-
-
-def _refuse_replacing_checked(output: PathLike, report: Report) -> None:
+def _refuse_replacing_input(output: PathLike, report: Report) -> None:
     target = Path(output).resolve()
     checked = [system.path for system in report.systems]
     for result in report.results:
@@ -44,3 +34,8 @@ def _refuse_replacing_checked(output: PathLike, report: Report) -> None:
         file = report.root / path
         if file.name == target.name and file.resolve() == target:
             raise MlauditError(f"{output} is one of the checked files; name another file to write")
+    # After `--csv result_*.txt`, the first log has become the output and is not among the checked files.
+    if kind := input_kind(Path(output)):
+        raise MlauditError(
+            f"{output} looks like {kind}, and no output replaces an input; name another file to write"
+        )

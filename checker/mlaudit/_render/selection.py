@@ -44,7 +44,7 @@ def _choice_data(choice: Choice, folders: Mapping[str, Path]) -> dict[str, Any]:
             "valid": each.run.valid,
             "minutes": each.run.minutes,
             "line": each.line,
-            "chosen": choice.median is not None and each in choice.runs_of(choice.median),
+            "chosen": each in choice.chosen,
             "assumed": each in choice.assumed,
         }
         for each in choice.candidates
@@ -110,7 +110,6 @@ def _verdict(choice: Choice) -> list[Span]:
 
 
 def _print_runs(choice: Choice, root: Path, terminal: Terminal) -> None:
-    chosen = choice.runs_of(choice.median) if choice.median else []
     rows: list[list[Span]] = [
         [
             str(number),
@@ -118,7 +117,7 @@ def _print_runs(choice: Choice, root: Path, terminal: Terminal) -> None:
             format_date(each.start_ms, "%Y-%m-%d %H:%M:%S") or "",
             format_minutes(each.run.minutes),
             _status(each.run),
-            ("chosen" if each in chosen else "", "bold green"),
+            ("chosen" if each in choice.chosen else "", "bold green"),
             "its settings would fit another series too" if each in choice.assumed else "",
         ]
         for number, each in enumerate(choice.candidates, 1)

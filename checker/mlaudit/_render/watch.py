@@ -111,7 +111,7 @@ class WatchDisplay:
     def update(self, status: Status) -> None:
         if not self._quiet:
             self._show_progress(status)
-        for finding in status.findings:
+        for finding in (*status.findings, *status.advice):
             identity = finding.severity, finding.code, finding.key, finding.line
             if finding.severity in severities_shown(quiet=self._quiet) and self._is_new(identity):
                 self._lines.finding(finding)

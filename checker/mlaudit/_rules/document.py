@@ -54,17 +54,23 @@ class Document(NamedTuple):
         return RuleFileError(f"{self.path}:{line}: {problem}")
 
 
+def read_limited(path: Path, kind: str) -> bytes:
+    """`kind` is for messages, such as `a rule file`."""
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise RuleFileError(f"{path}: {kind} may have at most {MAX_FILE_BYTES >> 20} MiB")
+    return content
+
+
 def read_document(
     path: Path, kind: str = "a rule file", usual_keys: str = "extends and benchmarks"
 ) -> Document:
     """`kind` and `usual_keys` are for messages."""
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+        content = read_limited(path, kind)
     except (OSError, ValueError) as error:
         raise RuleFileError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise RuleFileError(f"{path}: {kind} may have at most {MAX_FILE_BYTES >> 20} MiB")
     try:
         return _Builder(path, yaml.parse(content, _Loader)).document(
             f"{kind} is one map, with keys such as {usual_keys}"

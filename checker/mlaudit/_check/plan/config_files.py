@@ -11,11 +11,12 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import why_unreadable
 from mlaudit._base.words import closest_name, format_value, join_words, suggest
 from mlaudit._rules.benchmark import Benchmark
-from mlaudit._rules.document import MAX_FILE_BYTES, read_document
+from mlaudit._rules.document import read_document, read_limited
 
 from .config import find_entries, flattened, keys_of, resolved
 
 COMMAND_LINE = "the command line"
+_KIND = "a configuration"
 _SLIP = 0.8  # how alike a name and a key are, for the one to be a slip for the other
 _MOST_SLIPS_SOUGHT = 1000
 
@@ -63,18 +64,14 @@ def read_configuration(
 def _read_file(file: Path) -> _Source:
     if file.suffix.lower() == ".toml":
         return _Source(str(file), _read_toml(file))
-    document = read_document(file, "a configuration", "global_batch_size")  # JSON is YAML too
+    document = read_document(file, _KIND, "global_batch_size")  # JSON is YAML too
     lines = {".".join(map(str, place)): line for place, line in document.lines.items()}
     return _Source(str(file), flattened(document.data), lines)
 
 
 def _read_toml(file: Path) -> dict[str, Any]:
     try:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise MlauditError(f"{file}: a configuration may have at most {MAX_FILE_BYTES >> 20} MiB")
-        return flattened(msgspec.toml.decode(content.decode("utf-8-sig")))
+        return flattened(msgspec.toml.decode(read_limited(file, _KIND).decode("utf-8-sig")))
     except OSError as error:
         raise MlauditError(f"{file}: cannot be read: {why_unreadable(file, error)}") from None
     except UnicodeDecodeError:

@@ -104,8 +104,7 @@ class Feed:
 
 def _size_of_earlier_launches(log: Path) -> int:
     with log.open("rb") as stream:
-        batches = LogReader(DEFAULT_LOG_FORMAT).batches(stream)
-        launches = find_launches(itertools.chain.from_iterable(batches))
+        launches = find_launches(LogReader(DEFAULT_LOG_FORMAT).each_event(stream))
         if not launches:
             return 0
         last = launches[-1]

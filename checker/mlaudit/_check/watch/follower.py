@@ -1,7 +1,6 @@
 """Judges a growing log with the engine that checks a finished one, and leaves the last word to `check`."""
 
 import contextlib
-import itertools
 import os
 import time
 from collections.abc import Iterator
@@ -19,8 +18,8 @@ from mlaudit._check.policy import Policy
 from mlaudit._check.run.engine import RunCheck
 from mlaudit._check.run.facts import Expectation
 from mlaudit._check.run.history import EventsByKey, first_values, is_needed
+from mlaudit._check.run.timeline.work import in_log_order
 from mlaudit._families.mlperf.names import GZIP_SUFFIX
-from mlaudit._model.event import Event
 from mlaudit._model.faults import Subject
 from mlaudit._model.report import Finding, Report, Run
 from mlaudit._rules.benchmark import Benchmark
@@ -58,6 +57,7 @@ class Status(Struct, frozen=True, kw_only=True):
     run: Run | None = None
     progress: list[Progress] = []
     findings: list[Finding] = []
+    advice: list[Finding] = []  # which has no part in the verdict
     remarks: list[str] = []
     share_trained: float | None = None  # of the reference's, while the target is not met
     has_met_target: bool = False
@@ -99,7 +99,7 @@ class Follower:
 
     def _ending(self, feed: Feed, status: Status) -> Status | None:
         if status.is_over or feed.tail.has_ended:
-            return self._final(feed)
+            return self._final(feed, status)
         if not self._wishes.keep_going and any(each.severity == "error" for each in status.findings):
             return replace(status, verdict=Verdict(passed=False))
         if limit := self._limit_passed(status):
@@ -107,7 +107,7 @@ class Follower:
         if silence := self._silence(feed):
             if not feed.has_events:
                 raise MlauditError(f"{self._log} has had no event: {silence}")
-            final = self._final(feed)
+            final = self._final(feed, status)
             return replace(final, remarks=[*final.remarks, f"{silence}, so the job is taken for dead"])
         return None
 
@@ -131,12 +131,10 @@ class Follower:
 
     def _choose(self, feed: Feed) -> None:
         if self._choice is None and feed.log_format:
-            self._choice = choose_for_log(Path(os.path.abspath(self._log)), feed.log_format, self._in_order())
+            events = in_log_order(self._events, self._events)
+            self._choice = choose_for_log(Path(os.path.abspath(self._log)), feed.log_format, events)
 
-    def _in_order(self) -> list[Event]:
-        return sorted(itertools.chain.from_iterable(self._events.values()), key=lambda event: event.line)
-
-    def _status(self, feed: Feed, *, complete: bool = False) -> Status:
+    def _status(self, feed: Feed) -> Status:
         events = self._events
         remarks = []
         if feed.skips_a_launch:
@@ -146,12 +144,12 @@ class Follower:
         ruleset = self._choice.ruleset
         run_check = RunCheck(ruleset, Subject("run", self._log.name), first_values(events), Expectation())
         run_check.add(events)
-        facts = run_check.finish(complete=complete)
+        facts = run_check.finish(complete=False)
         policy = Policy(ruleset, werror=self._wishes.werror)
         status = Status(
             choice=self._choice,
             run=facts.run,
-            findings=[] if complete else list(map(policy.finding, facts.faults)),
+            findings=list(map(policy.finding, facts.faults)),
             remarks=remarks,
             is_over="run_stop" in events or facts.run.minutes is not None,
         )
@@ -170,7 +168,7 @@ class Follower:
             benchmark=rules.benchmark,
             quality_key=rules.target.key,
             progress=outlook.progress,
-            findings=[*status.findings, *outlook.advice(events)],
+            advice=outlook.advice(events),
             share_trained=outlook.share_trained(events),
             has_met_target=outlook.has_met_target,
             is_over=status.is_over and not awaits_evaluation,
@@ -197,7 +195,7 @@ class Follower:
             return f"no event has come for {format_seconds(event_timeout)}"
         return None
 
-    def _final(self, feed: Feed) -> Status:
+    def _final(self, feed: Feed, status: Status) -> Status:
         report = self._check(feed.file)
         may_yet_pass = any(run.converged for result in report.results for run in result.runs)
         if (
@@ -206,9 +204,10 @@ class Follower:
             and feed.tail.seconds_since_written() < _SECONDS_FOR_LAST_EVENTS
         ):
             time.sleep(_SECONDS_FOR_LAST_EVENTS)
-            self._take(feed)
+            if self._take(feed):
+                status = self._status(feed)
             report = self._check(feed.file)
-        return _with_verdict(self._status(feed, complete=True), report)
+        return _with_verdict(status, report)
 
     def _check(self, file: Path) -> Report:
         return check(file, self._choice.ruleset if self._choice else None, werror=self._wishes.werror)
@@ -218,6 +217,6 @@ def _with_verdict(status: Status, report: Report) -> Status:
     return replace(
         status,
         run=next((run for result in report.results for run in result.runs), None),
-        findings=[*report.findings, *status.findings],
+        findings=list(report.findings),
         verdict=Verdict(passed=report.passed),
     )

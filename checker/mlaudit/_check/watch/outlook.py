@@ -1,5 +1,6 @@
 """Where a watched run stands beside its plan, and what lies ahead of it."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -55,10 +56,10 @@ class Outlook:
 
     def share_trained(self, events: EventsByKey) -> float | None:
         """As far as evaluations have come or, where they wait for the end of training, as far as that has."""
-        amounts: list[object] = [each.amount for each in self._run.evaluations]
+        shares = [each.share for each in self.progress]
         if self._target.off_clock and "block_stop" in events:
-            amounts = [events["block_stop"][-1].fields.get(self._benchmark.axis)]
-        shares = [self._share(amount) for amount in amounts if isinstance(amount, int | float)]
+            amount = events["block_stop"][-1].fields.get(self._benchmark.axis)
+            shares = [self._share(amount)] if isinstance(amount, int | float) else []
         return max((share for share in shares if share is not None), default=None)
 
     def advice(self, events: EventsByKey) -> list[Finding]:
@@ -128,7 +129,7 @@ class Outlook:
         )
         progress = replace(progress, amount_per_s=pace, samples_per_s=unit and unit * pace)
         if progress.share and progress.share < 1 and not progress.meets_target:
-            to_come = amount * (self._expected_share() / progress.share - 1)
+            to_come = amount * (self._expected_share / progress.share - 1)
             progress = replace(progress, finish_minutes=minutes + to_come / pace / 60)
         return progress
 
@@ -138,6 +139,7 @@ class Outlook:
         in_its_unit = training_amount(replace(self._run, amount=amount, converged=True), self._benchmark)
         return safe_ratio(in_its_unit, self.convergence.reference_mean)
 
+    @functools.cached_property
     def _expected_share(self) -> float:
         """A run can end only at an evaluation: the first that is not before the reference's mean."""
         if not self._plan or not self._plan.evaluations or not self.convergence:

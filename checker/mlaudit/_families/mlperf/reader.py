@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -19,12 +20,16 @@ _MOST_UNREADABLE_ON_A_LINE = 100
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _decode = msgspec.json.Decoder(Event).decode
 
-_OTHER_CONTENT = {
+COMPRESSED_STREAMS = {
     b"\x1f\x8b": "compressed with gzip",
     b"BZh": "compressed with bzip2",
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
-    b"PK\x03\x04": "compressed as a zip archive",
+}
+_ZIP = b"PK\x03\x04"  # as checkpoints and workbooks are too
+_OTHER_CONTENT = {
+    **COMPRESSED_STREAMS,
+    _ZIP: "compressed as a zip archive",
     b"\xff\xfe": "saved as UTF-16",
     b"\xfe\xff": "saved as UTF-16",
     b"version https://git-lfs": "a Git LFS pointer, not the log itself",
@@ -58,6 +63,9 @@ class LogReader:
         if carried:
             yield self.events(carried)
 
+    def each_event(self, file: BinaryIO) -> Iterator[Event]:
+        return itertools.chain.from_iterable(self.batches(file))
+
     def events(self, chunk: bytes) -> list[Event]:
         """The events of the next piece, which must not end inside one."""
         self._head = self._head or chunk
@@ -90,16 +98,25 @@ class LogReader:
         self._next_line = number + 1 if chunk.endswith(b"\n") else number
         return found
 
+    def may_hide_events(self) -> bool:
+        """Whether what was read may be a log in a form that cannot be read."""
+        return self._other_content() is not None and not self._head.startswith(_ZIP)
+
+    def _other_content(self) -> str | None:
+        for magic, content in _OTHER_CONTENT.items():
+            if self._head.startswith(magic):
+                return content
+        if self._format.marker.decode().encode("utf-16-le")[:-1] in self._head:
+            return "saved as UTF-16"
+        return None
+
     def why_no_events(self) -> str:
         head = self._head
         if not head.strip():
             return "the file is empty"
-        for magic, content in _OTHER_CONTENT.items():
-            if head.startswith(magic):
-                return f"the file is {content}"
+        if content := self._other_content():
+            return f"the file is {content}"
         marker = self._format.marker.decode()
-        if marker.encode("utf-16-le")[:-1] in head:
-            return "the file is saved as UTF-16"
         for other in FORMATS.values():
             if other.marker in head:
                 return (

@@ -19,15 +19,15 @@ def copy_chosen(selection: Selection, output: Path) -> dict[str, Path]:
     """Returns the folder of each benchmark. Where there are several, each has its own inside `output`."""
     chosen = {}
     for name, choices in selection.by_benchmark.items():
-        results = [(choice, choice.median) for choice in choices if choice.median]
+        results = [choice for choice in choices if choice.median]
         if len(results) > 1:
-            keys = join_words(sorted({key for choice, _ in results for key in choice.settings}))
+            keys = join_words(sorted({key for choice in results for key in choice.settings}))
             raise MlauditError(
                 f"{len(results)} series of {name} have a result, and they differ in {keys}; "
                 "say which to copy with --where KEY=VALUE"
             )
-        for choice, median in results:
-            chosen[name] = choice.runs_of(median)
+        if results:
+            chosen[name] = results[0].chosen
     folders = {name: output / name if len(selection.by_benchmark) > 1 else output for name in chosen}
     for folder in folders.values():
         _refuse_if_taken(folder)

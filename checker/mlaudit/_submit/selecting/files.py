@@ -1,6 +1,5 @@
 """Looks at every file of a dump, whatever its name, and tells the logs of runs from the rest."""
 
-import itertools
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,7 +21,6 @@ from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 NOT_A_RUN = "its events are not those of a run"
 
 _HEAD_BYTES = 1 << 16
-_MAY_HIDE_A_RUN = ("gzip", "bzip2", "xz", "zstd", "UTF-16", "Git LFS")
 
 
 class LogFile(Struct, frozen=True):
@@ -107,7 +105,7 @@ def _launches_in(file: Path) -> list[Launch]:
         if log_format is None:
             return []
         stream.seek(0)
-        return find_launches(itertools.chain.from_iterable(LogReader(log_format).batches(stream)))
+        return find_launches(LogReader(log_format).each_event(stream))
 
 
 def _why_no_run(path: Path, readable: Path) -> str:
@@ -119,7 +117,7 @@ def _why_no_run(path: Path, readable: Path) -> str:
     with open_log(readable) as stream:
         has_events = bool(reader.events(stream.read(_HEAD_BYTES)))
     why = NOT_A_RUN if has_events else reader.why_no_events()
-    if any(word in why for word in _MAY_HIDE_A_RUN):
+    if not has_events and reader.may_hide_events():
         raise unusable(path, why)
     if is_log_name(path.name) or (is_compressed_log(path.name) and is_log_name(path.stem)):
         raise unusable(path, f"it has no dated event of a run, and so no place in the order ({why})")

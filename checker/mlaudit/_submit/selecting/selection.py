@@ -28,6 +28,10 @@ class Choice(Struct, frozen=True, kw_only=True):
     median: Window | None
     needed: int
 
+    @property
+    def chosen(self) -> list[Candidate]:
+        return self.runs_of(self.median) if self.median else []
+
     def runs_of(self, window: Window) -> list[Candidate]:
         return self.candidates[window.first : window.first + self.benchmark.runs]
 
@@ -84,8 +88,8 @@ def _is_same(logged: object, typed: object) -> bool:
 
 def _choose(benchmark: Benchmark, series: Series, rivals: Sequence[Series], dump: Dump) -> Choice:
     runs = [candidate.run for candidate in series.candidates]
-    for copy, original in find_copies(runs).items():
-        one, other = (series.candidates[index].name(dump.root) for index in (copy, original))
+    if copies := find_copies(runs):
+        one, other = (series.candidates[index].name(dump.root) for index in next(iter(copies.items())))
         raise MlauditError(
             f"{one} is the same run as {other}, at another time; a copy would shift the median"
         )
