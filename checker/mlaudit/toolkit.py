@@ -2,6 +2,7 @@
 
 from mlaudit._base.cost import ITEMS_PRICED, inference_cost
 from mlaudit._base.files import replace_file
+from mlaudit._base.intervals import Ratio, mean_of_ratios
 from mlaudit._base.json_files import read_json_object
 from mlaudit._base.stats import TWO_SIDED_5_PERCENT, t_critical
 from mlaudit._base.words import format_count, format_value, join_words, suggest
@@ -11,11 +12,13 @@ from mlaudit._render.terminal import Terminal
 __all__ = [
     "ITEMS_PRICED",
     "TWO_SIDED_5_PERCENT",
+    "Ratio",
     "Terminal",
     "format_count",
     "format_value",
     "inference_cost",
     "join_words",
+    "mean_of_ratios",
     "print_report",
     "read_json_object",
     "replace_file",

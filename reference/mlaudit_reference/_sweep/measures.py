@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mlaudit.toolkit import TWO_SIDED_5_PERCENT, t_critical
+from mlaudit.toolkit import Ratio, mean_of_ratios
 
 from .grid import Grid, Point
 from .store import Trial, Trials
@@ -42,11 +42,6 @@ SAMPLES = Measure("samples to converge", "", needs_target=True)
 TIME = Measure("time to target", "s", needs_target=True)
 MEASURES = (THROUGHPUT, SAMPLES, TIME)
 SPEEDS = (THROUGHPUT, TIME)
-
-
-class Ratio(NamedTuple):
-    value: float
-    interval: tuple[float, float] | None  # 95 %; there is none from one seed
 
 
 class Combination(NamedTuple):
@@ -87,20 +82,13 @@ def _ratio(
 ) -> Ratio | None:
     """The product of the configurations' speeds, each to its power, over the seeds that all `compared` have.
 
-    It is taken seed by seed, because the runs of one seed are neighbours in time. The interval is Student's,
-    on the logarithms.
+    It is taken seed by seed, because the runs of one seed are neighbours in time.
     """
     seeds = sorted(set.intersection(*(set(trials.get(point, ())) for point in compared)))
     if not seeds or not all(measure.known(trial) for point in powers for trial in trials[point].values()):
         return None
     sign = -1 if measure.needs_target else 1
-    logarithms = [
-        sign * sum(power * math.log(measure.observed(trials[point][seed])) for point, power in powers.items())
+    return mean_of_ratios(
+        math.prod(measure.observed(trials[point][seed]) ** (sign * power) for point, power in powers.items())
         for seed in seeds
-    ]
-    middle = statistics.fmean(logarithms)
-    if len(seeds) == 1:
-        return Ratio(math.exp(middle), None)
-    error = statistics.stdev(logarithms) / math.sqrt(len(seeds))
-    margin = t_critical(TWO_SIDED_5_PERCENT, len(seeds) - 1) * error
-    return Ratio(math.exp(middle), (math.exp(middle - margin), math.exp(middle + margin)))
+    )

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlaudit.toolkit import Terminal, replace_file
+from mlaudit.toolkit import Ratio, Terminal, replace_file
 
 from .grid import Grid, Point, settings_of
-from .measures import MEASURES, SPEEDS, Measure, Ratio, combinations, speed_up
+from .measures import MEASURES, SPEEDS, Measure, combinations, speed_up
 from .store import Trial, Trials
 
 _RATE = "opt_base_learning_rate"
@@ -147,7 +147,10 @@ def _with_range(measure: Measure, runs: Sequence[Trial]) -> str:
 
 
 def _with_interval(ratio: Ratio | None) -> str:
-    return _bare(ratio) + (" ({:.2f} to {:.2f})".format(*ratio.interval) if ratio and ratio.interval else "")
+    if ratio is None or ratio.interval is None:
+        return _bare(ratio)
+    low, high = ratio.interval
+    return f"{_bare(ratio)} ({low:.2f} to {high:.2f}{', noise' if ratio.is_noise else ''})"
 
 
 def _bare(ratio: Ratio | None) -> str:
