@@ -1,37 +1,44 @@
 """Writes the files that a command was asked for, but never over anything that looks like an input."""
 
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike, replace_file
+from mlaudit._base.words import join_words
 from mlaudit._check.inputs import input_kind
 from mlaudit._model.report import Report
 from mlaudit._render.report_text import print_report
 from mlaudit._render.terminal import Terminal
 
+_Renderer = TypeVar("_Renderer")
 
-def write_outputs(contents: Mapping[Path, bytes], report: Report) -> None:
+
+def by_suffix(output: Path, renderers: Mapping[str, _Renderer]) -> _Renderer:
+    if output.suffix.lower() not in renderers:
+        raise MlauditError(f"--output {output}: the name must end in {join_words(renderers, 'or')}")
+    return renderers[output.suffix.lower()]
+
+
+def write_outputs(contents: Mapping[Path, bytes], *reports: Report) -> None:
     for path in contents:
-        _refuse_replacing_input(path, report)
+        refuse_replacing_input(path, *reports)
     for path, content in contents.items():
         with replace_file(path) as scratch:
             scratch.write_bytes(content)
 
 
 def write_text_report(output: str, report: Report, *, quiet: bool) -> None:
-    _refuse_replacing_input(output, report)
+    refuse_replacing_input(output, report)
     with replace_file(Path(output)) as scratch, scratch.open("w", encoding="utf-8") as stream:
         print_report(report, Terminal(stream, plain=True), quiet=quiet, verbose=not quiet)
 
 
-def _refuse_replacing_input(output: PathLike, report: Report) -> None:
+def refuse_replacing_input(output: PathLike, *reports: Report) -> None:
     target = Path(output).resolve()
-    checked = [system.path for system in report.systems]
-    for result in report.results:
-        checked += [*result.rests_on, *map(result.path_of, result.runs)]
-    for path in checked:
-        file = report.root / path
+    for file in chain.from_iterable(map(_checked_files, reports)):
         if file.name == target.name and file.resolve() == target:
             raise MlauditError(f"{output} is one of the checked files; name another file to write")
     # After `--csv result_*.txt`, the first log has become the output and is not among the checked files.
@@ -39,3 +46,10 @@ def _refuse_replacing_input(output: PathLike, report: Report) -> None:
         raise MlauditError(
             f"{output} looks like {kind}, and no output replaces an input; name another file to write"
         )
+
+
+def _checked_files(report: Report) -> list[Path]:
+    checked = [system.path for system in report.systems]
+    for result in report.results:
+        checked += [*result.rests_on, *map(result.path_of, result.runs)]
+    return [report.root / path for path in checked]

@@ -8,14 +8,15 @@ from pathlib import Path
 from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
+from mlaudit._render.spreadsheet import csv_text
 from mlaudit._render.summary.markdown import summary_markdown
 from mlaudit._render.summary.official import official_rows
-from mlaudit._render.summary.records import csv_text, flat_rows, summary_json
+from mlaudit._render.summary.records import flat_rows, summary_json
 from mlaudit._render.summary.text import print_conclusion, print_summary
 from mlaudit._render.terminal import Terminal
 
 from . import publishing
-from .outputs import write_outputs
+from .outputs import by_suffix, write_outputs
 
 
 def _workbook(summary: Summary) -> bytes:
@@ -54,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    outputs = [(path, _renderer(path)) for path in args.output]
+    outputs = [(path, by_suffix(path, _BY_SUFFIX)) for path in args.output]
     if args.csv:
         outputs.append((args.csv, _official_csv))
     if args.xlsx:
@@ -69,9 +70,3 @@ def run(args: argparse.Namespace) -> int:
         print_summary(summary, terminal)
     print_conclusion(summary, contents.keys(), terminal, quiet=args.quiet)
     return 0 if summary.report.passed else 1
-
-
-def _renderer(path: Path) -> Callable[[Summary], bytes]:
-    if path.suffix.lower() not in _BY_SUFFIX:
-        raise MlauditError(f"--output {path}: the name must end in {join_words(_BY_SUFFIX, 'or')}")
-    return _BY_SUFFIX[path.suffix.lower()]

@@ -13,6 +13,7 @@ from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.target import Quality
 
 MOST_EVALUATIONS = 2000  # in a run's curve
+MOST_DELAYS = 5  # of a run
 
 SubjectKind: TypeAlias = Literal["run", "power", "result", "system", "package"]
 ResultKind: TypeAlias = Literal["time", "throughput", "inference", "log"]
@@ -61,9 +62,21 @@ class TimeSplit(Struct, frozen=True, kw_only=True):
 
     init_s: float | None = None  # before the clock
     train_s: float | None = None  # this and the next two add up to the run's time
-    eval_s: float | None = None
+    eval_s: float | None = None  # where this or the next is None, its time is in `train_s`
     other_s: float | None = None
     samples_per_s: float | None = None  # over `train_s`
+    samples_per_accelerator_s: float | None = None
+    samples: float | None = None  # that it took to converge
+
+
+class Delay(Struct, frozen=True, gc=False):
+    """A place where a run lost time."""
+
+    kind: Literal["stall", "slow-training", "slow-evaluation"]
+    from_line: int
+    to_line: int
+    seconds: float
+    lost_s: float  # beyond what is usual in that run
 
 
 class Stretch(Struct, frozen=True, gc=False):
@@ -93,6 +106,7 @@ class Run(Struct, frozen=True, kw_only=True):
     time: TimeSplit = TimeSplit()
     stretches: tuple[Stretch, ...] = ()  # as few as the evaluations
     joules_estimated: bool = False  # some power was not read from a meter for the whole node
+    delays: tuple[Delay, ...] = ()  # the worst, in the log's order
 
 
 class Convergence(Struct, frozen=True, kw_only=True):
@@ -156,6 +170,8 @@ class Result(Struct, frozen=True, kw_only=True):
     package: str | None = None  # the path of its package
     system_folder: str = ""  # the name of its system; outside a package, the folder that stands for one
     private_id: str = ""  # what mlperf-logging's --generate_private_ids stored for that system
+    time: TimeSplit = TimeSplit()  # of the mean kept run; without a score, of the mean run that converged
+    amount: float | None = None  # of training until that run converged
 
     @property
     def organisation(self) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from mlaudit._model.report import Finding, Report, Result
+from mlaudit._model.report import Finding, Report, Result, Run
 
 _RESULT_FIELDS = (
     "minutes",
@@ -57,8 +57,14 @@ def _result(result: Result) -> dict[str, Any]:
         **_fields(result, _RESULT_FIELDS),
         "convergence": asdict(result.convergence) if result.convergence else None,
         "inference": asdict(result.inference) if result.inference else None,
-        "runs": [_fields(run, _RUN_FIELDS) | {"time": asdict(run.time)} for run in result.runs],
+        "runs": [_fields(run, _RUN_FIELDS) | time_data(run) for run in result.runs],
+        "amount": result.amount,
+        "time": asdict(result.time),
     }
+
+
+def time_data(run: Run) -> dict[str, Any]:
+    return {"time": asdict(run.time), "delays": [asdict(delay) for delay in run.delays]}
 
 
 def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:

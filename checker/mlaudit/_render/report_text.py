@@ -4,13 +4,14 @@ from collections import Counter
 from pathlib import Path
 
 from mlaudit._base.numbers import safe_ratio
-from mlaudit._base.words import format_amount, format_count, join_words
+from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import count_by_severity, group_repeats
-from mlaudit._model.report import Finding, Report, Result, Run, System
+from mlaudit._model.report import Finding, Report, Result, System
 from mlaudit._rules.codes import SEVERITIES, Severity
 
 from .figures import format_minutes, format_optional, format_quality, mark_estimate
 from .findings import print_finding
+from .runs_text import print_runs
 from .terminal import Span, Terminal
 
 _MOST_WARNINGS_OF_A_CODE = 3
@@ -108,12 +109,9 @@ def _print_results(report: Report, terminal: Terminal, *, verbose: bool) -> None
     for result in report.results:
         # Without a score, the runs show how far the result has come, unless none of them counts.
         is_unfinished = result.score is None and any(run.valid for run in result.runs)
-        if result.kind != "log" and result.runs and (verbose or is_unfinished):
+        if result.runs and (verbose or (is_unfinished and result.kind != "log")):
             terminal.line((f"Runs of {_name(report, result)}", "bold"))
-            rows = [_run_row(run, scored=result.score is not None) for run in result.runs]
-            terminal.table(
-                ("run", "minutes", "trained", "quality", "status"), rows, right=("minutes", "trained")
-            )
+            print_runs(result, terminal, with_time=verbose)
             terminal.line()
     figures = ("runs", "minutes", "factor", "score", "kJ", "USD", "latency ms")
     headers = ("result", "benchmark", "division", *figures, "quality", "status")
@@ -151,16 +149,6 @@ def _name(report: Report, result: Result) -> str:
     if "results" in folders:
         folders.remove("results")
     return "/".join([*folders, last])
-
-
-def _run_row(run: Run, *, scored: bool) -> list[Span]:
-    status: Span = "valid"
-    if not run.valid:
-        status = "failed", "red"
-    elif scored and not run.kept:
-        status = "dropped"
-    amount = "" if run.amount is None else format_amount(run.amount)
-    return [run.file, format_minutes(run.minutes), amount, format_quality(run.quality), status]
 
 
 def _result_row(report: Report, result: Result) -> list[Span]:

@@ -8,7 +8,7 @@ common:
 
 benchmarks:
   cosmoflow:
-    pace: {samples: 524288, throughput: training}
+    pace: {throughput: training}
     closed:
       train_samples:
         written:

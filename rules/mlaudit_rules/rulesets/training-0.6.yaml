@@ -44,6 +44,7 @@ benchmarks:
       opt_learning_rate_remain_steps: {above: 0}
       opt_learning_rate_warmup_steps: {above: 0}
   maskrcnn:
+    pace: {samples: 117266}
     common:
       num_image_candidates: {above: 0}
       opt_base_learning_rate: {above: 0}
@@ -66,6 +67,7 @@ benchmarks:
       virtual_losses: {above: 0}
   resnet:
     target: {at_least: 0.759}
+    pace: {samples: 1281167}
     common:
       model_bn_span: {above: 0}
       opt_name: {one_of: [lars, sgd]}
@@ -78,6 +80,7 @@ benchmarks:
       lars_opt_weight_decay: {when: {opt_name: lars}, above: 0}
   ssd:
     target: {at_least: 0.23}
+    pace: {samples: 117266}
     common:
       max_samples: {above: 0}
       model_bn_span: {above: 0}

@@ -39,6 +39,7 @@ from .score import (
     time_to_train_all,
 )
 from .seeds import check_seeds
+from .time_split import with_time_split
 
 _EXPLAIN_ANOTHER_PACE = ("batch-size-differs", "benchmark-mismatch")
 
@@ -57,7 +58,7 @@ class Evidence(Struct, frozen=True):
 def judge(evidence: Evidence, scope: Scope) -> tuple[Result, list[Fault]]:
     judging = _Judging(evidence, scope)
     result = judging.lone_log() if evidence.place.is_lone_log else judging.folder()
-    return result, judging.faults.items
+    return with_time_split(result), judging.faults.items
 
 
 class _Judging:

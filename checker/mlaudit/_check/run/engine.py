@@ -11,7 +11,7 @@ from mlaudit._check.policy import has_error, is_error
 from mlaudit._families.mlperf.launcher import LauncherStamps
 from mlaudit._model.event import UNREADABLE, Event
 from mlaudit._model.faults import Circumstance, Fault, Subject
-from mlaudit._model.report import Run, TimeSplit
+from mlaudit._model.report import Delay, Run, TimeSplit
 from mlaudit._rules.formula import Settings
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.run_rules import RunRules
@@ -27,6 +27,7 @@ from .presence import NameSetCheck, check_missing, check_order, check_repeats
 from .quality import QualityTracker
 from .schedule import ScheduleCheck
 from .timeline.checks import TimelineCheck
+from .timeline.delays import find_delays
 from .timeline.timeline import Timeline
 from .unreadable import UnreadableEvents
 
@@ -116,10 +117,14 @@ class RunCheck:
         split = self._timeline.split(has_converged=converged)
         timeline_check = TimelineCheck(self._timeline, context, self.history, clock)
         timeline = TimelineFacts()
-        if timeline_check.check_order() and complete and converged and minutes:
-            timeline = timeline_check.check_story(split, stamps, self._accelerators)
+        delays: tuple[Delay, ...] = ()
+        if timeline_check.check_order() and complete and minutes:
+            if converged:
+                timeline = timeline_check.check_story(split, stamps, self._accelerators)
+            if clock.start and clock.stop:
+                delays = find_delays(self._timeline, clock.start, clock.stop, minutes)
         check_repeats(context, self.history)
-        facts = self._facts(minutes, split, converged=converged)
+        facts = self._facts(minutes, split, delays, converged=converged)
         return replace(facts, timeline=timeline, ranks=self._ranks(stamps))
 
     def _check_benchmark(self, *, complete: bool) -> None:
@@ -163,7 +168,9 @@ class RunCheck:
         last_line = max(events[-1].line for events in self.history.events.values())
         self._faults.add("unfinished-run", message, key="run_stop", line=last_line)
 
-    def _facts(self, minutes: float | None, split: TimeSplit, *, converged: bool) -> RunFacts:
+    def _facts(
+        self, minutes: float | None, split: TimeSplit, delays: tuple[Delay, ...], *, converged: bool
+    ) -> RunFacts:
         rules = self.context.rules
         clock = self._clock
         quality = self._quality
@@ -185,6 +192,7 @@ class RunCheck:
             settings={key: restore_non_finite(event.value) for key, event in settings.items()},
             time=split,
             stretches=self._timeline.stretches,
+            delays=delays,
         )
         placed = {**settings, "run_start": clock.start} if clock.start else settings
         return RunFacts(

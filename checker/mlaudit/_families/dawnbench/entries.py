@@ -85,7 +85,13 @@ class _EntryFile(Struct, frozen=True):
             run = _training_run(table, relative_name(table, root), benchmark.target(), faults)
             usd = training_cost(run.minutes, system.cost_per_hour)
             result = replace(
-                result, minutes=run.minutes, score=run.minutes, usd=usd, quality=run.quality, runs=(run,)
+                result,
+                minutes=run.minutes,
+                score=run.minutes,
+                usd=usd,
+                quality=run.quality,
+                runs=(run,),
+                amount=run.amount,
             )
         elif description:
             inference = _inference(description, faults)

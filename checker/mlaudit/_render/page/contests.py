@@ -10,7 +10,7 @@ from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._render.summary import columns
 from mlaudit._render.summary.table import Cell, Column, Heading, Table, tabulate
-from mlaudit._render.summary.tables import boards, side_by_side
+from mlaudit._render.summary.tables import boards, side_by_side, time_split
 
 from .details import format_setting
 
@@ -25,6 +25,7 @@ class Contest(NamedTuple):
     entries: list[Entry]
     boards: list[Table]
     side_by_side: Table | None
+    time_split: Table
     hyperparameters: Hyperparameters
 
 
@@ -48,6 +49,7 @@ def _contest(summary: Summary, entries: list[Entry]) -> Contest:
             )
         ),
         side_by_side(summary, timed, columns.named(tables.brief_names)) if timed else None,
+        time_split(timed, columns.named(tables.brief_names)),
         _hyperparameters([entry for entry in entries if entry.result.hyperparameters]),
     )
 

@@ -12,6 +12,7 @@ from mlaudit._model.report import Run
 from mlaudit._render.figures import format_minutes, format_quality, format_significant, mark_estimate
 from mlaudit._render.summary import columns
 from mlaudit._render.summary.table import Cell, Heading, Row, Table
+from mlaudit._render.time_split import SAMPLES, TIME_COLUMNS, delay_place, delay_words, mean_run_name
 
 _LONGEST_SETTING = 400
 
@@ -87,6 +88,29 @@ def runs_table(entry: Entry) -> Table:
         cells.append(Cell(run_state(run, entry)))
         rows.append(Row(cells))
     return Table("runs", headings, rows)
+
+
+def time_table(entry: Entry) -> Table | None:
+    """Without the columns that no log can fill."""
+    result = entry.result
+    if all(run.time.train_s is None for run in result.runs):
+        return None
+    splits = [(run.file, run.time) for run in result.runs]
+    if len(splits) > 1:
+        splits.append((mean_run_name(result), result.time))
+    told = [column for column in (*TIME_COLUMNS, SAMPLES) if any(column.text(split) for _, split in splits)]
+    headings = [Heading("run"), *(Heading(each.name, numeric=True, meaning=each.meaning) for each in told)]
+    rows = [
+        Row([Cell(name), *(Cell(each.text(split), each.value(split)) for each in told)])
+        for name, split in splits
+    ]
+    return Table("where the time goes", headings, rows)
+
+
+def delays(entry: Entry) -> list[tuple[str, str]]:
+    """Each one's place, and what happened there."""
+    runs = entry.result.runs
+    return [(delay_place(run.file, delay), delay_words(delay)) for run in runs for delay in run.delays]
 
 
 def convergence_text(entry: Entry) -> str:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from mlaudit._analysis.summary.entry import Entry
 from mlaudit._analysis.summary.ranking import inference_of, models_an_hour
 from mlaudit._analysis.summary.spread import spread
+from mlaudit._base.dates import format_seconds
 from mlaudit._base.numbers import safe_ratio
+from mlaudit._base.words import format_amount
 from mlaudit._families.family import ColumnName
 from mlaudit._render.figures import (
     format_factor,
@@ -16,6 +18,7 @@ from mlaudit._render.figures import (
     format_significant,
     mark_estimate,
 )
+from mlaudit._render.time_split import SAMPLES, TIME_COLUMNS, TimeColumn, delay_place
 from mlaudit._rules.target import metric_of
 
 from .table import Cell, Column, Heading
@@ -98,6 +101,26 @@ def _too_close(entry: Entry) -> str:
     return _ranges(ranks)
 
 
+def _time_column(column: TimeColumn) -> Column:
+    return _figure_column(
+        column.name, lambda entry: column.value(entry.result.time), column.form, column.meaning
+    )
+
+
+def _worst_delay(entry: Entry) -> str:
+    delays = [(delay, run) for run in entry.result.runs for delay in run.delays]
+    if not delays:
+        return ""
+    delay, run = max(delays, key=lambda pair: pair[0].lost_s)
+    return f"{delay.kind} {format_seconds(delay.lost_s)}, {delay_place(run.file, delay)}"
+
+
+def _trained(entry: Entry) -> float | None:
+    """Only where the samples do not say the same."""
+    result = entry.result
+    return None if result.amount == result.time.samples else result.amount
+
+
 ID = _text_column("id", lambda entry: entry.id)
 LABEL = _text_column("system", lambda entry: entry.label)
 ENTRY = _text_column("entry", lambda entry: entry.system)
@@ -143,6 +166,11 @@ P99_LATENCY = _figure_column("p99 ms", lambda entry: inference_of(entry.result).
 INFERENCE_COST = _figure_column(
     "USD/10k", lambda entry: inference_of(entry.result).usd_per_10000, _format_usd, "the cost of 10,000 items"
 )
+TIME_SPLIT = (
+    *map(_time_column, (*TIME_COLUMNS, SAMPLES)),
+    _figure_column("trained", _trained, format_amount, "until the target, in the benchmark's own unit"),
+)
+WORST_DELAY = _text_column("worst delay", _worst_delay, "the most seconds that a run lost in one place")
 
 BY_NAME: Mapping[ColumnName, Column] = {
     "accelerator": ACCELERATOR,

@@ -8,9 +8,8 @@ from mlaudit._analysis.summary.summary import Summary, system_and_division
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._model.report import Result
+from mlaudit._render.spreadsheet import Value
 from mlaudit._rules.bundled import PublishedTable
-
-from .records import Value
 
 _SYSTEM_COLUMNS = (
     "division",

@@ -1,10 +1,8 @@
 """A summary for programs: JSON as schemas/summary.schema.json describes it, and the same as flat rows."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
@@ -15,10 +13,9 @@ from mlaudit._analysis.summary.spread import spread, valid_times
 from mlaudit._analysis.summary.summary import Summary
 from mlaudit._model.report import Result
 from mlaudit._render.figures import format_quality
-from mlaudit._render.terminal import escape_controls
+from mlaudit._render.report_json import time_data
+from mlaudit._render.spreadsheet import Value
 
-Value: TypeAlias = str | float | bool | None
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _ESTIMATED = "joules_estimated"
 
 
@@ -29,7 +26,7 @@ def summary_json(summary: Summary) -> str:
         "ruleset": summary.report.ruleset,
         "passed": summary.report.passed,
         "baseline": _system(summary.baseline) if summary.baseline else None,
-        "results": [_record(entry) for entry in summary.entries],
+        "results": [_record(entry) | _times(entry.result) for entry in summary.entries],
         "suite": {
             "custom": summary.custom,
             "weights": summary.weights,
@@ -96,13 +93,26 @@ def _record(entry: Entry) -> dict[str, Any]:
     }
 
 
+def _times(result: Result) -> dict[str, Any]:
+    runs = [{"file": run.file, "amount": run.amount, **time_data(run)} for run in result.runs]
+    return {"amount": result.amount, "time": asdict(result.time), "run_times": runs}
+
+
+def _flat_times(result: Result) -> dict[str, Value]:
+    return {**asdict(result.time), "amount": result.amount}
+
+
 def flat_rows(summary: Summary) -> list[list[Value]]:
     """A header, and a row for each result."""
     means = {entry: score.geometric_mean for score in summary.suite for entry in score.entries}
     mean_name = "custom_geometric_mean" if summary.custom else "geometric_mean"
-    rows = [_flat(entry) | {mean_name: means.get(entry)} for entry in summary.entries]
+    rows = [
+        _flat(entry) | {mean_name: means.get(entry)} | _flat_times(entry.result) for entry in summary.entries
+    ]
+    blank = _blank_entry()
     # A column that is added comes last, so that the others keep their places.
-    names = [*(name for name in _flat(_blank_entry()) if name != _ESTIMATED), mean_name, _ESTIMATED]
+    names = [*(name for name in _flat(blank) if name != _ESTIMATED), mean_name, _ESTIMATED]
+    names += _flat_times(blank.result)
     return [list(names), *([row[name] for name in names] for row in rows)]
 
 
@@ -130,19 +140,3 @@ def _flat(entry: Entry) -> dict[str, Value]:
         else:
             flat[name] = value
     return flat
-
-
-def csv_text(rows: Iterable[Sequence[Value]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_csv_cell(value) for value in row] for row in rows)
-    return text.getvalue()
-
-
-def _csv_cell(value: Value) -> Value:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if not isinstance(value, str):
-        return value
-    text = escape_controls(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

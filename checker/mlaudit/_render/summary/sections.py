@@ -10,7 +10,18 @@ from mlaudit._base.groups import group_by
 from . import columns
 from .probe_tables import PROXY_NOTE, probe_tables
 from .table import Column, Table
-from .tables import benchmark_name, boards, division_name, legend, side_by_side, suite_tables, suite_title
+from .tables import (
+    benchmark_name,
+    boards,
+    division_name,
+    legend,
+    side_by_side,
+    suite_tables,
+    suite_title,
+    time_split,
+)
+
+_OF_THE_MEAN_RUN = "For the mean kept run of each result; `mlaudit check -v` shows every run."
 
 
 class Section(NamedTuple):
@@ -32,6 +43,7 @@ def sections_of(summary: Summary, *, with_ids: bool = True) -> list[Section]:
         sections.append(Section(title, tables))
     sections += [
         Section("Side by side", list(_comparisons(summary, name))),
+        Section("Where the time goes", list(_time_splits(summary, name)), _OF_THE_MEAN_RUN),
         Section(suite_title(summary), list(suite_tables(summary))),
         Section("Probes beside time to train", probe_tables(summary), PROXY_NOTE),
     ]
@@ -48,6 +60,13 @@ def _section_title(summary: Summary, entry: Entry) -> str:
         return "Rankings"
     division = division_name(entry).capitalize()
     return f"{division}, {entry.availability}" if entry.availability else division
+
+
+def _time_splits(summary: Summary, name: Column) -> Iterator[Table]:
+    for (benchmark, _), rivals in sorted(group_by(summary.entries, contest).items()):
+        table = time_split(rivals, [name], columns.WORST_DELAY)
+        if table.rows:
+            yield table._replace(title=f"{benchmark}, {division_name(rivals[0])}")
 
 
 def _comparisons(summary: Summary, name: Column) -> Iterator[Table]:

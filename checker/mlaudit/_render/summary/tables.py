@@ -68,6 +68,12 @@ def side_by_side(summary: Summary, entries: Sequence[Entry], who: Sequence[Colum
     return tabulate(title, [*who, *figures, columns.UNBEATEN], sorted(entries, key=standing), note)
 
 
+def time_split(entries: Sequence[Entry], who: Sequence[Column], *more: Column) -> Table:
+    """Of the results whose logs tell it. Without any, it has no rows."""
+    told = sorted((entry for entry in entries if entry.result.time.train_s is not None), key=standing)
+    return tabulate("where the time goes", [*who, *columns.TIME_SPLIT, *more], told)
+
+
 def suite_title(summary: Summary) -> str:
     scope = "a custom subset" if summary.custom else "the whole suite"
     return f"Geometric mean of speed-ups over {summary.speed_up_over}, for {scope}"

@@ -9,11 +9,12 @@ import xlsxwriter
 
 from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.groups import group_by, unique
+from mlaudit._render.spreadsheet import Value
 from mlaudit._render.terminal import escape_controls
 
 from .official import OfficialTable, SystemRow, official_tables
 from .probe_tables import PROXY_NOTE
-from .records import Value, flat_rows
+from .records import flat_rows
 from .tables import suite_title
 
 _CREATED = datetime.datetime(1980, 1, 1)  # in place of the present, so that the bytes never vary

@@ -105,10 +105,12 @@ class TimelineCheck:
             )
 
     def _fast_stretches(self) -> list[FastStretch]:
-        stretches = self._timeline.stretches
-        if not self._timeline.phases.are_known:
-            stretches = stretches[1:]  # it may hold less evaluation for its length, which cannot be taken out
-        return fast_stretches(stretches, self._timeline.axis, self._timeline.rates)
+        timeline = self._timeline
+        stretches = timeline.counted_stretches
+        if not timeline.phases.are_known:
+            # The first may hold less evaluation for its length, which cannot be taken out.
+            stretches = timeline.stretches[1:]
+        return fast_stretches(stretches, timeline.axis, timeline.rates)
 
     def _check_begins_untrained(self, fast: list[FastStretch]) -> bool:
         timeline = self._timeline

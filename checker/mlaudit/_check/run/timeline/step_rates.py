@@ -54,6 +54,10 @@ class StepRates:
         inside = speeds[bisect_right(lines, stretch.from_line) : bisect_left(lines, stretch.to_line)]
         return median(inside) if inside else None
 
+    def events_between(self, from_line: int, to_line: int) -> list[Event]:
+        readings = self._readings[STEP_TIME].items() or self._readings[THROUGHPUT].items()
+        return [each.event for each in readings if from_line < each.event.line < to_line]
+
     @cached_property
     def _speeds(self) -> tuple[list[int], list[float]]:
         if readings := self._readings[STEP_TIME].items():

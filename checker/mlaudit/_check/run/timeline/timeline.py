@@ -1,10 +1,11 @@
 """Follows a run's work through its log, in bounded memory."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 
 from mlaudit._base.dates import MINUTE_MS
-from mlaudit._base.numbers import as_finite, safe_ratio
+from mlaudit._base.numbers import as_non_negative, safe_ratio
 from mlaudit._base.sampling import EvenSample
 from mlaudit._check.run.clock import Clock
 from mlaudit._check.run.context import RunContext
@@ -18,7 +19,7 @@ from .order import Track, on_same_clock
 from .pace import stretches_between
 from .phases import Phases
 from .step_rates import StepRates
-from .work import BLOCK_KEYS, EVALUATION_MARKS, TRAINING_KEYS, in_log_order, place_in_log
+from .work import BLOCK_KEYS, EVALUATION_MARKS, OLD_TRAINING_STARTS, TRAINING_KEYS, in_log_order, place_in_log
 
 
 class Timeline:
@@ -36,6 +37,7 @@ class Timeline:
         self._blocks: EvenSample[Event] = EvenSample(MOST_EVALUATIONS)
         self._eval_starts: EvenSample[Event] = EvenSample(MOST_EVALUATIONS)
         self.is_dated_back = self._target is not None and self._target.off_clock
+        self._is_old = context.ruleset.log_format == "mlp"
         self.phases = Phases()
         self.rates = StepRates()
         self.latest_ms = 0.0  # of all work, also after run_stop
@@ -50,7 +52,7 @@ class Timeline:
         work = in_log_order(piece, self._keys)
         if not work:
             return
-        self.phases.add(work)
+        self.phases.add(in_log_order(piece, [*self._keys, *OLD_TRAINING_STARTS]) if self._is_old else work)
         self.latest_ms = max(self.latest_ms, *[event.time_ms for event in work])
         on_the_clock = self._between_start_and_stop(work)
         if on_the_clock and self.first_work is None:
@@ -117,30 +119,50 @@ class Timeline:
     def stretches(self) -> tuple[Stretch, ...]:
         return stretches_between(self.progress, self.phases) if self.progress else ()
 
+    @property
+    def counted_stretches(self) -> Sequence[Stretch]:
+        """Those whose amounts are right. Round 0.5 counts its epochs from -1, 0 or 1."""
+        return self.stretches[1:] if self._is_old else self.stretches
+
+    @property
+    def stretches_on_the_clock(self) -> Sequence[Stretch]:
+        """Where run_stop is dated back, training went on beyond the checkpoint that counts."""
+        if not self.is_dated_back or self.counted is None:
+            return self.counted_stretches
+        lines = {each.event.line for each in self.progress if each.amount <= self.counted.amount}
+        return [each for each in self.counted_stretches if each.to_line in lines]
+
     @cached_property
     def samples(self) -> float | None:
         """How many were trained on until the evaluation that counts."""
         if self.counted is None or self.samples_per_unit is None or not self.progress:
             return None
-        return as_finite((self.counted.amount - self.progress[0].amount) * self.samples_per_unit)
+        return as_non_negative((self.counted.amount - self.progress[0].amount) * self.samples_per_unit)
 
     def split(self, *, has_converged: bool) -> TimeSplit:
         init = self._clock.init_ms()
         init_s = _seconds(init[1] - init[0]) if init else None
         start, minutes = self._clock.start, self._clock.minutes()
-        if start is None or minutes is None or not self.phases.are_known:
+        if start is None or minutes is None:
             return TimeSplit(init_s=init_s)
+        samples = self.samples if has_converged else None  # a failed run has trained on beyond its last count
+        phases = self.phases
+        if not phases.shows_training and not phases.shows_evaluation:
+            return TimeSplit(init_s=init_s, samples=samples)
         run_ms = minutes * MINUTE_MS
-        by_start, by_stop = self.phases.at([start.time_ms, start.time_ms + run_ms])
-        train_ms = by_stop.train_ms - by_start.train_ms
+        by_start, by_stop = phases.at([start.time_ms, start.time_ms + run_ms])
         eval_ms = by_stop.eval_ms - by_start.eval_ms
+        other_ms = run_ms - eval_ms - (by_stop.train_ms - by_start.train_ms)
+        eval_s = _seconds(eval_ms) if phases.shows_evaluation else None
+        other_s = _seconds(other_ms) if phases.shows_training else None
+        train_s = _seconds(run_ms - 1000 * (eval_s or 0) - 1000 * (other_s or 0))
         return TimeSplit(
             init_s=init_s,
-            train_s=_seconds(train_ms),
-            eval_s=_seconds(eval_ms),
-            other_s=_seconds(run_ms - train_ms - eval_ms),
-            # A failed run has trained on beyond its last count.
-            samples_per_s=safe_ratio(self.samples, train_ms / 1000) if has_converged else None,
+            train_s=train_s,
+            eval_s=eval_s,
+            other_s=other_s,
+            samples_per_s=safe_ratio(samples, train_s),
+            samples=samples,
         )
 
 

@@ -9,6 +9,7 @@ from mlaudit._model.event import Event
 TRAINING_STARTS = ("block_start", "epoch_start")
 TRAINING_STOPS = ("block_stop", "epoch_stop")
 TRAINING_KEYS = (*TRAINING_STARTS, *TRAINING_STOPS)
+OLD_TRAINING_STARTS = ("train_loop", "train_epoch")  # of round 0.5, which has no stops
 BLOCK_KEYS = ("block_start", "block_stop")
 EVALUATION_MARKS = ("eval_start", "eval_stop")
 

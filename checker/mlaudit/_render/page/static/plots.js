@@ -1,18 +1,12 @@
-// The plots. Each builder turns the data of _html/plot_data.py into plotly figures.
+// The report's plots. Each builder turns the data of plot_data.py into plotly figures.
 
 const { results, references } = JSON.parse(document.getElementById("data").textContent);
 
-const PALETTE = ["#3b7ddd", "#e8833a", "#2ca58d", "#d1495b", "#9467bd", "#b8a000", "#17b0cf", "#d66fb4", "#8c6d5b"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x"];
 const MOST_NAMED_RUNS = 12;
 const MOST_IN_A_LEGEND = 20;
 
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const stateColour = (state) => colour({ dropped: "faint", failed: "error" }[state] ?? "accent");
-// Plotly reads tags and entities in every label.
-const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const short = (number) => number.toLocaleString("en", { maximumSignificantDigits: 5 });
-const axis = (text, more = {}) => ({ title: { text: plain(text), standoff: 8 }, ...more });
 
 function groupedBy(items, key) {
   const groups = new Map();
@@ -33,11 +27,6 @@ function logAxis(text, values, base = 10) {
     tickvals.push(...steps.map((step) => step * base ** exponent));
   }
   return axis(text, { type: "log", range, tickvals, ticktext: tickvals.map(short) });
-}
-
-function level(value, name, shade, dash = "dash") {
-  const line = { color: colour(shade), width: 1.5, dash };
-  return { type: "line", xref: "paper", x0: 0, x1: 1, y0: value, y1: value, line, name, showlegend: true };
 }
 
 function qualityFigures({ goals, runs }) {
@@ -183,56 +172,18 @@ const tradeFigures = (figure, unit) => (shown) => {
 const BUILDERS = {
   quality: qualityFigures,
   runs: runFigures,
+  split: ({ runs }) => [splitFigure(runs, runs.map((run) => run.file))],
   convergence: convergenceFigures,
   scale: scaleFigures,
   cost: tradeFigures("usd", "USD"),
   energy: tradeFigures("kilojoules", "kJ"),
 };
 
-function plotly() {
-  if (!window.Plotly) {
-    const script = document.createElement("script");
-    script.textContent = document.getElementById("plotting-library").textContent;
-    document.head.append(script);
-  }
-  return window.Plotly;
-}
-
-function themed({ data, layout, longLegend }, width, count) {
-  const grid = { gridcolor: colour("rule"), zeroline: false, automargin: true };
-  const beside = longLegend && width > 760;
-  const rows = longLegend && !beside ? data.length : 0;
-  return {
-    ...layout,
-    height: (beside ? Math.max(340, 21 * data.length + 40) : count > 1 ? 200 : 330) + 20 * rows,
-    margin: { l: 8, r: 8, t: beside || count > 1 ? 28 : 52, b: 8 },
-    paper_bgcolor: colour("card"),
-    plot_bgcolor: colour("card"),
-    font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("muted") },
-    showlegend: true,
-    legend: beside ? {} : { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.7, tracegroupgap: 0 },
-    hovermode: "closest",
-    xaxis: { ...grid, ...layout.xaxis },
-    yaxis: { ...grid, ...layout.yaxis },
-  };
-}
-
-function erase(container) {
-  for (const graph of container.querySelectorAll(".js-plotly-plot")) plotly().purge(graph);
-  container.replaceChildren();
-}
-
 // `subject` is one result, or the ids of those to compare.
 function draw(container, subject) {
-  erase(container);
-  const figures = BUILDERS[container.dataset.plot](subject);
-  if (!figures.length) container.textContent = "None of the results shown has these figures.";
-  const config = { responsive: true, displaylogo: false, modeBarButtons: [["autoScale2d", "resetScale2d", "toImage"]] };
-  for (const figure of figures) {
-    const graph = container.appendChild(document.createElement("div"));
-    const { height, ...layout } = themed(figure, container.clientWidth, figures.length);
-    graph.style.height = `${height}px`;
-    plotly().newPlot(graph, figure.data, layout, config);
+  const graphs = drawFigures(container, BUILDERS[container.dataset.plot](subject));
+  if (!graphs.length) container.textContent = "None of the results shown has these figures.";
+  for (const graph of graphs) {
     graph.on("plotly_click", ({ points: [point] }) => {
       if (point.customdata) location.hash = `result/${point.customdata}`;
     });

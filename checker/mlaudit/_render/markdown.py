@@ -1,0 +1,30 @@
+"""Text and tables as Markdown, in which users' text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from .terminal import escape_controls
+
+_MARKUP = re.compile(
+    r"""
+    [\\`*\[\]|~$\#!]
+    | (?<![^\W_])_ | _(?![^\W_])  # an underscore inside a word is no markup
+    | :(?=//) | (?<=www)\.  # a bare address would become a link
+    """,
+    re.VERBOSE,
+)
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def markdown_table(headers: Sequence[str], rows: Iterable[Iterable[str]], right: Sequence[str] = ()) -> str:
+    """`right` names the columns that are aligned to the right."""
+    lines = [
+        map(markdown_text, headers),
+        ["--:" if header in right else "---" for header in headers],
+        *(map(markdown_text, row) for row in rows),
+    ]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def markdown_text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", escape_controls(text)).translate(_ENTITIES)
