@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from mlaudit._analysis.diff.compare import compare
+from mlaudit._analysis.diff.difference import difference_between
 from mlaudit._analysis.diff.revisions import exported
 from mlaudit._base.errors import MlauditError
 from mlaudit._check.api import has_anything_to_check
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if either is None:
         raise MlauditError(f"no logs in {args.old} or in {args.new or 'the working tree'}")
     empty = replace(either, results=(), findings=(), systems=())
-    difference = compare(old or empty, new or empty)
+    difference = difference_between(old or empty, new or empty)
     if args.format == "json":
         print(difference_json(difference, args.old, args.new))
     else:

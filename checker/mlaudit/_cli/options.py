@@ -58,12 +58,16 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="reference points that replace the ruleset's, for each benchmark in the file",
     )
-    parser.add_argument(
-        "--jobs", type=positive, metavar="N", help="processes to read with (default: one a core)"
-    )
+    add_jobs(parser)
     parser.add_argument("-q", "--quiet", action="store_true", help="show errors only")
     parser.add_argument(
         "--log-output", "--log_output", metavar="FILE", help="also write the findings here, as text"
+    )
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=positive, metavar="N", help="processes to read with (default: one a core)"
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -37,11 +37,14 @@ def _annotation(report: Report, finding: Finding) -> str:
         text += f"\nat {escape_controls(location(Path(), finding))}"
     else:
         properties = {"file": _from_checkout(report.root / finding.path), "line": str(finding.line or "")}
-    properties["title"] = finding.code
+    return workflow_command(finding.severity, text, properties | {"title": finding.code})
+
+
+def workflow_command(kind: str, text: str, properties: Mapping[str, str]) -> str:
     joined = ",".join(
         f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items() if value
     )
-    return f"::{finding.severity} {joined}::{text.translate(_IN_MESSAGE)}"
+    return f"::{kind} {joined}::{text.translate(_IN_MESSAGE)}"
 
 
 def _from_checkout(path: Path) -> str:

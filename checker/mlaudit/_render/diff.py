@@ -1,18 +1,19 @@
 """A difference as text and as JSON."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from mlaudit._analysis.diff.compare import Change, Difference, ResultChange
+from mlaudit._analysis.changes import Change
+from mlaudit._analysis.diff.difference import Difference, ResultChange
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_count, format_value, join_words
 from mlaudit._model.grouping import group_repeats
 from mlaudit._model.report import Finding
 
+from .changes import format_change, strict_json
 from .figures import format_minutes
 from .findings import aside, code_label, with_line
 from .report_json import finding_data
@@ -26,9 +27,7 @@ def difference_json(difference: Difference, old: str, new: str | None) -> str:
     data = {"schema": 1, "old": old, "new": new, **asdict(difference)}
     data["new_findings"] = [finding_data(finding) for finding in difference.new_findings]
     data["resolved_findings"] = [finding_data(finding) for finding in difference.resolved_findings]
-    with_bare_nan = json.dumps(data, default=asdict)
-    # Strict JSON has no NaN, so a logged one is spelt as text.
-    return json.dumps(json.loads(with_bare_nan, parse_constant=str))
+    return strict_json(data)
 
 
 def print_difference(difference: Difference, terminal: Terminal, severities: Sequence[str]) -> None:
@@ -42,7 +41,7 @@ def print_difference(difference: Difference, terminal: Terminal, severities: Seq
         for system in difference.systems:
             terminal.line("  ", (system.status, _STATUS_STYLES[system.status]), f" {system.path}")
             for change in system.changes:
-                terminal.line(_INDENT, _value_change(change))
+                terminal.line(_INDENT, format_change(change))
         terminal.line()
     new = group_repeats(each for each in difference.new_findings if each.severity in severities)
     resolved = group_repeats(each for each in difference.resolved_findings if each.severity in severities)
@@ -69,7 +68,7 @@ def _print_result(result: ResultChange, terminal: Terminal) -> None:
         if not repeats_the_score:
             terminal.line(_INDENT, _figure_change(change))
     for change in result.hyperparameters:
-        terminal.line(_INDENT, _value_change(change))
+        terminal.line(_INDENT, format_change(change))
     lead = "hyperparameters borrowed from"
     for organisation, (lender, *more) in group_by(
         result.borrowed_from, lambda each: each.organisation
@@ -107,15 +106,6 @@ def _format_figure(value: object) -> str:
     if value is None:
         return "none"
     return f"{value:.7g}" if isinstance(value, float) else format_value(value)
-
-
-def _value_change(change: Change) -> str:
-    return f"{change.key}: {_format_in_full(change.old)} -> {_format_in_full(change.new)}"
-
-
-def _format_in_full(value: object) -> str:
-    """A long description may differ only at its end."""
-    return "none" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def _print_findings(title: str, groups: list[list[Finding]], terminal: Terminal) -> None:

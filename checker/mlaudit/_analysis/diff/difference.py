@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from mlaudit._analysis.changes import Change, changes_between, identity_of
 from mlaudit._check.result.fingerprint import clock_of
 from mlaudit._model.report import Finding, Report, Result
 
@@ -17,14 +18,6 @@ _FIGURES = ("valid", "division", "score", "minutes", "scaling_factor", "joules",
 
 
 ResultStatus: TypeAlias = Literal["added", "withdrawn", "changed", "moved"]
-
-
-class Change(Struct, frozen=True):
-    """None stands for a value that is absent."""
-
-    key: str
-    old: Any
-    new: Any
 
 
 class ResultChange(Struct, frozen=True, kw_only=True):
@@ -56,7 +49,7 @@ class Difference(Struct, frozen=True, kw_only=True):
     resolved_findings: list[Finding]
 
 
-def compare(old: Report, new: Report) -> Difference:
+def difference_between(old: Report, new: Report) -> Difference:
     old, new = with_aligned_paths(old, new)
     before = {result.path: result for result in old.results}
     after = {result.path: result for result in new.results}
@@ -88,7 +81,7 @@ def compare(old: Report, new: Report) -> Difference:
 
 
 def _runs(result: Result) -> Counter[object]:
-    return Counter((run.start_ms, run.stop_ms, run.minutes, repr(run.quality)) for run in result.runs)
+    return Counter(map(identity_of, result.runs))
 
 
 def _take_original(result: Result, gone: dict[str, Result]) -> Result | None:
@@ -110,11 +103,11 @@ def _changed(old: Result, new: Result, before: Sequence[Result]) -> ResultChange
     has_moved = old.path != new.path
     old_runs = _runs(old)
     new_runs = _runs(new)
-    figures = _changes(_figures(old), _figures(new))
+    figures = changes_between(_figures(old), _figures(new))
     is_estimate = old.joules_estimated or new.joules_estimated
     if is_estimate and (old.joules, old.joules_estimated) != (new.joules, new.joules_estimated):
         figures.append(Change("joules_estimated", old.joules_estimated, new.joules_estimated))
-    hyperparameters = _changes(old.hyperparameters, new.hyperparameters)
+    hyperparameters = changes_between(old.hyperparameters, new.hyperparameters)
     if not has_moved and old_runs == new_runs and not figures and not hyperparameters:
         return None
     return replace(
@@ -134,12 +127,6 @@ def _figures(result: Result) -> dict[str, Any]:
     return figures | {f"inference_{name}": value for name, value in inference.items()}
 
 
-def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
-    pairs = [Change(key, old.get(key), new.get(key)) for key in {**old, **new}]
-    # A NaN is equal to itself only as text.
-    return [pair for pair in pairs if pair.old != pair.new and repr(pair.old) != repr(pair.new)]
-
-
 def _system_changes(old: Report, new: Report) -> list[SystemChange]:
     before = _descriptions(old)
     after = _descriptions(new)
@@ -149,7 +136,7 @@ def _system_changes(old: Report, new: Report) -> list[SystemChange]:
             systems.append(SystemChange(path, "added"))
         elif path not in after:
             systems.append(SystemChange(path, "withdrawn"))
-        elif changes := _changes(before[path], after[path]):
+        elif changes := changes_between(before[path], after[path]):
             systems.append(SystemChange(path, "changed", changes))
     return systems
 

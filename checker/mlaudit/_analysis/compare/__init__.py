@@ -1,0 +1,1 @@
+"""Whether one group of runs is slower than another, and why."""

@@ -1,0 +1,137 @@
+"""The public entry point: compares the runs under two paths."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, geometric_mean
+
+from mlaudit._base.dates import MINUTE_MS
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.files import PathLike
+from mlaudit._base.groups import unique
+from mlaudit._base.words import join_words
+from mlaudit._check.api import check
+from mlaudit._check.result.score import mean_if_complete
+from mlaudit._check.result.time_split import accelerators_of, mean_time
+from mlaudit._model.event import LOGGING_DELAY_MS
+from mlaudit._model.report import MOST_EVALUATIONS, Report, Run
+from mlaudit._rules.ruleset import Ruleset
+
+from .effects import Method, effect_of_pace_alone, effects_on_time, fails_more, ratio_of_times, verdict_on
+from .groups import Group, groups_of
+from .model import Comparison, ComparisonReport, Effect, LeftOut, Side, TimePart
+from .pairing import pair_groups, paired_by_seed
+from .remarks import remarks_on
+from .settings import settings_that_differ, system_fields_that_differ
+
+_USUAL_MARGIN = 2.0  # percent
+
+
+def compare(
+    old: Report | PathLike,
+    new: Report | PathLike,
+    ruleset: Ruleset | PathLike | None = None,
+    *,
+    fail_above: float | None = None,
+    paired: bool = False,
+    jobs: int | None = 1,
+) -> ComparisonReport:
+    """Says whether the new runs are slower than the old, and why. Each side is a path, or its report.
+
+    The options are the command's flags. Raises MlauditError when nothing can be compared.
+    """
+    old, new = (side if isinstance(side, Report) else check(side, ruleset, jobs=jobs) for side in (old, new))
+    old_groups, new_groups = groups_of(old), groups_of(new)
+    pairs = pair_groups(old_groups, new_groups)
+    if not pairs:
+        raise _nothing_in_common(old_groups, new_groups)
+    margin = fail_above or _USUAL_MARGIN
+    comparisons = [_comparison(*pair, Method(margin / 100, paired)) for pair in pairs]
+    if not any(each.ratio or each.effects or each.fails_more for each in comparisons):
+        remarks = " ".join(comparisons[0].remarks)
+        raise MlauditError(f"there is neither a time nor a pace to compare. {remarks}")
+    return ComparisonReport(
+        comparisons=tuple(comparisons),
+        only_old=_without(old_groups, [pair[0] for pair in pairs]),
+        only_new=_without(new_groups, [pair[1] for pair in pairs]),
+        fail_above=fail_above,
+        margin=margin,
+        old=old,
+        new=new,
+    )
+
+
+def _comparison(old: Group, new: Group, method: Method) -> Comparison:
+    has_more_failures = fails_more(old, new)
+    if method.is_paired:
+        old, new = paired_by_seed(old, new)
+    has_times = bool(old.converged and new.converged)
+    total = ratio_of_times(old, new, method) if has_times else None
+    effects = effects_on_time(old, new, method) if has_times else effect_of_pace_alone(old, new, method)
+    verdict = verdict_on(total, method.margin) if total else "unknown"
+    changes = [effect for effect in effects if effect.is_change]
+    established = math.prod(effect.factor for effect in changes)
+    if total and not effects and verdict in ("slower", "faster"):
+        established = total.value  # a time that cannot be split is one part
+    return Comparison(
+        benchmark=new.benchmark,
+        old=_side(old, has_times=has_times),
+        new=_side(new, has_times=has_times),
+        ratio=total.value if total else None,
+        interval=total.interval if total else None,
+        verdict=verdict,
+        cause="convergence" if has_more_failures else _largest(changes),
+        effects=tuple(effects),
+        established=float(established),
+        fails_more=has_more_failures,
+        settings=tuple(settings_that_differ(old, new)),
+        system=tuple(system_fields_that_differ(old, new)),
+        remarks=tuple(remarks_on(old, new, effects)),
+    )
+
+
+def _largest(changes: Sequence[Effect]) -> TimePart | None:
+    return max(changes, key=lambda effect: abs(math.log(effect.factor))).part if changes else None
+
+
+def _side(group: Group, *, has_times: bool) -> Side:
+    """Without times on both sides, the failed runs are compared too, by their pace."""
+    runs = group.converged
+    failed = [LeftOut(run, "failed") for run in group.failed if has_times or not run.stretches]
+    counts = [_evaluations_on_the_clock(run) for run in runs]
+    return Side(
+        path=group.shown_path,
+        ruleset=group.result.ruleset,
+        division=group.result.division,
+        score=group.score,
+        runs=(*runs, *(run for run in group.failed if not has_times and run.stretches)),
+        left_out=(*failed, *group.unusable),
+        minutes=geometric_mean(run.minutes or 0 for run in runs) if runs else None,
+        time=mean_time(runs, accelerators_of(group.result)),
+        amount=mean_if_complete([run.amount for run in runs]),
+        evaluations=fmean(counts) if counts and max(counts) < MOST_EVALUATIONS // 2 else None,  # or thinned
+    )
+
+
+def _evaluations_on_the_clock(run: Run) -> int:
+    end = (run.minutes or 0) + LOGGING_DELAY_MS / MINUTE_MS
+    return sum(point.minutes is not None and 0 <= point.minutes <= end for point in run.evaluations)
+
+
+def _without(groups: Sequence[Group], paired: Sequence[Group]) -> tuple[str, ...]:
+    taken = set(map(id, paired))
+    return tuple(group.shown_path for group in groups if id(group) not in taken)
+
+
+def _nothing_in_common(old: Sequence[Group], new: Sequence[Group]) -> MlauditError:
+    before, after = (
+        unique(group.benchmark or "an unknown benchmark" for group in side) for side in (old, new)
+    )
+    if set(before) & set(after):
+        return MlauditError(
+            "each side has several systems, and no folder's name is on both; "
+            "name one system or result on one side"
+        )
+    return MlauditError(
+        f"nothing to compare: the old side has runs of {join_words(before) or 'nothing'}, "
+        f"and the new side of {join_words(after) or 'nothing'}"
+    )

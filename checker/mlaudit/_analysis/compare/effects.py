@@ -1,0 +1,101 @@
+"""Says of each part whether the runs can tell its change from chance."""
+
+import math
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from mlaudit._base.intervals import Difference, Ratio, difference, paired_difference, sample_of
+
+from .groups import Group
+from .model import Effect, TimePart, Verdict
+from .shares import Shares, pace_so_far, shares_of_parts
+
+# Of each part. With four of them, fewer than one comparison in twenty names a cause by chance.
+PART_LEVEL = 0.99
+
+_NEGLIGIBLE = 0.001  # of the time, such as the rounding of a clock
+_CHANCE_OF_FAILURES = 0.05
+
+
+class Method(NamedTuple):
+    margin: float  # the share of the time from which a change matters
+    is_paired: bool
+
+
+def ratio_of_times(old: Group, new: Group, method: Method) -> Ratio:
+    times = Shares([math.log(run.minutes or 0) for run in (*old.converged, *new.converged)])
+    return _difference(times, len(old.converged), method).ratio()
+
+
+def effects_on_time(old: Group, new: Group, method: Method) -> list[Effect]:
+    shares = shares_of_parts([*old.converged, *new.converged])
+    effects = [_effect(part, each, len(old.converged), method) for part, each in shares.items()]
+    return [
+        _allowing_for_failures(each, old, new) if each.part == "convergence" else each for each in effects
+    ]
+
+
+def effect_of_pace_alone(old: Group, new: Group, method: Method) -> list[Effect]:
+    """Runs that did not converge still show their pace."""
+    before, after = (
+        [pace for run in (*group.converged, *group.failed) if (pace := pace_so_far(run)) is not None]
+        for group in (old, new)
+    )
+    if not before or not after:
+        return []
+    return [_effect("throughput", Shares([*before, *after]), len(before), method._replace(is_paired=False))]
+
+
+def verdict_on(ratio: Ratio, margin: float) -> Verdict:
+    if ratio.interval is None:
+        return "unknown"
+    if not ratio.is_noise and abs(ratio.value - 1) >= _NEGLIGIBLE:
+        return "slower" if ratio.value > 1 else "faster"
+    low, high = ratio.interval
+    return "same" if 1 - margin <= low and high <= 1 + margin else "noise"
+
+
+def fails_more(old: Group, new: Group) -> bool:
+    """By Fisher's exact test, one-sided. Nor is a side without one good run as good as a side with one."""
+    if old.converged and not new.converged:
+        return True
+    new_runs = len(new.converged) + len(new.failed)
+    runs = new_runs + len(old.converged) + len(old.failed)
+    failed = len(old.failed) + len(new.failed)
+    as_many = sum(
+        math.comb(failed, count) * math.comb(runs - failed, new_runs - count)
+        for count in range(len(new.failed), min(failed, new_runs) + 1)
+    )
+    return as_many / math.comb(runs, new_runs) < _CHANCE_OF_FAILURES
+
+
+def _difference(shares: Shares, old_runs: int, method: Method) -> Difference:
+    old, new = shares.of_runs[:old_runs], shares.of_runs[old_runs:]
+    if not method.is_paired:
+        return difference(sample_of(old, shares.least_variance), sample_of(new, shares.least_variance))
+    gaps = [after - before for before, after in zip(old, new, strict=True)]
+    # Training that repeats itself exactly for each seed does not agree by chance.
+    is_repeated = max(map(abs, gaps)) < math.sqrt(shares.least_variance) / 2
+    return paired_difference(sample_of(gaps, 0 if is_repeated else 2 * shares.least_variance))
+
+
+def _effect(part: TimePart, shares: Shares, old_runs: int, method: Method) -> Effect:
+    gap = _difference(shares, old_runs, method)
+    ratio = gap.ratio(PART_LEVEL)
+    verdict = verdict_on(ratio, method.margin)
+    more_runs = None
+    if verdict == "noise":
+        needed = gap.runs_to_show(max(abs(gap.mean), math.log1p(method.margin)), PART_LEVEL)
+        fewer = min(old_runs, len(shares.of_runs) - old_runs)
+        more_runs = None if needed is None else max(needed - fewer, 1)
+    return Effect(
+        part=part, factor=ratio.value, interval=ratio.interval, verdict=verdict, more_runs=more_runs
+    )
+
+
+def _allowing_for_failures(convergence: Effect, old: Group, new: Group) -> Effect:
+    """The side that lost more of its runs may have lost just those that needed the most training."""
+    flatters_new = convergence.verdict == "faster" and new.failed_share > old.failed_share
+    flatters_old = convergence.verdict == "slower" and old.failed_share > new.failed_share
+    return replace(convergence, verdict="unknown") if flatters_new or flatters_old else convergence

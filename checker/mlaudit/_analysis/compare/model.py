@@ -1,0 +1,82 @@
+"""What `compare` returns. These frozen types are public."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from mlaudit._analysis.changes import Change
+from mlaudit._model.report import Report, Run, TimeSplit
+
+TimePart: TypeAlias = Literal["throughput", "evaluation", "convergence", "other"]
+# `noise` may hide a change that matters, and `same` does not. `unknown` is without an interval.
+Verdict: TypeAlias = Literal["slower", "faster", "same", "noise", "unknown"]
+
+
+class Effect(Struct, frozen=True, kw_only=True):
+    """What a part's change does to the whole time, with the other parts held equal."""
+
+    part: TimePart
+    factor: float  # the parts' factors multiply to the ratio of the times
+    interval: tuple[float, float] | None
+    verdict: Verdict
+    more_runs: int | None = None  # on the side with fewer, that would decide it where it is noise
+
+    @property
+    def is_change(self) -> bool:
+        return self.verdict in ("slower", "faster")
+
+
+class LeftOut(Struct, frozen=True):
+    run: Run
+    reason: Literal["failed", "unsound-clock", "copy", "unpaired"]
+
+
+class Side(Struct, frozen=True, kw_only=True):
+    """The runs of one result, or of one folder."""
+
+    path: str
+    ruleset: str
+    division: str | None
+    score: float | None
+    runs: tuple[Run, ...]  # those that were compared
+    left_out: tuple[LeftOut, ...]
+    minutes: float | None  # their geometric mean
+    time: TimeSplit  # of their mean run
+    amount: float | None  # of training until that run converged
+    evaluations: float | None  # that it made on the clock
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    benchmark: str | None
+    old: Side
+    new: Side
+    ratio: float | None  # the new time over the old; None where a side has no run that converged
+    interval: tuple[float, float] | None
+    verdict: Verdict
+    cause: TimePart | None  # the largest change that the runs can tell from chance
+    effects: tuple[Effect, ...]
+    established: float  # the product of the changes that they can tell from chance
+    fails_more: bool  # the new runs fail more often than chance explains, or all of them do
+    settings: tuple[Change, ...]
+    system: tuple[Change, ...]
+    remarks: tuple[str, ...]
+
+    def is_slower_by(self, percent: float) -> bool:
+        return self.fails_more or self.established > 1 + percent / 100
+
+
+class ComparisonReport(Struct, frozen=True, kw_only=True):
+    comparisons: tuple[Comparison, ...]
+    only_old: tuple[str, ...]  # the paths of the results that have no counterpart
+    only_new: tuple[str, ...]
+    fail_above: float | None
+    margin: float  # in percent: a smaller change counts as none
+    old: Report
+    new: Report
+
+    def fails(self, comparison: Comparison) -> bool:
+        return self.fail_above is not None and comparison.is_slower_by(self.fail_above)
+
+    @property
+    def passed(self) -> bool:
+        return not any(map(self.fails, self.comparisons))

@@ -1,0 +1,110 @@
+"""Splits the logarithm of each run's time, beside the mean run's, among the parts.
+
+A run's time is amount x (training + evaluation, each for one unit) + other. The logarithmic mean Divisia
+index gives each factor its share, and the shares add up exactly. So a part's effect is a difference of two
+means over runs, just as the ratio of the times is, and the effects multiply to that ratio.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean, median
+from typing import NamedTuple
+
+from mlaudit._check.result.time_split import split_alike
+from mlaudit._model.report import Run
+
+from .model import TimePart
+
+
+class Shares(NamedTuple):
+    of_runs: list[float]
+    least_variance: float = 0
+
+
+class _Costs(NamedTuple):
+    amount: float
+    train_s: float
+    eval_s: float
+    other_s: float
+
+    @property
+    def seconds(self) -> float:
+        return self.train_s + self.eval_s + self.other_s
+
+
+def shares_of_parts(runs: Sequence[Run]) -> dict[TimePart, Shares]:
+    """For runs that converged. Without the parts that a log cannot tell; empty if one counts no training."""
+    amounts = _amounts(runs)
+    if amounts is None:
+        return {}
+    splits = split_alike(runs)
+    costs = []
+    for run, amount, split in zip(runs, amounts, splits, strict=True):
+        eval_s, other_s = split.eval_s or 0, split.other_s or 0
+        costs.append(_Costs(amount, max(60 * (run.minutes or 0) - eval_s - other_s, 0), eval_s, other_s))
+    mean = _Costs(*(fmean(column) for column in zip(*costs, strict=True)))
+    by_run = [_shares(each, mean) for each in costs]
+    parts: list[TimePart] = ["throughput", "evaluation", "convergence", "other"]
+    if splits[0].eval_s is None:
+        parts.remove("evaluation")
+    if splits[0].other_s is None:
+        parts.remove("other")
+    shares = {part: Shares([each[part] for each in by_run]) for part in parts}
+    if len(set(amounts)) > 1:
+        shares["convergence"] = shares["convergence"]._replace(least_variance=_variance_of_grain(runs, mean))
+    return shares
+
+
+def pace_so_far(run: Run) -> float | None:
+    """The logarithm of the seconds for a unit of training, up to the last evaluation of any run."""
+    seconds = sum(stretch.seconds for stretch in run.stretches)
+    amount = sum(stretch.amount for stretch in run.stretches)
+    return math.log(seconds) - math.log(amount) if seconds > 0 and amount > 0 else None
+
+
+def _amounts(runs: Sequence[Run]) -> list[float] | None:
+    """In samples if possible, since rounds and divisions may count in different units."""
+    for amounts in ([run.time.samples or 0 for run in runs], [run.amount or 0 for run in runs]):
+        if min(amounts) > 0:
+            return amounts
+    return None
+
+
+def _shares(run: _Costs, mean: _Costs) -> dict[TimePart, float]:
+    scale = _logarithmic_mean(run.seconds, mean.seconds)
+    growth = math.log(run.amount) - math.log(mean.amount)
+    more_training = _logarithmic_mean(run.train_s, mean.train_s) * growth
+    more_evaluation = _logarithmic_mean(run.eval_s, mean.eval_s) * growth
+    return {
+        "throughput": (run.train_s - mean.train_s - more_training) / scale,
+        "evaluation": (run.eval_s - mean.eval_s - more_evaluation) / scale,
+        "convergence": (more_training + more_evaluation) / scale,
+        "other": (run.other_s - mean.other_s) / scale,
+    }
+
+
+def _logarithmic_mean(one: float, other: float) -> float:
+    if one <= 0 or other <= 0:
+        return 0
+    if math.isclose(one, other):
+        return one
+    return (one - other) / (math.log(one) - math.log(other))
+
+
+def _variance_of_grain(runs: Sequence[Run], mean: _Costs) -> float:
+    """Amounts move by whole intervals between evaluations, so a few runs may agree by chance.
+
+    Their spread is taken to be at least that of one run in all of them being an interval off.
+    """
+    intervals = [interval / run.amount for run in runs if run.amount and (interval := _last_interval(run))]
+    if not intervals:
+        return 0
+    weight = (mean.train_s + mean.eval_s) / mean.seconds
+    return (weight * min(median(intervals), 1)) ** 2 / len(runs)
+
+
+def _last_interval(run: Run) -> float | None:
+    amounts = sorted({point.amount for point in run.evaluations if point.amount is not None})
+    intervals = [later - earlier for earlier, later in pairwise(amounts)]
+    return intervals[-1] if intervals else None
