@@ -19,7 +19,7 @@ _HEAD_BYTES = 16 << 20
 _EVENT = re.compile(rb":::MLLOG \s*\{|:::MLL \d|:::MLPv0\.5\.0 \w+ \d")
 _RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks):")
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
-_OUR_JSON = re.compile(rb'\{\s*"schema":')
+_OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": ')
 _TAR_MAGIC = slice(257, 262)
 
 
@@ -52,7 +52,7 @@ def kind_by_content(file: Path) -> str | None:
         head = stream.read(_HEAD_BYTES)
     if head.startswith(tuple(COMPRESSED_STREAMS)) or head[_TAR_MAGIC] == b"ustar":
         return "an archive or a compressed log"
-    # Our own JSON and pages may quote a broken event.
+    # Our own JSON, JSON Lines and pages may quote a broken event.
     if _OUR_JSON.match(head) or head.lstrip().startswith(b"<!doctype html>"):
         return None
     if _EVENT.search(head):

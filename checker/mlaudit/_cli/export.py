@@ -1,5 +1,6 @@
-"""Write a valid run as a DAWNBench training entry and, where its latency was logged, an inference entry. The
-run has to reach the target of the task that you name. Exits with 1 if its log has an error."""
+"""Write logs as a trace that Perfetto opens, or their events as CSV or JSON Lines. With --task, write a valid
+run that reaches the task's target as a DAWNBench entry. Exits with 1 if an event is broken or, with --task,
+if the log has an error."""
 
 import argparse
 from pathlib import Path
@@ -21,15 +22,23 @@ from mlaudit._render.report_text import print_report
 from mlaudit._render.terminal import Terminal
 
 from . import options
+from .export_events import FORMAT_BY_SUFFIX, WRITERS, export_events
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", type=Path, metavar="LOG", help="one run's log")
-    names = join_words(tasks().benchmarks, "or")
-    parser.add_argument("--task", required=True, help=f"the task to enter it under: {names}")
+    parser.add_argument("log", type=Path, metavar="LOG", help="one run's log (- for standard input)")
+    parser.add_argument("more", type=Path, nargs="*", metavar="LOG", help="others, for one trace or table")
     parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FOLDER", help="where TASK/train/ is written"
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PATH",
+        help="a .json trace, a .csv or a .jsonl file (default: standard output); "
+        "with --task, the folder where TASK/train/ is written",
     )
+    parser.add_argument("--format", choices=list(WRITERS), help="default: by the name of --output")
+    names = join_words(tasks().benchmarks, "or")
+    parser.add_argument("--task", help=f"write a DAWNBench entry of {names}; the options below are for that")
     options.add_ruleset_arguments(parser)
     parser.add_argument("--name", help="of the entry's files (default: from author, model, hardware and log)")
     parser.add_argument("--metric", metavar="NAME", help="which one, where the benchmark has several")
@@ -47,6 +56,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.task is not None:
+        return _export_entry(args)
+    form = args.format or (args.output and FORMAT_BY_SUFFIX.get(args.output.suffix.lower()))
+    if not form:
+        raise MlauditError(
+            "say what to write: --output with a .json trace, a .csv or a .jsonl file, "
+            "--format, or --task for a DAWNBench entry"
+        )
+    return export_events([args.log, *args.more], form, args.output)
+
+
+def _export_entry(args: argparse.Namespace) -> int:
+    if args.more or args.format or args.output is None:
+        raise MlauditError("a DAWNBench entry takes one log and a folder as --output, and no --format")
     task = tasks().benchmark(args.task)
     if args.name is not None and (not args.name or args.name != entry_name(args.name)):
         raise MlauditError(f"the name must be up to 40 letters, digits, _ and -, unlike {args.name}")
