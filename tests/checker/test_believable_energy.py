@@ -90,7 +90,7 @@ def estimate(tmp_path):
         (["summary"], None, ["600.0 (estimate)", "1000 (estimate)"]),
         (["summary"], "out.md", ["600.0 (estimate)"]),
         (["summary"], "out.json", ['"joules_estimated": true']),
-        (["summary"], "out.csv", [",joules_estimated\n", ",true\n"]),
+        (["summary"], "out.csv", [",joules_estimated,init_s,", ",true,8.0,"]),
         (["report"], "out.html", ["600.0 (estimate)", '"estimated":true']),
     ],
 )

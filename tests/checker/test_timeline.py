@@ -10,7 +10,7 @@ import mlaudit
 from generated import RULESET, aborted, event, start_ms, valid_events, without, write_log
 from mlaudit._check.run import log_file
 from mlaudit._render.report_json import report_json
-from timelines import EVAL_S, TRAIN_S, setup, training
+from timelines import EVAL_S, TRAIN_S, retimed, setup, training
 
 START = start_ms(0)
 KEYS = {"B": "block_start", "b": "block_stop", "E": "epoch_start", "e": "epoch_stop", "V": "eval_start"}
@@ -40,7 +40,27 @@ def test_the_json_has_each_runs_time(tmp_path, command):
         "eval_s": EVAL_S,
         "other_s": 0,
         "samples_per_s": 3.84,
+        "samples_per_accelerator_s": None,
+        "samples": 3456,
     }
+
+
+def test_a_results_time_is_that_of_its_mean_kept_run(check_package):
+    def run(index):
+        return retimed(training(index), lambda now: now * {0: 0.9, 9: 5}.get(index, 1) if now > 0 else now)
+
+    (result,) = check_package(run).results
+    assert result.time == mlaudit.TimeSplit(
+        init_s=8,
+        train_s=TRAIN_S,
+        eval_s=EVAL_S,
+        other_s=0,
+        samples_per_s=3.84,
+        samples_per_accelerator_s=3.84 / 8,
+        samples=3456,
+    )
+    assert result.amount == 3456
+    assert result.runs[9].time.samples_per_accelerator_s == pytest.approx(3.84 / 8 / 5)
 
 
 def test_stretches_leave_out_the_evaluations(check_log):
@@ -58,13 +78,22 @@ def test_stretches_leave_out_the_evaluations(check_log):
         pytest.param("B0 b50 B50 V50.1 A90 v90 b100", (100, 0, 0), id="wholly in the background"),
         pytest.param("B0 B50 b50 b90 V90 A100 v100", (90, 10, 0), id="a stop after the next start"),
         pytest.param("B0 b40 A50 B50 b90 A100", (80, 20, 0), id="only blocks are marked"),
-        pytest.param("B0 A50 A100 b100", (None, None, None), id="evaluations are not marked"),
-        pytest.param("V90 A100 v100", (None, None, None), id="training is not marked"),
+        pytest.param("B0 A50 A100 b100", (100, None, 0), id="evaluations are not marked"),
+        pytest.param("V90 A100 v100", (90, 10, None), id="training is not marked"),
+        pytest.param("b40 V40 A50 v50 B52 b90 V90 A100 v100", (78, 20, 2), id="a stop without its start"),
+        pytest.param("A50 A100", (None, None, None), id="nothing is marked"),
     ],
 )
 def test_the_parts_of_a_run(shape, parts, check_log):
     time = only_run(check_log(shaped(shape))).time
     assert (time.train_s, time.eval_s, time.other_s) == parts
+
+
+def test_the_marks_of_round_0_5(check_log):
+    lines = {0: "run_start", 5: "train_loop", 80: "eval_start", 100: "eval_stop", 101: "run_stop"}
+    log = "".join(f":::MLPv0.5.0 ssd {1540000000 + at} (a.py:1) {line}\n" for at, line in lines.items())
+    time = only_run(check_log(log, "training-0.5")).time
+    assert (time.train_s, time.eval_s, time.other_s) == (76, 20, 5)
 
 
 def test_what_follows_a_run_stop_that_is_dated_back_is_not_the_runs(check_log):
@@ -124,4 +153,5 @@ def test_any_times_and_counts_give_parts_that_add_up(tmp_path_factory, edits):
     report = mlaudit.check(write_log(tmp_path_factory.getbasetemp() / "result_0.txt", events), RULESET)
     run = json.loads(report_json(report))["results"][0]["runs"][0]
     parts = [run["time"][name] for name in ("train_s", "eval_s", "other_s")]
-    assert parts == [None] * 3 or sum(parts) == pytest.approx(60 * run["minutes"], abs=1e-3)
+    known = [part for part in parts if part is not None]
+    assert not known or sum(known) == pytest.approx(60 * run["minutes"], abs=1e-3)

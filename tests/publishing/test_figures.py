@@ -82,21 +82,20 @@ def test_the_spread_is_of_the_valid_runs(toy, summary):
     assert (result["fastest"], result["slowest"]) == (9, 12)
 
 
-@pytest.mark.parametrize(("benchmark", "runs", "trim"), [("sorting", 5, 0.2), ("parsing", 3, 0)])
-def test_too_close_agrees_with_scipy(toy, summary, benchmark, runs, trim):
+@pytest.mark.parametrize(("benchmark", "runs"), [("sorting", 5), ("parsing", 3)])
+def test_too_close_agrees_with_scipy(toy, summary, benchmark, runs):
     chance = random.Random(1)
-    times = {}
+    logarithms = {}
     for index in range(8):
         middle, step = 10 + index / 2, chance.uniform(0.2, 1)
-        # Three runs are symmetric, so that their mean, which scipy compares, is their score.
-        noise = [chance.gauss(0, step) for _ in range(runs)] if trim else [-step, 0, step]
-        times[f"s{index}"] = [round(middle + each, 3) for each in noise]
-        toy.add(f"s{index}", times[f"s{index}"], benchmark)
+        times = [round(chance.gauss(middle, step), 3) for _ in range(runs)]
+        logarithms[f"s{index}"] = list(map(math.log, times))
+        toy.add(f"s{index}", times, benchmark)
     results, verdicts = summary(toy)["results"], set()
     for one in results:
         for other in (other for other in results if other is not one):
-            test = stats.ttest_ind(times[one["system"]], times[other["system"]], equal_var=False, trim=trim)
-            close = abs(test.statistic) <= stats.t.ppf(0.975, math.floor(test.df))
+            test = stats.ttest_ind(logarithms[one["system"]], logarithms[other["system"]], equal_var=False)
+            close = test.pvalue >= 0.05
             assert (other["id"] in one["too_close_to"]) == close
             verdicts.add(close)
     assert verdicts == {True, False}

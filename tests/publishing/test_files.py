@@ -44,7 +44,7 @@ def test_the_json_follows_its_schema_and_the_schema_names_every_field(sample, su
     del data["by_name"]
     jsonschema.validate(data, schema)
     assert list(data) == schema["required"]
-    assert list(data["results"][0]) == schema["$defs"]["result"]["required"]
+    assert set(data["results"][0]) == set(schema["$defs"]["result"]["properties"])
 
 
 def test_csv_and_xlsx_hold_the_figures_of_the_json(sample, summary, tmp_path):
@@ -64,7 +64,7 @@ def test_csv_and_xlsx_hold_the_figures_of_the_json(sample, summary, tmp_path):
 def test_a_custom_mean_is_labelled_in_every_format(sample, command, tmp_path):
     for name, file in OUTPUTS:
         command(name, *sample.arguments(), "--subset", "sorting", "-o", tmp_path / file)
-    assert read_csv(tmp_path / "out.csv")[0][-2:] == ["custom_geometric_mean", "joules_estimated"]
+    assert read_csv(tmp_path / "out.csv")[0].count("custom_geometric_mean") == 1
     assert "custom subset" in openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames
     for file in ("out.md", "out.html"):
         assert "for a custom subset" in (tmp_path / file).read_text(encoding="utf-8")

@@ -93,6 +93,7 @@ benchmarks:
     title: Cosmological parameter prediction
     runs: 10
     target: {key: eval_error, better: lower, at_most: 0.124, above: 0}
+    pace: {samples: 524288}
     convergence: {axis: epoch_num}
     closed:
       dropout: {count: any, at_least: 0, below: 1}
@@ -168,6 +169,7 @@ benchmarks:
     title: Catalyst force prediction
     runs: 5
     target: {key: eval_error, better: lower, at_most: 0.036, above: 0}
+    pace: {samples: 2000000}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {above: 0}

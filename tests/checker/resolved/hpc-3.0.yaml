@@ -91,6 +91,7 @@ benchmarks:
     title: Cosmological parameter prediction
     runs: 10
     target: {key: eval_error, better: lower, at_most: 0.124, above: 0}
+    pace: {samples: 524288, throughput: training}
     convergence: {axis: epoch_num}
     closed:
       dropout: {count: any, at_least: 0, below: 1}
@@ -119,7 +120,6 @@ benchmarks:
         written: {equals: 524288, section: Training and Test Sets; the figure is the reference's}
       eval_samples:
         written: {equals: 65536, section: Quality measure; the figure is the reference's}
-    pace: {samples: 524288, throughput: training}
   deepcam:
     title: Climate segmentation
     runs: 5
@@ -171,6 +171,7 @@ benchmarks:
     title: Catalyst force prediction
     runs: 5
     target: {key: eval_error, better: lower, at_most: 0.036, above: 0}
+    pace: {samples: 2000000}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {above: 0}

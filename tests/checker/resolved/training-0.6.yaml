@@ -94,6 +94,7 @@ benchmarks:
         SEGM: {at_least: 0.339}
       as_list: true
     convergence: {axis: epoch_num}
+    pace: {samples: 117266}
     common:
       num_image_candidates: {above: 0}
       opt_base_learning_rate: {above: 0}
@@ -122,6 +123,7 @@ benchmarks:
     runs: 5
     target: {at_least: 0.759}
     convergence: {axis: epoch_num}
+    pace: {samples: 1281167}
     common:
       model_bn_span: {above: 0}
       opt_name:
@@ -150,6 +152,7 @@ benchmarks:
     runs: 5
     target: {at_least: 0.23}
     convergence: {axis: epoch_num}
+    pace: {samples: 117266}
     common:
       max_samples: {above: 0}
       model_bn_span: {above: 0}

@@ -260,6 +260,7 @@ benchmarks:
     title: Object detection, light weight
     runs: 5
     target: {better: higher, at_least: 0.23, below: 1}
+    pace: {samples: 117266}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {above: 0}
@@ -278,6 +279,7 @@ benchmarks:
     title: Translation, non-recurrent
     runs: 10
     target: {better: higher, at_least: 0.25, below: 1}
+    pace: {samples: 4590101}
     convergence: {axis: epoch_num}
     schedule: {every: 1, section: Quality measure}
     closed:

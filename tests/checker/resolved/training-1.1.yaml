@@ -320,6 +320,7 @@ benchmarks:
     title: Object detection, light weight
     runs: 5
     target: {better: higher, at_least: 0.23, below: 1}
+    pace: {samples: 117266}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {above: 0}

@@ -319,6 +319,7 @@ benchmarks:
     title: Object detection, light weight
     runs: 5
     target: {better: higher, at_least: 0.34, below: 1}
+    pace: {samples: 1170301, throughput: training}
     convergence: {axis: epoch_num}
     closed:
       global_batch_size: {above: 0}
@@ -337,7 +338,6 @@ benchmarks:
         at_least: 0
         written: {type: integer, section: Hyperparameters}
     open_target: {below: 1}
-    pace: {samples: 1170301, throughput: training}
     schedule: {every: 1, section: Quality measure}
   unet3d:
     title: Medical image segmentation

@@ -31,13 +31,15 @@ class Spent(Struct, frozen=True, gc=False):
     line: int = 0
 
 
+_ORIGIN = Spent(0, 0, 0)
+
+
 class Phases:
     """A phase lasts until the next one begins, so an evaluation counts only while training waits for it."""
 
     def __init__(self) -> None:
-        self._spent = Spent(0, 0, 0)
+        self._spent = _ORIGIN
         self._marks: EvenSample[Spent] = EvenSample(_MOST_MARKS)  # one at each change of phase
-        self._marks.extend([self._spent])
         self._phase: _Phase = "other"
         self._open = {"block": 0, "epoch": 0}  # the next may be logged before the last one's stop
         self._span_opened_ms = -math.inf
@@ -126,7 +128,7 @@ class Phases:
         )
 
     def at(self, times_ms: Iterable[float]) -> list[Spent]:
-        marks = self._marks.items()
+        marks = [_ORIGIN, *self._marks.items()]  # outside the sample, which keeps only its first for sure
         mark_times = [mark.time_ms for mark in marks]
         spent = []
         for time_ms in times_ms:
