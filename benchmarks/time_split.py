@@ -2,7 +2,7 @@
 
     python benchmarks/time_split.py ROUND...
 
-The exit status is 1 if under 97% of all runs have three parts that add up, or under 90% have little other time.
+The status is 1 if under 97% of all runs have three parts that add up, or under 90% have little other time.
 """
 
 import argparse

@@ -58,6 +58,10 @@ def use(python, source, folder):
     for command, name in (("summary", "table.xlsx"), ("report", "report.html")):
         mlaudit(command, examples, "--output", name)
         assert (folder / name).stat().st_size > 1000
+    sides = [ROOT / "docs/regression" / side for side in ("old", "new")]
+    assert "pace is slower" in mlaudit("compare", *sides, "--output", "comparison.html")
+    mlaudit("export", next(sides[0].rglob("result_0.txt")), "--output", "trace.json")
+    assert json.loads((folder / "trace.json").read_text())["traceEvents"]
     for command in (
         ("run", "recommendation"),
         ("sweep", "recommendation", "--vary", "threads=1,2"),

@@ -3,6 +3,8 @@
 training() is a LoRA run: 100 s for each 384 samples, and 10 s for each of its six evaluations.
 """
 
+import itertools
+import random
 import time
 
 from generated import event, line_of, log_text, start_ms, valid_events
@@ -33,6 +35,19 @@ def training(index=0, amounts=AMOUNTS, stats=None, **chosen):
         events += [event(now, "eval_accuracy", quality, samples_count=done)]
         events += [event(now, "eval_stop", samples_count=done)]
     return [*events, event(now, "run_stop", status="success", samples_count=done)]
+
+
+def varied(index, evaluations=6, *, step=1, evaluation=1, pause_s=0, **chosen):
+    """training(), with its times scaled, and with up to 0.3% of noise that follows from `index`."""
+    chance = random.Random(index)
+    step, evaluation, pause_s = (each * chance.uniform(0.997, 1.003) for each in (step, evaluation, pause_s))
+    events = training(index, range(1536, 1536 + 384 * evaluations, 384), **chosen)
+    first = line_of(events, "block_start") - 1
+    now, work = events[first]["time_ms"] + 1000 * pause_s, []
+    for before, each in itertools.pairwise(events[first - 1 :]):
+        now += (each["time_ms"] - before["time_ms"]) * (evaluation if before["key"] == "eval_start" else step)
+        work.append({**each, "time_ms": round(now)})
+    return [*events[:first], *work]
 
 
 def retimed(events, new_seconds):

@@ -1,7 +1,10 @@
 import json
+import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from generated import power_files, valid_events, write_log, write_package
 from mlaudit._cli.main import main
@@ -24,6 +27,8 @@ REFERENCE = {
     "parsing": {"minutes": 90},
 }
 PROBE = {"operation": "matmul", "shape": "64x64x64", "precision": "fp32", "rate": 174.6, "unit": "GFLOP/s"}
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+QUIET += ["--disable-background-networking", "--disable-component-update"]
 
 
 class Round:
@@ -130,3 +135,38 @@ def summary(command, tmp_path):
         return data | {"by_name": {f"{each['system']} {each['benchmark']}": each for each in data["results"]}}
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = (
+        os.environ.get("MLAUDIT_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    if not program:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("no Chromium: put chromium on PATH, or set MLAUDIT_CHROMIUM to its path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails on a console error or a network request."""
+    faults, pages = [], []
+
+    def open_page(file, address="", **options):
+        page = browser.new_page(offline=True, **options)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on(
+            "request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url)
+        )
+        page.goto(file.as_uri() + address)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults

@@ -1,31 +1,13 @@
 """The report, as a reviewer uses it. Every test fails on a console error or a network request."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from browsing import TRACES, graph, traces
 from generated import aborted, valid_events, write_package
 from mlaudit._cli.main import main
 
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-QUIET += ["--disable-background-networking", "--disable-component-update"]
-TRACES = "graph => graph.data.map(({name, x, y}) => ({name, x, y}))"
 LEVELS = "graph => graph.layout.shapes.map(shape => shape.y0)"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = (
-        os.environ.get("MLAUDIT_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    if not program:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("no Chromium: put chromium on PATH, or set MLAUDIT_CHROMIUM to its path")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture(scope="module")
@@ -33,28 +15,6 @@ def report(sample, tmp_path_factory):
     file = tmp_path_factory.mktemp("report") / "report.html"
     assert main(["report", *sample.arguments(), "--output", str(file)]) == 1
     return file
-
-
-@pytest.fixture
-def visit(browser):
-    faults, pages = [], []
-
-    def open_page(file, address="", **options):
-        page = browser.new_page(offline=True, **options)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on(
-            "request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url)
-        )
-        page.goto(file.as_uri() + address)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not faults
 
 
 def board(page, *words):
@@ -66,17 +26,6 @@ def board(page, *words):
 
 def systems(card):
     return card.locator("tr:visible td.system a")
-
-
-def graph(within, kind):
-    """Once it has drawn something."""
-    found = within.locator(f"[data-plot={kind}] .js-plotly-plot")
-    expect(found.locator(".trace path").first).to_be_attached()
-    return found
-
-
-def traces(within, kind):
-    return {trace["name"]: trace for trace in graph(within, kind).evaluate(TRACES)}
 
 
 def test_the_verdict_and_sorting(visit, report):

@@ -7,7 +7,6 @@ means over runs, just as the ratio of the times is, and the effects multiply to 
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -15,6 +14,8 @@ from mlaudit._check.result.time_split import split_alike
 from mlaudit._model.report import Run
 
 from .model import TimePart
+
+_MOST_SKIPPED = 0.999  # of the shortest run, which has an evaluation too
 
 
 class Shares(NamedTuple):
@@ -44,7 +45,8 @@ def shares_of_parts(runs: Sequence[Run]) -> dict[TimePart, Shares]:
         eval_s, other_s = split.eval_s or 0, split.other_s or 0
         costs.append(_Costs(amount, max(60 * (run.minutes or 0) - eval_s - other_s, 0), eval_s, other_s))
     mean = _Costs(*(fmean(column) for column in zip(*costs, strict=True)))
-    by_run = [_shares(each, mean) for each in costs]
+    unevaluated = _amount_before_evaluations(runs, amounts)
+    by_run = [_shares(each, mean, unevaluated) for each in costs]
     parts: list[TimePart] = ["throughput", "evaluation", "convergence", "other"]
     if splits[0].eval_s is None:
         parts.remove("evaluation")
@@ -71,11 +73,24 @@ def _amounts(runs: Sequence[Run]) -> list[float] | None:
     return None
 
 
-def _shares(run: _Costs, mean: _Costs) -> dict[TimePart, float]:
+def _amount_before_evaluations(runs: Sequence[Run], amounts: Sequence[float]) -> float:
+    """Schedules skip the first evaluations, so their number grows only with the training beyond this."""
+    skipped = []
+    for run, amount in zip(runs, amounts, strict=True):
+        evaluated = _evaluated_amounts(run)
+        if run.amount and len(evaluated) > 1:
+            first, second = evaluated[:2]
+            skipped.append((first - (second - first)) / run.amount * amount)
+    least = min(skipped, default=0)
+    return least if 0 < least < _MOST_SKIPPED * min(amounts) else 0
+
+
+def _shares(run: _Costs, mean: _Costs, unevaluated: float) -> dict[TimePart, float]:
     scale = _logarithmic_mean(run.seconds, mean.seconds)
     growth = math.log(run.amount) - math.log(mean.amount)
+    evaluated_growth = math.log(run.amount - unevaluated) - math.log(mean.amount - unevaluated)
     more_training = _logarithmic_mean(run.train_s, mean.train_s) * growth
-    more_evaluation = _logarithmic_mean(run.eval_s, mean.eval_s) * growth
+    more_evaluation = _logarithmic_mean(run.eval_s, mean.eval_s) * evaluated_growth
     return {
         "throughput": (run.train_s - mean.train_s - more_training) / scale,
         "evaluation": (run.eval_s - mean.eval_s - more_evaluation) / scale,
@@ -105,6 +120,9 @@ def _variance_of_grain(runs: Sequence[Run], mean: _Costs) -> float:
 
 
 def _last_interval(run: Run) -> float | None:
-    amounts = sorted({point.amount for point in run.evaluations if point.amount is not None})
-    intervals = [later - earlier for earlier, later in pairwise(amounts)]
-    return intervals[-1] if intervals else None
+    amounts = _evaluated_amounts(run)
+    return amounts[-1] - amounts[-2] if len(amounts) > 1 else None
+
+
+def _evaluated_amounts(run: Run) -> list[float]:
+    return sorted({point.amount for point in run.evaluations if point.amount is not None})
