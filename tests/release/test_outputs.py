@@ -87,7 +87,7 @@ COMMANDS = {
     "compare/markdown": "compare old new --format markdown",
     "compare/github": "compare passing one-failed --fail-above 5 --format github",
     "compare/json": "compare passing one-failed --format json",
-    "compare/one-run": f"compare passing/{LOG} old/{LOG} --fail-above 5",
+    "compare/one-run": f"compare passing/{LOG} too-fast/{LOG} --fail-above 5",
     "select/median": "select spare",
     "select/copy": "select spare --output out/result",
     "select/no-valid-result": "select two-failed",

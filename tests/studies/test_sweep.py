@@ -115,15 +115,16 @@ def test_more_throughput_can_be_a_longer_time(lab):
     assert [row[1] for row in lab.table("geometric mean")] == ["0.1", "0.141"]  # the learning rate follows
 
 
-def test_the_interval_is_that_of_a_paired_t_test(lab):
-    times = {"fp32": [10, 14, 9, 21], "bf16": [8, 9, 8.5, 12]}
+@pytest.mark.parametrize(("new", "mark"), [([8, 9, 8.5, 12], ", noise"), ([8, 11, 7.5, 16], "")])
+def test_the_interval_is_that_of_a_paired_t_test(lab, new, mark):
+    times = {"fp32": [10, 14, 9, 21], "bf16": new}
     lab.outcome = lambda settings: (times[settings["precision"]][settings["seed"]], 2048, True)
 
     lab.sweep(*PRECISIONS, seeds=4)
 
     logarithms = ([math.log(time) for time in each] for each in times.values())
     low, high = map(math.exp, stats.ttest_rel(*logarithms).confidence_interval(0.95))
-    assert lab.table("Speed-up")[0][2] == f"{math.sqrt(low * high):.2f} ({low:.2f} to {high:.2f})"
+    assert lab.table("Speed-up")[0][2] == f"{math.sqrt(low * high):.2f} ({low:.2f} to {high:.2f}{mark})"
 
 
 def test_two_changes_together_stand_beside_the_product_of_each_alone(lab):
