@@ -49,3 +49,5 @@ def test_it_fits_a_phone(visit, file):
     page = visit(file, viewport={"width": 375, "height": 700}, has_touch=True, is_mobile=True)
     assert graph(page, "time").evaluate("graph => graph.layout.dragmode") is False
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    verdict = page.locator(".parts .tag").first.bounding_box()
+    assert verdict["x"] + verdict["width"] <= 375
