@@ -73,6 +73,8 @@ def test_a_result_opens_with_its_plots(visit, report):
     assert sorted(trace["x"][-1] for trace in graph(dialog, "quality").evaluate(TRACES)) == [8, 9, 10, 11, 12]
     runs = traces(dialog, "runs")
     assert (runs["kept"]["y"], runs["dropped"]["y"]) == ([9, 10, 11], [12, 8])
+    assert traces(dialog, "split")["training"]["y"] == [540, 600, 660, 720, 480]
+    expect(dialog.locator(".time-split tr", has_text="mean of kept")).to_contain_text("600.0")
     curves = traces(dialog, "convergence")
     assert (curves["their mean"]["x"], curves["their mean"]["y"]) == ([8], [3])
     assert (curves["reference"]["y"][0], curves["reference"]["y"][-1]) == (3, 6)
