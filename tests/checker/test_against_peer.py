@@ -9,11 +9,12 @@ import json
 import logging
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from mlperf_logging import benchmark_meta
-from mlperf_logging.compliance_checker import mlp_compliance
+from mlperf_logging.compliance_checker import mlp_compliance, mlp_parser
 
 import mlaudit
 from generated import (
@@ -43,7 +44,7 @@ def check_run(log, ruleset):
 
 @pytest.fixture(autouse=True)
 def quick_peer(monkeypatch):
-    """The peer parses its rule files, and compiles their code, again for every event of every log."""
+    """The peer parses its rule files, compiles their code and strips the same lines again for every log."""
     parse = functools.cache(lambda name: yaml.load(Path(name).read_text(), Loader=yaml.CBaseLoader))
     compiled = functools.cache(lambda text, mode: compile(text, "rule", mode))
 
@@ -55,6 +56,9 @@ def quick_peer(monkeypatch):
     for run in (eval, exec):
         cached = lambda text, *scopes, run=run: run(compiled(text, run.__name__), *scopes)  # noqa: E731
         monkeypatch.setattr(mlp_compliance, run.__name__, cached, raising=False)
+    for name, parser in vars(mlp_parser).items():
+        if name.startswith("ruleset_"):
+            monkeypatch.setattr(parser, "re", SimpleNamespace(sub=functools.cache(re.sub)))
     monkeypatch.setattr(mlp_compliance, "preety_dict", lambda _: "")
     monkeypatch.setattr(logging.root, "disabled", True)
 
