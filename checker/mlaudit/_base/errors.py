@@ -6,7 +6,7 @@ class MlauditError(Exception):
 
 
 class RuleFileError(MlauditError):
-    """A rule file or a file of reference points has a mistake. The message names its place."""
+    """A file of rules, reference points or waivers has a mistake. The message names its place."""
 
 
 class HyperparameterError(MlauditError):

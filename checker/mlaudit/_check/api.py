@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from mlaudit._base.files import PathLike
 from mlaudit._families.layout import Layout, PassedOver, merged
 from mlaudit._families.registry import find_results
 from mlaudit._model.report import Finding, Report, Result, System
+from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.loading import as_ruleset
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset
@@ -18,11 +20,14 @@ from mlaudit._rules.ruleset import Ruleset
 from .audit import audit_round
 from .choice import Choice, choose_as_packed
 from .flags import Flags
-from .policy import Policy, with_validity
+from .policy import Policy, with_verdicts
 from .rounds import Round, divide
 from .scope import Scope
 from .sources import Source, opened
 from .workers import Progress, available_cores
+
+if TYPE_CHECKING:
+    from .review.waiving import Waiving
 
 
 def check(
@@ -36,12 +41,15 @@ def check(
     custom_rcps: PathLike | None = None,
     jobs: int | None = 1,
     progress: Progress | None = None,
+    waivers: PathLike | None = None,
+    previous: Report | PathLike | None = None,
 ) -> Report:
     """Checks and scores logs, folders of logs, packages, archives of packages or whole rounds.
 
     Without a `ruleset`, one is chosen from the evidence for each round. `jobs` is the number of processes,
-    and None is one for each core. `progress` is called with the work done and the whole work of a round. The
-    other options are the command's flags. Raises MlauditError when nothing can be checked.
+    and None is one for each core. `progress` is called with the work done and the whole work of a round.
+    `previous` may be the earlier round's report, in place of its path. The other options are the command's
+    flags. Raises MlauditError when nothing can be checked.
     """
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
     choice = None if ruleset is None else Choice(as_ruleset(ruleset), reason=None)
@@ -56,27 +64,39 @@ def check(
     with opened(given) as source:
         if choice is None and source.archive and source.archive.ruleset:
             choice = choose_as_packed(given[0], source.archive.ruleset)
-        layout = _find(source, choice.ruleset if choice else None)
+        layout = find_layout(source, choice.ruleset if choice else None)
         rounds = divide(layout, source, choice)
         if custom_rcps is not None:
             rounds = _with_reference(rounds, Path(custom_rcps))
+        waiving = None if waivers is None else _waiving(Path(waivers), source, layout)
+        if previous is not None and not isinstance(previous, Report):
+            previous = _check_previous(Path(previous), source, rounds[0].ruleset, jobs, progress)
         for each in rounds:
             scope = Scope(each.ruleset, source.root, source.named_root.name, layout.packages_touched)
-            audit = audit_round(each.layout, scope, flags, source.copies, jobs or available_cores(), progress)
+            processes = jobs or available_cores()
+            audit = audit_round(each.layout, scope, flags, source.copies, processes, progress, waiving)
             results += audit.results
             systems += audit.systems
             faults = audit.faults
             if source.archive and each is rounds[-1]:  # once, when all results are known
                 faults = [*source.archive.faults(results, scope), *faults]
+            if previous:
+                from .review.previous import check_against_previous
+
+                faults += check_against_previous(audit.results, previous, each.layout, source, scope)
+            if waiving:
+                faults = [waiving.marked(fault) for fault in faults]
             policy = Policy(each.ruleset, werror=werror, results=audit.results, flags=audit.flags)
             findings += map(policy.finding, faults)
+        if waiving:
+            findings += map(policy.finding, waiving.without_effect(findings, results))
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
     parts = tuple(part for each in rounds for part in each.parts)
     return Report(
         ruleset=parts[0].ruleset,
         ruleset_reason=parts[0].reason,
         root=source.named_root,
-        results=with_validity(results, findings),
+        results=with_verdicts(results, findings),
         findings=tuple(findings),
         rulesets={each.ruleset.name: each.ruleset for each in rounds},
         is_archive=source.archive is not None,
@@ -92,7 +112,29 @@ def has_anything_to_check(path: Path) -> bool:
     return layout.has_anything_to_check or bool(layout.unreadable)
 
 
-def _find(source: Source, ruleset: Ruleset | None) -> Layout:
+def _waiving(file: Path, source: Source, layout: Layout) -> "Waiving":
+    from .review.waiver_file import read_waivers
+    from .review.waiving import Waiving
+
+    return Waiving(read_waivers(file), file, source, layout)
+
+
+def _check_previous(
+    path: Path, source: Source, ruleset: Ruleset, jobs: int | None, progress: Progress | None
+) -> Report:
+    """Under the rules of its own day. No evidence can choose a user's rule file, so that serves both."""
+    location = Path(os.path.realpath(path))
+    for target in (source.named_root,) if source.archive else source.targets:
+        checked = Path(os.path.realpath(target))
+        if checked.is_relative_to(location) or location.is_relative_to(checked):
+            raise MlauditError(f"--previous: {path} overlaps what is checked; name the earlier round alone")
+    try:
+        return check(path, None if ruleset.name in ruleset_names() else ruleset, jobs=jobs, progress=progress)
+    except MlauditError as error:
+        raise MlauditError(f"--previous: {error}") from None
+
+
+def find_layout(source: Source, ruleset: Ruleset | None) -> Layout:
     """A path that holds nothing to check is an error, unless all are such: then there is no report."""
     layouts = []
     empty = []

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +28,9 @@ from .scope import Scope
 from .system import SystemFile, read_systems
 from .unchecked import name_unchecked
 from .workers import Job, Progress, running
+
+if TYPE_CHECKING:
+    from .review.waiving import Waiving
 
 
 class Audit(Struct, frozen=True):
@@ -52,6 +56,7 @@ def audit_round(
     copies: Mapping[Path, Path],
     processes: int,
     progress: Progress | None,
+    waiving: "Waiving | None",
 ) -> Audit:
     """`copies` are read in place of the pipes that they were made from."""
     places = _results_among(layout.folders, scope.ruleset)
@@ -70,6 +75,8 @@ def audit_round(
         audit.faults.extend(name_unchecked(layout, places, scope))
         for plan in plans:
             runs = [next(answers) for _ in plan.place.logs]
+            if waiving:
+                runs = [waiving.marked_run(facts, scope.ruleset) for facts in runs]
             power = [(folder, [next(answers) for _ in folder.logs]) for folder in plan.power]
             flags = flag_files.in_force(plan.place)
             result, faults = judge(Evidence(plan.place, plan.subject, plan.system, flags, runs, power), scope)

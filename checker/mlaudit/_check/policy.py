@@ -3,7 +3,8 @@
 1. The rules speak: the fault's circumstance, the broken rule's own severity, or the ruleset's for the code.
    That decides whether a run counts.
 2. An error may be excused: its run is dropped, or its check is bypassed.
-3. `--werror` makes every warning an error.
+3. A waiver makes a note of it, unless that would pass a result that has no score.
+4. `--werror` makes every warning an error.
 """
 
 from collections.abc import Iterable, Mapping
@@ -11,8 +12,9 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mlaudit._base.groups import group_by
 from mlaudit._model.faults import Circumstance, Fault
-from mlaudit._model.report import Finding, Lowering, Result
+from mlaudit._model.report import Finding, Inference, Lowering, Result
 from mlaudit._rules.codes import CODES, SEVERITIES, Severity
 from mlaudit._rules.ruleset import Ruleset
 
@@ -32,6 +34,7 @@ _SEVERITY_IN: Mapping[Circumstance, Severity] = {
     Circumstance.LESSER_MODEL: "note",
     Circumstance.SELDOM_FILLED: "note",
     Circumstance.NO_MANIFEST: "warning",
+    Circumstance.BENCHMARK_GONE: "note",
 }
 _SEED_CODES = {"seed-invalid", "seed-missing", "seed-repeated", "seed-reused", "several-seeds"}
 _CONVERGENCE_CODES = {"convergence-too-fast", "convergence-unknown", "no-reference-point", "pruning-differs"}
@@ -44,8 +47,8 @@ class _Ruling(Struct, frozen=True):
 
 
 def is_error(fault: Fault, ruleset: Ruleset) -> bool:
-    """Under the rules alone. A run with such a fault does not count, whatever excuses its result."""
-    return _by_the_rules(fault, ruleset).severity == "error"
+    """By the rules and the waivers. A run with such a fault does not count, whatever excuses its result."""
+    return fault.waiver is None and _by_the_rules(fault, ruleset).severity == "error"
 
 
 def has_error(faults: Iterable[Fault], ruleset: Ruleset) -> bool:
@@ -74,6 +77,9 @@ class Policy:
         ruling = _by_the_rules(fault, self._ruleset)
         if ruling.severity == "error":
             ruling = self._excuse(fault) or ruling
+        waiver = fault.waiver if fault.waiver and self._may_be_waived(fault, ruling) else None
+        if waiver:
+            ruling = _Ruling("note", Lowering("waiver", waiver.reason))
         message = fault.message
         if ruling.lowered and ruling.is_told:
             message += f" ({ruling.lowered.reason})"
@@ -93,7 +99,16 @@ class Policy:
             subject=fault.subject.kind,
             organisation=fault.subject.organisation,
             lowered=ruling.lowered,
+            waived=waiver.reason if waiver else None,
+            waiver_link=waiver.link if waiver else None,
         )
+
+    def _may_be_waived(self, fault: Fault, ruling: _Ruling) -> bool:
+        result = self._results.get(fault.subject.result or "")
+        if ruling.severity != "error" or result is None or _has_its_figure(result):
+            return True
+        counting = [result.path_of(run) for run in result.runs if run.valid]
+        return fault.subject.kind == "run" and fault.subject.path in counting
 
     def _excuse(self, fault: Fault) -> _Ruling | None:
         subject = fault.subject
@@ -110,9 +125,31 @@ class Policy:
         return _bypassed(fault.code, self._flags.get(result.path, self._given))
 
 
-def with_validity(results: Iterable[Result], findings: Iterable[Finding]) -> tuple[Result, ...]:
-    refused = {finding.about for finding in findings if finding.severity == "error"}
-    return tuple(replace(result, valid=refused.isdisjoint(result.rests_on)) for result in results)
+def with_verdicts(results: Iterable[Result], findings: Iterable[Finding]) -> tuple[Result, ...]:
+    """Whether each is valid, and what was waived or bypassed in it."""
+    findings_about = group_by(findings, lambda finding: finding.about)
+    judged = []
+    for result in results:
+        own = [finding for path in result.rests_on for finding in findings_about.get(path, ())]
+        valid = all(finding.severity != "error" for finding in own)
+        judged.append(
+            replace(
+                result, valid=valid, waived=_lowered_by("waiver", own), bypassed=_lowered_by("bypass", own)
+            )
+        )
+    return tuple(judged)
+
+
+def _lowered_by(cause: str, findings: Iterable[Finding]) -> tuple[str, ...]:
+    return tuple(sorted({each.code for each in findings if each.lowered and each.lowered.cause == cause}))
+
+
+def _has_its_figure(result: Result) -> bool:
+    if result.kind == "log":
+        return result.runs[0].valid
+    if result.kind == "inference":
+        return result.inference not in (None, Inference())
+    return result.score is not None
 
 
 def _by_the_rules(fault: Fault, ruleset: Ruleset) -> _Ruling:

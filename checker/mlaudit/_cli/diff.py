@@ -15,7 +15,7 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._check.api import has_anything_to_check
 from mlaudit._model.report import Report
 from mlaudit._render.diff import difference_json, print_difference
-from mlaudit._render.report_text import severities_shown
+from mlaudit._render.report_text import levels_shown
 from mlaudit._render.terminal import Terminal
 
 from . import options
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print(difference_json(difference, args.old, args.new))
     else:
-        print_difference(difference, Terminal(), severities_shown(quiet=args.quiet, verbose=args.verbose))
+        print_difference(difference, Terminal(), levels_shown(args.quiet, args.verbose))
     return 0
 
 

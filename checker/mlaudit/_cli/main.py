@@ -23,6 +23,7 @@ COMMANDS = {
     "init": (_CHECKER, "lay out a new package"),
     "select": (_CHECKER, "pick the runs to submit from more than enough"),
     "pack": (_CHECKER, "check a package and write its archive"),
+    "waive": (_CHECKER, "record that a committee accepts a finding"),
     "summary": (_CHECKER, "make the table of results"),
     "report": (_CHECKER, "write a review report as one HTML file"),
     "diff": (_CHECKER, "compare two revisions of a submissions repository"),

@@ -58,6 +58,10 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="reference points that replace the ruleset's, for each benchmark in the file",
     )
+    parser.add_argument("--waivers", metavar="FILE", help="a committee's waivers; see `mlaudit waive`")
+    parser.add_argument(
+        "--previous", metavar="PATH", help="the round before, to find old logs and Preview results"
+    )
     add_jobs(parser)
     parser.add_argument("-q", "--quiet", action="store_true", help="show errors only")
     parser.add_argument(
@@ -121,6 +125,8 @@ def run_check(args: argparse.Namespace, paths: Iterable[PathLike]) -> Report:
             custom_rcps=args.custom_rcps,
             jobs=args.jobs,
             progress=progress,
+            waivers=args.waivers,
+            previous=args.previous,
         )
     if args.log_output:
         from .outputs import write_text_report

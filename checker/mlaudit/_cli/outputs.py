@@ -16,9 +16,9 @@ from mlaudit._render.terminal import Terminal
 _Renderer = TypeVar("_Renderer")
 
 
-def by_suffix(output: Path, renderers: Mapping[str, _Renderer]) -> _Renderer:
+def by_suffix(output: Path, renderers: Mapping[str, _Renderer], flag: str = "--output") -> _Renderer:
     if output.suffix.lower() not in renderers:
-        raise MlauditError(f"--output {output}: the name must end in {join_words(renderers, 'or')}")
+        raise MlauditError(f"{flag} {output}: the name must end in {join_words(renderers, 'or')}")
     return renderers[output.suffix.lower()]
 
 

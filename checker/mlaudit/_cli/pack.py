@@ -17,7 +17,7 @@ from mlaudit._submit.pack import is_archive_of, write_archive
 
 from . import options
 
-_ALTERING_OPTIONS = ("rcp_bypass", "seed_checker_bypass", "rcp_bert_train_samples", "custom_rcps")
+_ALTERING_OPTIONS = ("rcp_bypass", "seed_checker_bypass", "rcp_bert_train_samples", "custom_rcps", "waivers")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

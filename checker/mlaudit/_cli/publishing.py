@@ -1,7 +1,9 @@
 """What `mlaudit summary` and `mlaudit report` have in common."""
 
 import argparse
+from pathlib import Path
 
+from mlaudit._analysis.summary.public_ids import read_given_ids
 from mlaudit._analysis.summary.summary import Summary, summarise
 
 from . import options
@@ -20,10 +22,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="take a custom geometric mean over these benchmarks, in place of the whole suite",
     )
     parser.add_argument("--benchmark", metavar="NAME", help="list the results of this benchmark only")
+    parser.add_argument(
+        "--ids-from", type=Path, metavar="FILE.json", help="keep the public ids of this earlier summary"
+    )
     options.add_check_arguments(parser)
 
 
 def summarise_paths(args: argparse.Namespace) -> Summary:
+    given_ids = read_given_ids(args.ids_from) if args.ids_from else None
     report = options.run_check(args, args.paths)
     options.require_one_ruleset(report, "ranked together")
-    return summarise(report, baseline=args.baseline, subset=args.subset, benchmark=args.benchmark)
+    return summarise(
+        report, baseline=args.baseline, subset=args.subset, benchmark=args.benchmark, given_ids=given_ids
+    )

@@ -11,6 +11,7 @@ from mlaudit._base.words import join_words
 from mlaudit._render.spreadsheet import csv_text
 from mlaudit._render.summary.markdown import summary_markdown
 from mlaudit._render.summary.official import official_rows
+from mlaudit._render.summary.published import left_unpublished, published_markdown, published_rows
 from mlaudit._render.summary.records import flat_rows, summary_json
 from mlaudit._render.summary.text import print_conclusion, print_summary
 from mlaudit._render.terminal import Terminal
@@ -25,6 +26,12 @@ def _workbook(summary: Summary) -> bytes:
     return workbook_bytes(summary)
 
 
+def _published_workbook(summary: Summary) -> bytes:
+    from mlaudit._render.summary.workbook import published_workbook
+
+    return published_workbook(summary)
+
+
 def _official_csv(summary: Summary) -> bytes:
     return csv_text(official_rows(summary)).encode()
 
@@ -34,6 +41,11 @@ _BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
     ".xlsx": _workbook,
     ".json": lambda summary: summary_json(summary).encode(),
     ".md": lambda summary: summary_markdown(summary).encode(),
+}
+_PUBLISHED_BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
+    ".csv": lambda summary: csv_text(published_rows(summary)).encode(),
+    ".xlsx": _published_workbook,
+    ".md": lambda summary: published_markdown(summary).encode(),
 }
 
 
@@ -48,6 +60,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"write a {join_words(_BY_SUFFIX, 'or')} file in place of the tables; may be repeated",
     )
     parser.add_argument(
+        "--publish",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help=f"write the table to publish, as a {join_words(_PUBLISHED_BY_SUFFIX, 'or')} file; may be repeated",
+    )
+    parser.add_argument(
         "--csv", "-csv", type=Path, metavar="FILE", help="write CSV with mlperf-logging's columns"
     )
     parser.add_argument("--xlsx", "-xlsx", type=Path, metavar="FILE", help="the same as --output FILE.xlsx")
@@ -56,6 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     outputs = [(path, by_suffix(path, _BY_SUFFIX)) for path in args.output]
+    outputs += [(path, by_suffix(path, _PUBLISHED_BY_SUFFIX, "--publish")) for path in args.publish]
     if args.csv:
         outputs.append((args.csv, _official_csv))
     if args.xlsx:
@@ -68,5 +89,7 @@ def run(args: argparse.Namespace) -> int:
     terminal = Terminal()
     if not outputs:
         print_summary(summary, terminal)
+    if args.publish and not args.quiet and (left_out := left_unpublished(summary)):
+        terminal.line((left_out, "yellow"))
     print_conclusion(summary, contents.keys(), terminal, quiet=args.quiet)
     return 0 if summary.report.passed else 1

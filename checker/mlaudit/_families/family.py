@@ -13,6 +13,7 @@ ColumnName: TypeAlias = Literal[
     "availability",
     "chips",
     "clock",
+    "described_accelerator",
     "energy",
     "entry",
     "framework",
@@ -27,6 +28,7 @@ ColumnName: TypeAlias = Literal[
     "organisation",
     "p99_latency",
     "power",
+    "processor",
     "quality",
     "speed_up",
     "spread",
@@ -50,6 +52,7 @@ class Tables(Struct, frozen=True, kw_only=True):
     name: ColumnName  # names a system in one column
     brief_names: tuple[ColumnName, ...]  # in a few, on the page
     full_names: tuple[ColumnName, ...]
+    published_names: tuple[ColumnName, ...]  # in the table to publish
     beside_time: tuple[ColumnName, ...]  # further figures of the page's ranking by time
 
 

@@ -40,6 +40,10 @@ class StatedResult(Protocol):
     @property
     def file(self) -> Path: ...
 
+    @property
+    def files(self) -> Sequence[Path]:
+        """With those beside it that it may read."""
+
     def read(self, ruleset: Ruleset, root: Path) -> tuple[Result, list[Fault]]: ...
 
 

@@ -40,6 +40,19 @@ class Circumstance(Enum):
     LESSER_MODEL = "the log names a lesser model, as one whose settings were carried over does"
     SELDOM_FILLED = "many published descriptions leave it blank"
     NO_MANIFEST = "nothing shows that a file was changed"
+    BENCHMARK_GONE = "this round has no such benchmark to show it with"
+
+
+class Waiver(Struct, frozen=True, kw_only=True):
+    """A committee's decision to accept the findings of one code in one result."""
+
+    code: str
+    result: str  # or the path of a finding that is in no result
+    reason: str
+    key: str | None = None
+    link: str | None = None
+    digest: str | None = None
+    line: int | None = None  # in its file
 
 
 class Fault(Struct, frozen=True, kw_only=True):
@@ -54,6 +67,11 @@ class Fault(Struct, frozen=True, kw_only=True):
     excerpt: str | None
     rule_severity: Severity  # what the broken rule asks for in place of an error
     circumstance: Circumstance | None
+    waiver: Waiver | None = None
+
+    @property
+    def about(self) -> str:
+        return self.subject.result or self.path
 
 
 class Faults:

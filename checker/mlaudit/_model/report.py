@@ -22,7 +22,7 @@ ResultKind: TypeAlias = Literal["time", "throughput", "inference", "log"]
 class Lowering(Struct, frozen=True):
     """Why a finding is less grave than its code usually is."""
 
-    cause: Literal["ruleset", "rule", "circumstance", "dropped-run", "lone-log", "bypass"]
+    cause: Literal["ruleset", "rule", "circumstance", "dropped-run", "lone-log", "bypass", "waiver"]
     reason: str
 
 
@@ -42,6 +42,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     subject: SubjectKind = "package"  # what it was found in
     organisation: str | None = None  # whose that is
     lowered: Lowering | None = None
+    waived: str | None = None  # the reason that its waiver gives
+    waiver_link: str | None = None
 
     @property
     def about(self) -> str:
@@ -172,10 +174,20 @@ class Result(Struct, frozen=True, kw_only=True):
     private_id: str = ""  # what mlperf-logging's --generate_private_ids stored for that system
     time: TimeSplit = TimeSplit()  # of the mean kept run; without a score, of the mean run that converged
     amount: float | None = None  # of training until that run converged
+    scaling_is_stored: bool = False  # the factor is that of a scaling.json
+    waived: tuple[str, ...] = ()  # the codes of its own and its system's waived findings
+    bypassed: tuple[str, ...] = ()  # likewise
 
     @property
     def organisation(self) -> str | None:
         return self.system.organisation if self.system else None
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """Which of `waived`, `bypassed` and `scaled` it is. Whoever quotes its score should know."""
+        is_scaled = self.score is not None and self.scaling_factor != 1
+        marks = {"waived": bool(self.waived), "bypassed": bool(self.bypassed), "scaled": is_scaled}
+        return tuple(mark for mark, holds in marks.items() if holds)
 
     def path_of(self, run: Run) -> str:
         """The path of that run's file. A result that is itself a file has its runs beside it."""

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
+from mlaudit._analysis.triage import EVERYTHING, Selection
 from mlaudit._base.groups import group_by, unique
-from mlaudit._model.grouping import group_repeats
+from mlaudit._model.grouping import group_repeats, level_of
 from mlaudit._model.report import Finding, Report, Result
 
 from .figures import format_minutes
-from .findings import location
-from .report_text import ruleset_choices, ruleset_list, verdict
+from .findings import location, waiver_worded
+from .report_text import left_out_worded, ruleset_choices, ruleset_list, verdict
 from .terminal import escape_controls, plain_text
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -20,24 +21,31 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
-def github_annotations(report: Report) -> str:
-    """Errors and warnings. GitHub shows only the first few, so each fault comes once before any repeats."""
-    groups = group_repeats(report.findings)
+def github_annotations(report: Report, selection: Selection = EVERYTHING) -> str:
+    """No notes. GitHub shows only the first few, so each fault comes once before any repeats."""
+    groups = group_repeats(filter(selection.has, report.findings))
     ordered = [group[0] for group in groups] + [finding for group in groups for finding in group[1:]]
-    lines = [_annotation(report, finding) for finding in ordered if finding.severity != "note"]
+    lines = [_annotation(report, finding) for finding in ordered if level_of(finding) != "note"]
     lines += [plain_text(*line) for line in ruleset_choices(report)]
+    if left_out := left_out_worded(report, selection):
+        lines.append(left_out)
     lines.append(plain_text(*verdict(report)))
     return "".join(f"{escape_controls(line)}\n" for line in lines)
 
 
 def _annotation(report: Report, finding: Finding) -> str:
-    text = f"{escape_controls(finding.message)}\nhelp: {escape_controls(finding.help)}"
+    text = f"{escape_controls(finding.message)}\n{escape_controls(_advice(finding))}"
     if report.is_archive:  # whose members GitHub cannot point at
         properties = {"file": _from_checkout(report.root)}
         text += f"\nat {escape_controls(location(Path(), finding))}"
     else:
         properties = {"file": _from_checkout(report.root / finding.path), "line": str(finding.line or "")}
-    return workflow_command(finding.severity, text, properties | {"title": finding.code})
+    kind = finding.severity if finding.waived is None else "notice"
+    return workflow_command(kind, text, properties | {"title": finding.code})
+
+
+def _advice(finding: Finding) -> str:
+    return f"help: {finding.help}" if finding.waived is None else f"waived: {waiver_worded(finding)}"
 
 
 def workflow_command(kind: str, text: str, properties: Mapping[str, str]) -> str:
@@ -56,10 +64,17 @@ def _from_checkout(path: Path) -> str:
     return path.as_posix()
 
 
-def junit_xml(report: Report) -> str:
-    """A test case for each result and each named description, and for each other file with a fault."""
-    without_notes = (finding for finding in report.findings if finding.severity != "note")
-    findings_about = group_by(without_notes, lambda finding: finding.about)
+def junit_xml(report: Report, selection: Selection = EVERYTHING) -> str:
+    """A test case for each result and each named description, and for each other file with a fault.
+
+    Its failures are its verdict, so no selection leaves out an error.
+    """
+    shown = (
+        finding
+        for finding in report.findings
+        if finding.severity == "error" or (level_of(finding) != "note" and selection.has(finding))
+    )
+    findings_about = group_by(shown, lambda finding: finding.about)
     cases = []
     for result in report.results:
         findings = [finding for path in result.rests_on for finding in findings_about.get(path, ())]
@@ -93,15 +108,15 @@ def _case(
         failure.set("message", _xml_text(errors[0].message))
         failure.text = "\n".join(_described(report.root, finding) for finding in errors)
     output = [f"score: {format_minutes(result.score)} minutes"] if result and result.score else []
-    output += [_described(report.root, finding) for finding in findings if finding.severity == "warning"]
+    output += [_described(report.root, finding) for finding in findings if finding.severity != "error"]
     if output:
         ElementTree.SubElement(case, "system-out").text = "\n".join(output)
     return case
 
 
 def _described(root: Path, finding: Finding) -> str:
-    head = f"{location(root, finding)}: {finding.severity}[{finding.code}]: {finding.message}"
-    return f"{_xml_text(head)}\n  help: {_xml_text(finding.help)}"
+    head = f"{location(root, finding)}: {level_of(finding)}[{finding.code}]: {finding.message}"
+    return f"{_xml_text(head)}\n  {_xml_text(_advice(finding))}"
 
 
 def _xml_text(text: str) -> str:

@@ -1,23 +1,24 @@
 """A difference as text and as JSON."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
 from mlaudit._analysis.changes import Change
-from mlaudit._analysis.diff.difference import Difference, ResultChange
+from mlaudit._analysis.diff.difference import Difference, ResultChange, Retimed
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_count, format_value, join_words
-from mlaudit._model.grouping import group_repeats
+from mlaudit._model.grouping import Level, group_repeats, level_of
 from mlaudit._model.report import Finding
 
 from .changes import format_change, strict_json
 from .figures import format_minutes
 from .findings import aside, code_label, with_line
 from .report_json import finding_data
-from .terminal import Terminal
+from .terminal import Span, Terminal
 
 _STATUS_STYLES = {"added": "green", "withdrawn": "red", "changed": "yellow", "moved": "cyan"}
 _INDENT = " " * 4
@@ -30,7 +31,7 @@ def difference_json(difference: Difference, old: str, new: str | None) -> str:
     return strict_json(data)
 
 
-def print_difference(difference: Difference, terminal: Terminal, severities: Sequence[str]) -> None:
+def print_difference(difference: Difference, terminal: Terminal, levels: Sequence[Level]) -> None:
     if difference.results:
         terminal.line(("Results", "bold"))
         for result in difference.results:
@@ -43,8 +44,8 @@ def print_difference(difference: Difference, terminal: Terminal, severities: Seq
             for change in system.changes:
                 terminal.line(_INDENT, format_change(change))
         terminal.line()
-    new = group_repeats(each for each in difference.new_findings if each.severity in severities)
-    resolved = group_repeats(each for each in difference.resolved_findings if each.severity in severities)
+    new = group_repeats(each for each in difference.new_findings if level_of(each) in levels)
+    resolved = group_repeats(each for each in difference.resolved_findings if level_of(each) in levels)
     _print_findings("New findings", new, terminal)
     _print_findings("Resolved findings", resolved, terminal)
 
@@ -69,6 +70,8 @@ def _print_result(result: ResultChange, terminal: Terminal) -> None:
             terminal.line(_INDENT, _figure_change(change))
     for change in result.hyperparameters:
         terminal.line(_INDENT, format_change(change))
+    for alike in group_by(result.retimed, lambda run: (run.edited, posixpath.dirname(run.was))).values():
+        terminal.line(_INDENT, *_retimed_worded(alike, result.path))
     lead = "hyperparameters borrowed from"
     for organisation, (lender, *more) in group_by(
         result.borrowed_from, lambda each: each.organisation
@@ -77,6 +80,22 @@ def _print_result(result: ResultChange, terminal: Terminal) -> None:
         apart = f", apart from {join_words(lender.apart_from)}" if lender.apart_from else ""
         terminal.line(_INDENT, (f"{lead} {organisation}", "bold"), f" ({where}){apart}")
         lead = "or from"
+
+
+def _retimed_worded(runs: Sequence[Retimed], path: str) -> list[Span]:
+    first = runs[0]
+    what = "the same runs, with edited times" if first.edited else "the same quality values at other times"
+    origin = posixpath.dirname(first.was)
+    count = format_count(len(runs), "run") + ("" if origin in (path, "") else f" of {origin}")
+    times = (
+        f"{first.file} went from {format_minutes(first.old_minutes)} to {format_minutes(first.new_minutes)}"
+    )
+    if first.old_minutes == first.new_minutes:
+        example = f"{first.file} has another date"
+    else:
+        example = f"{times} minutes"
+    doubt = "" if first.edited else "; a deterministic rerun from the same seed gives that too"
+    return [(what, "bold red" if first.edited else "bold"), f" ({count}; {example}{doubt})"]
 
 
 def _remarks(result: ResultChange) -> list[str]:
@@ -88,8 +107,11 @@ def _remarks(result: ResultChange) -> list[str]:
             remarks.append(f"score {format_minutes(result.score)}")
         if not result.valid:
             remarks.append("invalid")
-    elif result.runs_added or result.runs_removed:
-        remarks.append(f"{format_count(result.runs_added, 'run')} added, {result.runs_removed} removed")
+    else:
+        edited = sum(run.edited and posixpath.dirname(run.was) in (result.path, "") for run in result.retimed)
+        added, removed = result.runs_added - edited, max(result.runs_removed - edited, 0)
+        if added or removed:
+            remarks.append(f"{format_count(added, 'run')} added, {removed} removed")
     return remarks
 
 
@@ -113,7 +135,7 @@ def _print_findings(title: str, groups: list[list[Finding]], terminal: Terminal)
         return
     terminal.line((title, "bold"))
     for first, *others in groups:
-        terminal.line("  ", code_label(first.severity, first.code), f": {first.message}")
+        terminal.line("  ", code_label(level_of(first), first.code), f": {first.message}")
         more = [f"and {len(others)} more"] if others else []
         terminal.line(_INDENT, with_line(first.path, first.line), aside(more))
     terminal.line()

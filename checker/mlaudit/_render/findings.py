@@ -7,12 +7,12 @@ from pathlib import Path
 
 from mlaudit._base.groups import unique
 from mlaudit._base.words import format_count, join_words
+from mlaudit._model.grouping import Level, level_of
 from mlaudit._model.report import Finding
-from mlaudit._rules.codes import Severity
 
 from .terminal import Span, Terminal
 
-_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+LEVEL_STYLES = {"error": "bold red", "warning": "bold yellow", "waived": "bold magenta", "note": "bold cyan"}
 _MOST_OTHER_FILES_NAMED = 2
 
 
@@ -23,19 +23,31 @@ def print_finding(group: list[Finding], root: Path, terminal: Terminal) -> None:
     if first.logged_at:
         remarks.append(f"logged at {first.logged_at}")
     if len(group) > 1:
-        remarks.append(_other_places(group))
-    terminal.line(code_label(first.severity, first.code), (f": {first.message}", "bold"))
+        remarks.append(other_places(group))
+    terminal.line(code_label(level_of(first), first.code), (f": {first.message}", "bold"))
     terminal.line(("  --> ", "blue"), location(root, first), aside(remarks))
-    terminal.line(("  help", "cyan"), f": {first.help}")
+    if first.waived is None:
+        terminal.line(("  help", "cyan"), f": {first.help}")
+    else:
+        terminal.line(("  reason", "cyan"), f": {waiver_worded(first)}")
     terminal.line()
 
 
 def print_note(text: str, terminal: Terminal) -> None:
-    terminal.line(("note", _STYLES["note"]), f": {text}")
+    terminal.line(("note", LEVEL_STYLES["note"]), f": {text}")
 
 
-def code_label(severity: Severity, code: str) -> Span:
-    return f"{severity}[{code}]", _STYLES[severity]
+def code_label(level: Level, code: str) -> Span:
+    return f"{level}[{code}]", LEVEL_STYLES[level]
+
+
+def count_worded(count: int, level: Level) -> str:
+    return f"{count} waived" if level == "waived" else format_count(count, level)
+
+
+def waiver_worded(finding: Finding) -> str:
+    reason = " ".join((finding.waived or "").split())
+    return f"{reason} ({finding.waiver_link})" if finding.waiver_link else reason
 
 
 def aside(remarks: Sequence[str], separator: str = "; ") -> Span:
@@ -54,7 +66,7 @@ def with_line(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
 
 
-def _other_places(group: list[Finding]) -> str:
+def other_places(group: list[Finding]) -> str:
     first, *others = group
     files = unique(finding.path for finding in others if finding.path != first.path)
     if len(files) <= _MOST_OTHER_FILES_NAMED:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from urllib.parse import quote
 
 from .terminal import escape_controls
 
@@ -28,3 +29,15 @@ def markdown_table(headers: Sequence[str], rows: Iterable[Iterable[str]], right:
 
 def markdown_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", escape_controls(text)).translate(_ENTITIES)
+
+
+def markdown_code(text: str) -> str:
+    """Between more backticks than it has in a row."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * (longest + 1)
+    space = " " if longest else ""
+    return f"{fence}{space}{escape_controls(text)}{space}{fence}"
+
+
+def markdown_link(text: str, address: str) -> str:
+    return f"[{markdown_text(text)}]({quote(address, safe=':/?#&=%+,;@~', errors='replace')})"

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from mlaudit._analysis.triage import EVERYTHING, Selection
 from mlaudit._model.report import Finding, Report, Result, Run
 
 _RESULT_FIELDS = (
@@ -28,10 +29,24 @@ _RUN_FIELDS = (
     "joules",
     "joules_estimated",
 )
-_FINDING_FIELDS = ("code", "severity", "path", "line", "message", "help", "key", "logged_at", "result")
+_FINDING_FIELDS = (
+    "code",
+    "severity",
+    "path",
+    "line",
+    "message",
+    "help",
+    "key",
+    "logged_at",
+    "result",
+    "organisation",
+    "waived",
+    "waiver_link",
+)
 
 
-def report_json(report: Report) -> str:
+def report_json(report: Report, selection: Selection = EVERYTHING) -> str:
+    findings = [finding_data(finding) for finding in report.findings if selection.has(finding)]
     data = {
         "schema": 1,
         "ruleset": report.ruleset,
@@ -40,7 +55,8 @@ def report_json(report: Report) -> str:
         "systems": [system.path for system in report.systems],
         "passed": report.passed,
         "results": [_result(result) for result in report.results],
-        "findings": [finding_data(finding) for finding in report.findings],
+        "findings": findings,
+        "findings_left_out": len(report.findings) - len(findings),
     }
     return json.dumps(data, allow_nan=False) + "\n"
 
@@ -60,6 +76,7 @@ def _result(result: Result) -> dict[str, Any]:
         "runs": [_fields(run, _RUN_FIELDS) | time_data(run) for run in result.runs],
         "amount": result.amount,
         "time": asdict(result.time),
+        **_fields(result, ("scaling_is_stored", "waived", "bypassed")),
     }
 
 

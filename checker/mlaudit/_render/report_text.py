@@ -3,14 +3,15 @@
 from collections import Counter
 from pathlib import Path
 
+from mlaudit._analysis.triage import EVERYTHING, Selection, triage
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import format_count, join_words
-from mlaudit._model.grouping import count_by_severity, group_repeats
+from mlaudit._model.grouping import LEVELS, Level, count_by_level, count_warnings, group_repeats, level_of
 from mlaudit._model.report import Finding, Report, Result, System
-from mlaudit._rules.codes import SEVERITIES, Severity
 
 from .figures import format_minutes, format_optional, format_quality, mark_estimate
-from .findings import print_finding
+from .findings import count_worded, print_finding
+from .review.triage import print_triage
 from .runs_text import print_runs
 from .terminal import Span, Terminal
 
@@ -21,25 +22,46 @@ def print_report(
     report: Report, terminal: Terminal | None = None, *, quiet: bool = False, verbose: bool = False
 ) -> None:
     """As `mlaudit check` does. `quiet` shows errors only; `verbose` adds notes, every warning and run."""
+    print_selection(report, EVERYTHING, terminal, quiet=quiet, verbose=verbose)
+
+
+def print_selection(
+    report: Report, selection: Selection, terminal: Terminal | None = None, *, quiet: bool, verbose: bool
+) -> None:
     terminal = terminal or Terminal()
     if report.ruleset_reason:
         for line in ruleset_choices(report):
             terminal.line(*line)
         terminal.line()
-    severities = severities_shown(quiet=quiet, verbose=verbose)
-    groups = group_repeats(finding for finding in report.findings if finding.severity in severities)
-    _print_findings(groups, report.root, terminal, all_warnings=verbose)
-    if report.results:
-        _print_results(report, terminal, verbose=verbose)
+    levels = levels_shown(quiet, verbose, selection)
+    groups = group_repeats(
+        each for each in report.findings if level_of(each) in levels and selection.has(each)
+    )
+    if groups and len({result.organisation for result in report.results}) > 1:
+        print_triage(triage(groups), terminal)
+    is_narrowed = bool(selection.codes or selection.organisations)
+    _print_findings(groups, report.root, terminal, all_warnings=verbose or is_narrowed)
+    if results := selection.results_of(report):
+        _print_results(report, results, terminal, verbose=verbose)
     if report.systems:
         _print_systems(report, terminal)
-    terminal.line(*verdict(report, notes_shown="note" in severities))
+    if left_out := left_out_worded(report, selection):
+        terminal.line((left_out, "yellow"))
+    terminal.line(*verdict(report, notes_shown="note" in levels))
 
 
-def severities_shown(*, quiet: bool, verbose: bool = False) -> tuple[Severity, ...]:
+def levels_shown(quiet: bool, verbose: bool = False, selection: Selection = EVERYTHING) -> tuple[Level, ...]:
+    """To choose a code is to ask for its notes too."""
     if quiet:
         return ("error",)
-    return SEVERITIES if verbose else ("error", "warning")
+    return LEVELS if verbose or selection.codes else ("error", "warning", "waived")
+
+
+def left_out_worded(report: Report, selection: Selection) -> str:
+    """Empty unless the selection hides more than notes."""
+    counts = count_by_level(group_repeats(each for each in report.findings if not selection.has(each)))
+    hidden = [count_worded(count, level) for level, count in counts.items() if count and level != "note"]
+    return f"Not shown, but counted in the verdict: {', '.join(hidden)}" if hidden else ""
 
 
 def ruleset_choice(name: str, reason: str) -> list[Span]:
@@ -70,9 +92,9 @@ def count_valid(report: Report) -> str:
 
 
 def verdict(report: Report, *, notes_shown: bool = True) -> list[Span]:
-    counts = count_by_severity(group_repeats(report.findings))
+    counts = count_by_level(group_repeats(report.findings))
     tally = ", ".join(
-        format_count(count, severity) for severity, count in counts.items() if count or severity == "error"
+        count_worded(count, level) for level, count in counts.items() if count or level == "error"
     )
     if counts["note"] and not notes_shown:
         tally += " (see -v)"
@@ -101,12 +123,12 @@ def _print_findings(
         if count > _MOST_WARNINGS_OF_A_CODE
     ]
     if hidden:
-        terminal.line((f"More warnings, shown with --verbose: {', '.join(hidden)}", "yellow"))
+        terminal.line((f"More warnings, shown with --code CODE or --verbose: {', '.join(hidden)}", "yellow"))
         terminal.line()
 
 
-def _print_results(report: Report, terminal: Terminal, *, verbose: bool) -> None:
-    for result in report.results:
+def _print_results(report: Report, results: list[Result], terminal: Terminal, *, verbose: bool) -> None:
+    for result in results:
         # Without a score, the runs show how far the result has come, unless none of them counts.
         is_unfinished = result.score is None and any(run.valid for run in result.runs)
         if result.runs and (verbose or (is_unfinished and result.kind != "log")):
@@ -114,8 +136,10 @@ def _print_results(report: Report, terminal: Terminal, *, verbose: bool) -> None
             print_runs(result, terminal, with_time=verbose)
             terminal.line()
     figures = ("runs", "minutes", "factor", "score", "kJ", "USD", "latency ms")
-    headers = ("result", "benchmark", "division", *figures, "quality", "status")
-    terminal.table(headers, [_result_row(report, result) for result in report.results], right=figures)
+    headers = ("result", "benchmark", "division", *figures, "quality", "warnings", "status")
+    warnings = count_warnings(report)
+    rows = [_result_row(report, result, warnings[result.path]) for result in results]
+    terminal.table(headers, rows, right=(*figures, "warnings"))
     terminal.line()
 
 
@@ -151,7 +175,7 @@ def _name(report: Report, result: Result) -> str:
     return "/".join([*folders, last])
 
 
-def _result_row(report: Report, result: Result) -> list[Span]:
+def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
     name = _name(report, result)
     is_lone_log = result.kind == "log"
     valid_runs = sum(run.valid for run in result.runs)
@@ -169,6 +193,7 @@ def _result_row(report: Report, result: Result) -> list[Span]:
         format_optional(result.usd, ".4g" if (result.usd or 0) < 100 else ".0f"),
         format_optional(result.inference.mean_ms if result.inference else None, ".4g"),
         format_quality(result.quality) if is_lone_log else "",
+        (str(warnings or ""), "yellow"),
         _status_cell(result),
     ]
 
@@ -183,6 +208,7 @@ def _minutes_cell(result: Result) -> Span:
 
 def _status_cell(result: Result) -> Span:
     status, style = ("valid", "green") if result.valid else ("invalid", "red")
+    status = ", ".join([status, *result.marks])
     if result.no_score_because:
         status += f": {result.no_score_because}"
     return status, style

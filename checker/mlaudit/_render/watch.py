@@ -16,7 +16,7 @@ from mlaudit._model.report import Finding
 from .figures import format_minutes, format_quality, format_significant
 from .findings import print_finding, print_note
 from .report_json import finding_data
-from .report_text import ruleset_choice, severities_shown
+from .report_text import levels_shown, ruleset_choice
 from .terminal import Span, Terminal
 
 
@@ -113,7 +113,7 @@ class WatchDisplay:
             self._show_progress(status)
         for finding in (*status.findings, *status.advice):
             identity = finding.severity, finding.code, finding.key, finding.line
-            if finding.severity in severities_shown(quiet=self._quiet) and self._is_new(identity):
+            if finding.severity in levels_shown(self._quiet) and self._is_new(identity):
                 self._lines.finding(finding)
         for remark in status.remarks:
             if self._is_new(remark):

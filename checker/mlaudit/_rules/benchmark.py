@@ -25,6 +25,7 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
     name: str
     title: str
     aliases: tuple[str, ...]
+    formerly: tuple[str, ...]  # its names in earlier rounds
     runs: int
     other_run_counts: tuple[int, ...]
     drop: int  # at each end
@@ -126,6 +127,7 @@ def build_benchmark(
         name=name,
         title=spec.title,
         aliases=spec.aliases,
+        formerly=spec.formerly,
         runs=spec.runs,
         other_run_counts=spec.other_run_counts,
         drop=spec.dropped_at_each_end,

@@ -461,6 +461,41 @@ _PACKAGES = {
         "A DAWNBench entry names its author, framework, hardware and model.", "add the field"
     ),
 }
+_REVIEW = {
+    "resubmitted-runs": _note(
+        "Runs of the round given with --previous are submitted again, with the same system description.",
+        "tell the review committee before its first meeting",
+    ),
+    "resubmitted-other-system": _warning(
+        "Runs of the previous round now stand under other processors, accelerators or nodes, or under "
+        "another submitter. Old logs may come again only with the same system description.",
+        "submit them with the description that they had, or make new runs on this system",
+    ),
+    "resubmitted-description": _warning(
+        "Runs of the previous round come with a changed system description. Its processors, accelerators "
+        "and nodes are the same, but the rules want the whole description unchanged.",
+        "submit them with the description that they had",
+    ),
+    "resubmitted-edited": _warning(
+        "Runs have the quality values of runs in the previous round, but other times. The times were edited, "
+        "unless a deterministic program ran again from the same seed.",
+        "submit the old logs as they were, or make new runs with new seeds",
+    ),
+    "preview-not-available": _warning(
+        "A Preview result of the previous round has not come back as Available. It has to, with new runs, at "
+        "its smallest and its largest scale, and at most 2% slower. It is a note where the benchmark is gone.",
+        "submit it as Available, or the Preview result is marked invalid",
+    ),
+    "unused-waiver": _warning(
+        "A waiver has no effect. The finding was mended, the result is gone or has no score, or the waiver "
+        "has a slip.",
+        "correct the waiver, or remove it",
+    ),
+    "lapsed-waiver": _warning(
+        "The logs have changed since a waiver took their digest. Its finding counts again.",
+        "review the new logs, and renew the waiver with `mlaudit waive`",
+    ),
+}
 
 SECTIONS = {
     "Reading a log": _READING,
@@ -471,5 +506,6 @@ SECTIONS = {
     "Results": _RESULTS,
     "Power": _POWER,
     "Packages": _PACKAGES,
+    "Review": _REVIEW,
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}

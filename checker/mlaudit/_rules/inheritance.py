@@ -81,7 +81,7 @@ def _merge_benchmarks(
             if model not in models:
                 problem = f"no benchmark {model} comes before this one; {suggest(model, sorted(models))}"
                 raise document.error(("benchmarks", name, "like"), problem)
-            benchmarks[name] = models[model]
+            benchmarks[name] = {key: value for key, value in models[model].items() if key != "formerly"}
         benchmarks = _merge(benchmarks, {name: change}, ("benchmarks",), document)
     return benchmarks
 

@@ -164,6 +164,7 @@ class EventLayers(Struct, frozen=True, kw_only=True):
 class BenchmarkSpec(EventLayers, frozen=True, kw_only=True):
     title: str = ""
     aliases: tuple[str, ...] = ()
+    formerly: tuple[str, ...] = ()
     runs: int
     other_run_counts: tuple[int, ...] = ()
     drop: int | None = None

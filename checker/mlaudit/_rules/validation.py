@@ -2,28 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
+from mlaudit._base.words import suggest
 
-from mlaudit._base.errors import RuleFileError
-from mlaudit._base.groups import unique
-from mlaudit._base.words import format_value, join_words, suggest
-
-from .bundled import is_bundled, load_schema
+from .bundled import is_bundled
 from .codes import CODES
 from .document import Document, Place
 from .formula import Formula
 from .inheritance import Resolved
 from .name_patterns import expand_patterns
 from .named_values import NamedValues
+from .schema_mistakes import Mistake, as_list, as_one_error, schema_mistakes
 from .spec import DIVISIONS, Amount, BenchmarkSpec, RulesetSpec, TargetSpec, as_spec
 
-_MOST_SHOWN = 20
 _FORMULA_FIELDS = {"above", "at_least", "at_most", "below", "between", "formula", "satisfies", "tolerance"}
 _SCHEDULE_FIELDS = {"every", "first", "multiple_of", "tolerance"}
-_TYPE_NAMES = {"object": "a map", "array": "a list", "string": "text", "integer": "a whole number"}
 # Nothing can be scored without these, so no ruleset may make them less than an error.
 _ALWAYS_ERRORS = (
     "no-events",
@@ -34,19 +28,16 @@ _ALWAYS_ERRORS = (
     "unreadable-file",
 )
 
-_Mistake: TypeAlias = tuple[Place, str]
-
 
 def validate(resolved: Resolved) -> None:
     own = [document for document in resolved.documents if not is_bundled(document.path)]
     documents = own or resolved.documents
-    mistakes = list(_schema_mistakes(resolved.data))
+    mistakes = list(schema_mistakes(resolved.data, "rules"))
     if not mistakes:
         written = {place for document in documents for place in document.lines}
         mistakes = list(_meaning_mistakes(resolved.data, written))
     if mistakes:
-        errors = [_author(documents, place).error(place, problem) for place, problem in mistakes]
-        raise RuleFileError("\n".join(unique(map(str, errors))[:_MOST_SHOWN]))
+        raise as_one_error(_author(documents, place).error(place, problem) for place, problem in mistakes)
 
 
 def _author(documents: Iterable[Document], place: Place) -> Document:
@@ -54,30 +45,7 @@ def _author(documents: Iterable[Document], place: Place) -> Document:
     return max(documents, key=lambda document: len(document.known_part(place)))
 
 
-def _schema_mistakes(data: dict[str, Any]) -> Iterator[_Mistake]:
-    for error in Draft202012Validator(load_schema("rules")).iter_errors(data):
-        yield from _in_our_words(best_match([error]))
-
-
-def _in_our_words(error: ValidationError) -> Iterator[_Mistake]:
-    place: Place = tuple(error.absolute_path)
-    schema: Any = error.schema
-    found: Any = error.instance
-    if error.validator == "additionalProperties":
-        known = sorted(schema["properties"])
-        for key in found:
-            if key not in known:
-                yield (*place, key), f"unknown field; {suggest(key, known)}"
-    elif error.validator == "enum":
-        yield place, f"{format_value(found)} is not {join_words(map(format_value, schema['enum']), 'or')}"
-    elif error.validator == "type":
-        wanted = [_TYPE_NAMES.get(name, f"a {name}") for name in _as_list(schema["type"])]
-        yield place, f"{format_value(found)} is not {join_words(wanted, 'or')}"
-    else:
-        yield place, schema.get("x-problem", error.message[-300:])
-
-
-def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[_Mistake]:
+def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[Mistake]:
     """`written` are the places in the user's own files."""
     suite = as_spec(data, RulesetSpec)
     for code, severity in suite.severities.items():
@@ -111,7 +79,7 @@ def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[_Mi
         yield from scope.formula_mistakes((*place, "pace"), pace, {"samples"})
 
 
-def _run_count_mistakes(place: Place, benchmark: BenchmarkSpec) -> Iterator[_Mistake]:
+def _run_count_mistakes(place: Place, benchmark: BenchmarkSpec) -> Iterator[Mistake]:
     scored = benchmark.first_converged or benchmark.runs
     if scored > benchmark.runs:
         yield (*place, "first_converged"), "is more than runs"
@@ -133,14 +101,14 @@ class _Scope(NamedTuple):
     keys: list[str]
     values: NamedValues
 
-    def value_mistakes(self, place: Place, names: Iterable[str]) -> Iterator[_Mistake]:
+    def value_mistakes(self, place: Place, names: Iterable[str]) -> Iterator[Mistake]:
         for name in names:
             if not re.fullmatch(r"\w+", name):
                 yield (*place, name), "a name has only letters, digits and _"
             else:
                 yield from self._mistakes_in(f"values.{name}", (*place, name), may_read_value=True)
 
-    def event_mistakes(self, place: Place, rule: Mapping[str, Any]) -> Iterator[_Mistake]:
+    def event_mistakes(self, place: Place, rule: Mapping[str, Any]) -> Iterator[Mistake]:
         for field in ("after", "before", "when"):
             yield from self._unknown_keys((*place, field), rule.get(field, ()))
         if "within" in rule:
@@ -158,19 +126,19 @@ class _Scope(NamedTuple):
         if isinstance(fixed, str) and re.fullmatch(r"\d+,\d+", fixed):
             yield (*place, "equals"), f"{fixed} is text; write a number with a point and no separators"
 
-    def target_mistakes(self, place: Place, target: Mapping[str, Any]) -> Iterator[_Mistake]:
+    def target_mistakes(self, place: Place, target: Mapping[str, Any]) -> Iterator[Mistake]:
         yield from self.formula_mistakes(place, target)
         for metric, limits in target.get("metrics", {}).items():
             yield from self.formula_mistakes((*place, "metrics", metric), limits)
 
     def formula_mistakes(
         self, place: Place, owner: Mapping[str, Any], fields: set[str] = _FORMULA_FIELDS
-    ) -> Iterator[_Mistake]:
+    ) -> Iterator[Mistake]:
         for field in sorted(fields & owner.keys()):
-            for source in _as_list(owner[field]):
+            for source in as_list(owner[field]):
                 yield from self._mistakes_in(source, (*place, field), may_read_value=field == "satisfies")
 
-    def _mistakes_in(self, source: Amount, place: Place, *, may_read_value: bool) -> Iterator[_Mistake]:
+    def _mistakes_in(self, source: Amount, place: Place, *, may_read_value: bool) -> Iterator[Mistake]:
         try:
             inputs = Formula(source, self.values).inputs
         except ValueError as error:
@@ -180,11 +148,7 @@ class _Scope(NamedTuple):
             inputs -= {"value"}
         yield from self._unknown_keys(place, sorted(inputs))
 
-    def _unknown_keys(self, place: Place, names: Iterable[str]) -> Iterator[_Mistake]:
+    def _unknown_keys(self, place: Place, names: Iterable[str]) -> Iterator[Mistake]:
         for name in names:
             if name not in self.keys:
                 yield place, f"no rule is about the key {name}; {suggest(name, self.keys)}"
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

@@ -20,8 +20,8 @@ benchmarks:
   gnn: null
   gpt3: null
   ssd: null
-  retinanet: {like: ssd}
-  rgat: {like: gnn}
+  retinanet: {like: ssd, formerly: [ssd]}
+  rgat: {like: gnn, formerly: [gnn]}
   llama31_405b:
     title: Large language model pretraining
     runs: 3

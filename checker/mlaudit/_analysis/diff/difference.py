@@ -1,23 +1,36 @@
 """Compares two reports. The fields of these types are those of `diff --format json`."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from mlaudit._analysis.changes import Change, changes_between, identity_of
+from mlaudit._base.groups import group_by
 from mlaudit._check.result.fingerprint import clock_of
+from mlaudit._check.review.reuse import reused_runs
+from mlaudit._check.review.waiver_file import CODES_ABOUT_WAIVERS
 from mlaudit._model.report import Finding, Report, Result
 
 from .alignment import with_aligned_paths
-from .borrowing import Lender, find_lenders
+from .borrowing import Lender, Lenders
 
 _FIGURES = ("valid", "division", "score", "minutes", "scaling_factor", "joules", "usd", "models")
 
 
 ResultStatus: TypeAlias = Literal["added", "withdrawn", "changed", "moved"]
+
+
+class Retimed(Struct, frozen=True):
+    """A run with the quality values of an old one, but other times."""
+
+    file: str
+    was: str  # the old run's path
+    old_minutes: float | None
+    new_minutes: float | None
+    edited: bool  # otherwise a deterministic program may have run again from the same seed
 
 
 class ResultChange(Struct, frozen=True, kw_only=True):
@@ -32,6 +45,7 @@ class ResultChange(Struct, frozen=True, kw_only=True):
     changes: Sequence[Change] = ()
     hyperparameters: Sequence[Change] = ()
     borrowed_from: Sequence[Lender] = ()
+    retimed: Sequence[Retimed] = ()
 
 
 class SystemChange(Struct, frozen=True):
@@ -54,16 +68,22 @@ def difference_between(old: Report, new: Report) -> Difference:
     before = {result.path: result for result in old.results}
     after = {result.path: result for result in new.results}
     gone = {path: result for path, result in before.items() if path not in after}
+    gone_by_runs = group_by((each for each in gone.values() if any(map(clock_of, each.runs))), _runs_key)
+    lenders = Lenders(old.results)
     results = []
     for path, result in after.items():
-        earlier = before.get(path) or _take_original(result, gone)
+        earlier = before.get(path)
+        # A result that left one path with the very runs that came to another was moved.
+        if earlier is None and (originals := gone_by_runs.get(_runs_key(result))):
+            earlier = gone.pop(originals.pop(0).path)
         if earlier is None:
-            lenders = find_lenders(result, old.results)
-            results.append(
-                replace(_entry(result, "added"), runs_added=len(result.runs), borrowed_from=lenders)
-            )
-        elif change := _changed(earlier, result, old.results):
+            added = _entry(result, "added")
+            results.append(replace(added, runs_added=len(result.runs), borrowed_from=lenders.of(result)))
+        elif change := _changed(earlier, result, lenders):
             results.append(change)
+    with_new_runs = [after[change.path] for change in results if change.runs_added]
+    retimed = _retimed(with_new_runs, old.results)
+    results = [replace(change, retimed=retimed.get(change.path, ())) for change in results]
     unchanged = len(after) - len(results)
     results += [
         replace(_entry(result, "withdrawn"), runs_removed=len(result.runs)) for result in gone.values()
@@ -84,13 +104,21 @@ def _runs(result: Result) -> Counter[object]:
     return Counter(map(identity_of, result.runs))
 
 
-def _take_original(result: Result, gone: dict[str, Result]) -> Result | None:
-    """A result that left one path with the very runs that came to another was moved."""
-    if any(map(clock_of, result.runs)):
-        for path, earlier in gone.items():
-            if earlier.benchmark == result.benchmark and _runs(earlier) == _runs(result):
-                return gone.pop(path)
-    return None
+def _runs_key(result: Result) -> Hashable:
+    return result.benchmark, frozenset(_runs(result).items())
+
+
+def _retimed(results: Sequence[Result], before: Sequence[Result]) -> dict[str, list[Retimed]]:
+    """By the result's path: its runs that have the quality values of old ones, but other times."""
+    retimed = defaultdict(list)
+    for result, run, originals in reused_runs(results, before):
+        if all(original.likeness != "same" for original in originals):
+            own = min(originals, key=lambda original: original.result.path != result.path)
+            was = own.result.path_of(own.run)
+            retimed[result.path].append(
+                Retimed(run.file, was, own.run.minutes, run.minutes, own.likeness == "edited")
+            )
+    return retimed
 
 
 def _entry(result: Result, status: ResultStatus) -> ResultChange:
@@ -99,7 +127,7 @@ def _entry(result: Result, status: ResultStatus) -> ResultChange:
     )
 
 
-def _changed(old: Result, new: Result, before: Sequence[Result]) -> ResultChange | None:
+def _changed(old: Result, new: Result, lenders: Lenders) -> ResultChange | None:
     has_moved = old.path != new.path
     old_runs = _runs(old)
     new_runs = _runs(new)
@@ -117,7 +145,7 @@ def _changed(old: Result, new: Result, before: Sequence[Result]) -> ResultChange
         runs_removed=(old_runs - new_runs).total(),
         changes=figures,
         hyperparameters=hyperparameters,
-        borrowed_from=find_lenders(new, before) if hyperparameters else [],
+        borrowed_from=lenders.of(new) if hyperparameters else [],
     )
 
 
@@ -150,7 +178,9 @@ def _without(findings: Iterable[Finding], others: Iterable[Finding]) -> list[Fin
     """A finding that only moved to another line is the same finding."""
 
     def essence(finding: Finding) -> tuple[str, ...]:
-        return finding.severity, finding.code, finding.path, finding.message
+        # The two sides may reach the one file of waivers by different paths.
+        path = "" if finding.code in CODES_ABOUT_WAIVERS else finding.path
+        return finding.severity, finding.code, path, finding.message
 
     unmatched = Counter(map(essence, others))
     left_over = []

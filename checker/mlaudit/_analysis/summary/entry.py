@@ -3,27 +3,19 @@
 import base64
 import hashlib
 import json
-import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
-from mlaudit._base.words import format_value
+from mlaudit._base.words import letters_of
+from mlaudit._model.described import AVAILABILITIES, accelerator_of, availability_of, described
 from mlaudit._model.grouping import group_repeats
 from mlaudit._model.report import Report, Result
 from mlaudit._rules.benchmark import Benchmark
-
-# In the order of the published tables, each with the letters of the spellings that system files use.
-AVAILABILITIES = {
-    "Available on-premise": ("availableonpremise", "availableonprem", "onpremise", "onprem"),
-    "Available cloud": ("availablecloud", "availableincloud", "cloud"),
-    "Available": ("available",),
-    "Preview": ("preview",),
-    "Research, Development, or Internal (RDI)": ("researchdevelopmentorinternalrdi", "research", "rdi"),
-}
+from mlaudit._rules.spec import DIVISIONS
 
 
 @dataclass(eq=False, kw_only=True)
@@ -38,6 +30,9 @@ class Entry:
     system: str  # its folder; outside a package, the folder of the logs
     errors: list[str]  # the codes that make it invalid
     warnings: int
+    accelerator: str = ""  # its model, under one name in the whole report
+    distinct_name: str = ""  # its system's, told from those of its rivals
+    public_id: str | None = None  # its system's, if it is ranked
     ranks: dict[str, int] = field(default_factory=dict)  # by measure
     too_close_to: list["Entry"] = field(default_factory=list)
     speed_up: float | None = None
@@ -53,10 +48,7 @@ class Entry:
 
     def described(self, *fields: str) -> str:
         """The first of those fields that the system's description fills."""
-        for name in fields:
-            if value := self.description.get(name):
-                return value.strip() if isinstance(value, str) else format_value(value)
-        return ""
+        return described(self.result.system, *fields)
 
     @property
     def system_name(self) -> str:
@@ -64,12 +56,17 @@ class Entry:
 
     @property
     def availability(self) -> str:
-        status = self.described("status")
-        letters = re.sub("[^a-z]", "", status.lower())
-        for name, spellings in AVAILABILITIES.items():
-            if letters in spellings:
-                return name
-        return status
+        return availability_of(self.result.system)
+
+    @property
+    def section_order(self) -> tuple[int, int, str]:
+        """By division and availability, as the published tables are."""
+        availability = self.availability
+        return (
+            place_in(DIVISIONS, self.result.division),
+            place_in(list(AVAILABILITIES), availability),
+            availability,
+        )
 
     @property
     def accelerators(self) -> int | None:
@@ -120,8 +117,8 @@ def entries_of(report: Report) -> list[Entry]:
             Entry(
                 result=result,
                 benchmark=report.benchmark_of(result),
-                id=_id("r", own_names),
-                system_id=_id("s", own_names if is_own_system else owner),
+                id=id_from("r", own_names),
+                system_id=id_from("s", own_names if is_own_system else owner),
                 organisation=result.organisation or "",
                 system=result.system_folder,
                 errors=sorted({finding.code for finding in findings if finding.severity == "error"}),
@@ -129,10 +126,50 @@ def entries_of(report: Report) -> list[Entry]:
             )
         )
     _tell_namesakes_apart(entries)
+    _name_accelerators(entries)
+    names = told_apart(entries, _as_listed)
+    for entry in entries:
+        entry.distinct_name = names[entry]
     return entries
 
 
-def _id(prefix: str, names: Sequence[str | None]) -> str:
+def system_and_division(entry: Entry) -> tuple[str, str | None]:
+    return entry.system_id, entry.result.division
+
+
+def place_in(known: Sequence[str], name: str | None) -> int:
+    """An unknown name comes last."""
+    return known.index(name) if name in known else len(known)
+
+
+def told_apart(entries: Sequence[Entry], shown: Callable[[Entry], Hashable]) -> dict[Entry, str]:
+    """Each one's system name. Where all else that is `shown` of two is alike, their folders are added."""
+    names = {}
+    for alike in group_by(entries, shown).values():
+        uses = Counter(entry.system for entry in alike)
+        for entry in alike:
+            own = entry.system if uses[entry.system] == 1 else entry.system_id
+            is_plain = len(alike) == 1 or own == entry.system_name
+            names[entry] = entry.system_name if is_plain else f"{entry.system_name} [{own}]"
+    return names
+
+
+def _as_listed(entry: Entry) -> Hashable:
+    """What even a narrow table shows of a result."""
+    result = entry.result
+    contest = (result.benchmark, result.division, result.kind)
+    return *contest, entry.organisation, entry.system_name, entry.accelerators, entry.described("model")
+
+
+def _name_accelerators(entries: list[Entry]) -> None:
+    """The spellings of an unknown model that differ only in case and punctuation become the first one."""
+    spellings: dict[str, str] = {}
+    for entry in entries:
+        name = accelerator_of(entry.result.system)
+        entry.accelerator = spellings.setdefault(letters_of(name), name)
+
+
+def id_from(prefix: str, names: Sequence[str | None]) -> str:
     """From names alone, so that no other result has a say. The letter keeps it text in a spreadsheet."""
     digest = hashlib.sha256(json.dumps(names).encode()).digest()
     return prefix + base64.b32encode(digest).decode().lower()[:7]
@@ -147,6 +184,6 @@ def _tell_namesakes_apart(entries: list[Entry]) -> None:
     uses = Counter(entry.id for entry in entries)
     for entry in entries:
         if uses[entry.id] > 1:
-            entry.id = _id("r", [entry.result.path])
+            entry.id = id_from("r", [entry.result.path])
         if entry.result.system and len(files[entry.system_id]) > 1:
-            entry.system_id = _id("s", [entry.result.system.path])
+            entry.system_id = id_from("s", [entry.result.system.path])

@@ -1,12 +1,11 @@
-"""Places by each measure, and the results that no other beats."""
+"""Places by each measure."""
 
 import bisect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._model.report import Inference, Result
-from mlaudit._rules.target import metric_of
 
 from .entry import Entry
 
@@ -45,28 +44,3 @@ def rank(rivals: Sequence[Entry]) -> None:
         ordered = sorted(figures.values())
         for entry, figure in figures.items():
             entry.ranks[name] = bisect.bisect_left(ordered, figure) + 1
-
-
-def mark_unbeaten(rivals: Sequence[Entry]) -> None:
-    """A result is beaten by one that is at least as good in every figure that it has, and better in one."""
-    figures = {entry: _lower_is_better(entry) for entry in rivals}
-    for entry, own in figures.items():
-        entry.unbeaten = not any(_beats(other, own) for other in figures.values())
-
-
-def _beats(one: Mapping[object, float], other: Mapping[object, float]) -> bool:
-    is_no_worse = all(name in one and one[name] <= value for name, value in other.items())
-    return is_no_worse and any(one[name] < value for name, value in other.items())
-
-
-def _lower_is_better(entry: Entry) -> dict[object, float]:
-    result = entry.result
-    figures: dict[object, float | None] = {"time": result.score, "cost": result.usd}
-    # An estimate leaves out part of the node, so it is held only against other estimates.
-    figures["estimated energy" if result.joules_estimated else "energy"] = result.joules
-    if entry.benchmark:
-        for goal in entry.benchmark.target(result.division or "open").thresholds():
-            quality = metric_of(result.quality, goal.metric)
-            if quality is not None:
-                figures["quality", goal.metric] = quality if goal.better == "lower" else -quality
-    return {name: value for name, value in figures.items() if value is not None}

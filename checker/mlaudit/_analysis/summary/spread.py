@@ -1,6 +1,5 @@
 """How much a result's runs differ, and whether two scores differ by more than that."""
 
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -8,6 +7,8 @@ from mlaudit._base.intervals import difference, sample_of, sample_of_logarithms
 from mlaudit._model.report import Result
 
 from .entry import Entry
+
+_MOST_PLACES_APART = 50  # so that time and output grow with the results, not with their pairs
 
 
 def valid_times(result: Result) -> list[float]:
@@ -22,10 +23,11 @@ def spread(result: Result) -> float | None:
 
 
 def mark_too_close(rivals: Sequence[Entry]) -> None:
-    """As `compare` would find the two results' times, after scaling."""
+    """As `compare` would find the two results' times, after scaling. `rivals` are in the order of their ranks."""
     times = [(entry, valid_times(entry.result)) for entry in rivals]
     samples = [(entry, sample_of_logarithms(each)) for entry, each in times if len(each) > 1]
-    for (first, one), (second, other) in itertools.combinations(samples, 2):
-        if difference(one, other).ratio().is_noise:
-            first.too_close_to.append(second)
-            second.too_close_to.append(first)
+    for index, (first, one) in enumerate(samples):
+        for second, other in samples[index + 1 : index + 1 + _MOST_PLACES_APART]:
+            if difference(one, other).ratio().is_noise:
+                first.too_close_to.append(second)
+                second.too_close_to.append(first)

@@ -1,6 +1,6 @@
 """Sets the results of a report against one another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlaudit._base.errors import MlauditError
@@ -12,11 +12,13 @@ from mlaudit._model.report import Report
 from mlaudit._rules.bundled import PublishedTable, published_tables
 from mlaudit._rules.spec import DIVISIONS
 
-from .entry import AVAILABILITIES, Entry, entries_of
+from .entry import Entry, entries_of, place_in, system_and_division
 from .probes import Probes, read_probes
-from .ranking import MEASURES, mark_unbeaten, rank
+from .public_ids import GivenIds, give_public_ids
+from .ranking import MEASURES, rank
 from .speed_up import SuiteScore, baseline_entries, parse_subset, set_speed_ups, suite_score
 from .spread import mark_too_close
+from .unbeaten import mark_unbeaten
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,7 @@ class Summary:
     suite: list[SuiteScore]  # by division, the best first
     probes: Mapping[str, Probes]  # by system id
     notices: list[str]
+    public_ids_given: int
 
     @property
     def speed_up_over(self) -> str:
@@ -38,14 +41,20 @@ class Summary:
 
 
 def summarise(
-    report: Report, *, baseline: str | None = None, subset: str | None = None, benchmark: str | None = None
+    report: Report,
+    *,
+    baseline: str | None = None,
+    subset: str | None = None,
+    benchmark: str | None = None,
+    given_ids: GivenIds | None = None,
 ) -> Summary:
     ruleset = report.rules
     entries = entries_of(report)
     base = [] if baseline is None else baseline_entries(baseline, entries)
     set_speed_ups(entries, base)
     _rank_within_contests(entries)
-    entries.sort(key=lambda entry: (_section_order(entry), entry.result.benchmark or "", standing(entry)))
+    entries.sort(key=lambda entry: (entry.section_order, entry.result.benchmark or "", standing(entry)))
+    public_ids_given = give_public_ids(entries, ruleset.name, given_ids)
 
     custom = subset is not None
     weights = dict.fromkeys(ruleset.benchmarks, 1.0) if subset is None else parse_subset(subset, ruleset)
@@ -70,16 +79,13 @@ def summarise(
         suite=suite,
         probes=probes,
         notices=notices + about_probes,
+        public_ids_given=public_ids_given,
     )
 
 
 def contest(entry: Entry) -> tuple[str, str]:
     """Results are compared within one benchmark and division."""
     return entry.result.benchmark or "", entry.result.division or ""
-
-
-def system_and_division(entry: Entry) -> tuple[str, str | None]:
-    return entry.system_id, entry.result.division
 
 
 def standing(entry: Entry) -> tuple[int, int, str]:
@@ -102,22 +108,8 @@ def _suite_scores(entries: list[Entry], weights: Mapping[str, float]) -> list[Su
     systems = group_by(entries, system_and_division).values()
     scores = [score for own in systems if (score := suite_score(own, weights))]
     return sorted(
-        scores, key=lambda score: (_place_in(DIVISIONS, score.first.result.division), -score.geometric_mean)
+        scores, key=lambda score: (place_in(DIVISIONS, score.first.result.division), -score.geometric_mean)
     )
-
-
-def _section_order(entry: Entry) -> tuple[int, int, str]:
-    availability = entry.availability
-    return (
-        _place_in(DIVISIONS, entry.result.division),
-        _place_in(list(AVAILABILITIES), availability),
-        availability,
-    )
-
-
-def _place_in(known: Sequence[str], name: str | None) -> int:
-    """An unknown name comes last."""
-    return known.index(name) if name in known else len(known)
 
 
 def _only(entries: list[Entry], benchmark: str) -> list[Entry]:

@@ -28,7 +28,7 @@ from .placement import check_has_time_result, check_place, report_run_count
 from .platform import check_date, check_fits_system, check_one_platform
 from .power.folder import PowerFolder, run_energies
 from .power.log import PowerFacts
-from .scaling import scaling_factor
+from .scaling import Scaling, scaling_of
 from .score import (
     Scoring,
     has_right_count,
@@ -123,10 +123,10 @@ class _Judging:
                 convergence = self._check_convergence(benchmark)
         if throughput:
             check_has_time_result(self._place, self._ruleset, self.faults)
-            result = self._scored("throughput", time_to_train_all(benchmark, self._runs), factor=1.0)
+            result = self._scored("throughput", time_to_train_all(benchmark, self._runs), Scaling())
         else:
-            factor = scaling_factor(self._place, convergence, self._scope, self.faults)
-            result = self._scored("time", time_to_train(benchmark, self._runs), factor)
+            scaling = scaling_of(self._place, convergence, self._scope, self.faults)
+            result = self._scored("time", time_to_train(benchmark, self._runs), scaling)
         return replace(result, convergence=convergence, hyperparameters=hyperparameters)
 
     def _check_runs_belong_together(self, *, throughput: bool) -> None:
@@ -166,7 +166,8 @@ class _Judging:
             folder = folder.parent
         return str(folder) if folder.name else self._scope.root_name
 
-    def _scored(self, kind: ResultKind, scoring: Scoring, factor: float) -> Result:
+    def _scored(self, kind: ResultKind, scoring: Scoring, scaling: Scaling) -> Result:
+        factor = scaling.factor
         system = self._evidence.system
         energies = run_energies(self._evidence.power, self._runs, system, self._ruleset.system, self.faults)
         runs = tuple(
@@ -187,6 +188,7 @@ class _Judging:
             provisional_minutes=scoring.provisional_minutes,
             no_score_because=scoring.no_score_because,
             scaling_factor=factor,
+            scaling_is_stored=scaling.is_stored,
             joules=None if joules is None else joules * factor,
             joules_estimated=joules is not None and any(run.joules_estimated for run in kept),
             usd=training_cost(score, price),

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,9 +18,12 @@ _ROUNDING = 1e-9
 _DECIMALS = (3, 4, 5)  # to which a factor may have been rounded
 
 
-def scaling_factor(
-    place: ResultFolder, convergence: Convergence | None, scope: Scope, faults: Faults
-) -> float:
+class Scaling(NamedTuple):
+    factor: float = 1.0
+    is_stored: bool = False
+
+
+def scaling_of(place: ResultFolder, convergence: Convergence | None, scope: Scope, faults: Faults) -> Scaling:
     """A stored one is the committee's word, and wins."""
     if SCALING_FILE in place.listing.files:
         file = place.folder / SCALING_FILE
@@ -27,10 +31,10 @@ def scaling_factor(
         stored = _read_factor(file, about_file)
         if stored is not None:
             _compare(stored, convergence, about_file)
-            return stored
+            return Scaling(stored, is_stored=True)
     if convergence and scope.ruleset.scaling == "computed":
-        return convergence.factor
-    return 1.0
+        return Scaling(convergence.factor)
+    return Scaling()
 
 
 def _read_factor(file: Path, faults: Faults) -> float | None:

@@ -57,6 +57,10 @@ def _passed_over(files: Sequence[Path]) -> Iterator[PassedOver]:
 class _EntryFile(Struct, frozen=True):
     file: Path
 
+    @property
+    def files(self) -> list[Path]:
+        return [self.file, self.file.with_suffix(".tsv")]
+
     def read(self, ruleset: Ruleset, root: Path) -> tuple[Result, list[Fault]]:
         path = relative_name(self.file, root)
         faults = Faults(Subject("result", path, result=path))

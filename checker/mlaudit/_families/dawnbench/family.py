@@ -20,6 +20,7 @@ DAWNBENCH = Family(
         name="entry",
         brief_names=("organisation", "model", "system"),
         full_names=("organisation", "model", "system", "framework"),
+        published_names=("organisation", "model", "system", "framework"),
         beside_time=(),
     ),
 )

@@ -19,6 +19,14 @@ MLPERF = Family(
         name="label",
         brief_names=("organisation", "system", "chips"),
         full_names=("organisation", "system", "availability", "accelerator"),
+        published_names=(
+            "organisation",
+            "system",
+            "processor",
+            "described_accelerator",
+            "chips",
+            "framework",
+        ),
         beside_time=("usd", "energy", "power"),
     ),
 )

@@ -10,7 +10,7 @@ from mlaudit._render.comparison import tables, words
 from mlaudit._render.terminal import escape_controls, plain_text
 from mlaudit._rules.target import Threshold
 
-from .curves import curve, goals_of, parts, points_for_each, short, thinned_evaluations
+from .curves import goal_lines, goals_of, parts, points_for_each, qualities, short, thinned_evaluations
 from .document import document
 
 
@@ -35,12 +35,12 @@ def _drawn(side: Side) -> list[Run]:
 def _plots(comparison: Comparison, report: ComparisonReport, points: int) -> dict[str, Any]:
     new = comparison.new
     benchmark = report.new.rulesets[new.ruleset].find_benchmark(comparison.benchmark)
-    goals = goals_of(benchmark, new.division, new.runs)
+    goals = goals_of(benchmark, new.runs)
     sides = {"old": comparison.old, "new": new}
     scales = {name: safe_ratio(side.time.samples, side.amount) for name, side in sides.items()}
     in_samples = all(scales.values())
     return {
-        "goals": [{"name": escape_controls(name), "value": goal.value} for name, goal in goals.items()],
+        "goals": goal_lines(benchmark, new.division, new.runs),
         "unit": "samples" if in_samples else benchmark.axis if benchmark else "training",
         "runs": [
             {"side": name, **_run(run, list(goals.values()), (in_samples and scales[name]) or 1, points)}
@@ -60,7 +60,8 @@ def _run(run: Run, goals: list[Threshold], scale: float, most: int) -> dict[str,
         "file": escape_controls(run.file),
         "failed": not run.converged,
         "parts": parts(run),
-        **curve(points, goals),
+        "times": [short(point.minutes) for point in points],
+        "qualities": qualities(points, goals),
         "amounts": [None if point.amount is None else short(scale * point.amount) for point in points],
         "paceEnds": [short(end) for end in ends][::step],
         "paces": [short(pace) for pace in paces[::step]],

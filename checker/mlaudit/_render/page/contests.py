@@ -1,7 +1,6 @@
 """The report's tables for the results of one benchmark and division."""
 
-from collections.abc import Sequence
-from statistics import multimode
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlaudit._analysis.summary.entry import Entry
@@ -12,13 +11,7 @@ from mlaudit._render.summary import columns
 from mlaudit._render.summary.table import Cell, Column, Heading, Table, tabulate
 from mlaudit._render.summary.tables import boards, side_by_side, time_split
 
-from .details import format_setting
-
-
-class Hyperparameters(NamedTuple):
-    differing: Table
-    usual: dict[str, str]  # by key, the value that more results have than any other
-    shared: dict[str, str]  # those that are the same in every result
+from .details import hyperparameter_texts
 
 
 class Contest(NamedTuple):
@@ -26,7 +19,7 @@ class Contest(NamedTuple):
     boards: list[Table]
     side_by_side: Table | None
     time_split: Table
-    hyperparameters: Hyperparameters
+    hyperparameters: Table
 
 
 def contests(summary: Summary) -> list[Contest]:
@@ -44,38 +37,27 @@ def _contest(summary: Summary, entries: list[Entry]) -> Contest:
                 summary,
                 entries,
                 columns.named(tables.full_names),
-                columns.WARNINGS,
+                [columns.WARNINGS],
                 columns.named(tables.beside_time),
             )
         ),
         side_by_side(summary, timed, columns.named(tables.brief_names)) if timed else None,
         time_split(timed, columns.named(tables.brief_names)),
-        _hyperparameters([entry for entry in entries if entry.result.hyperparameters]),
+        _hyperparameters(entries),
     )
 
 
-def _hyperparameters(entries: Sequence[Entry]) -> Hyperparameters:
-    usual = {}
-    shared = {}
-    differing = []
-    for key in sorted({key for entry in entries for key in entry.result.hyperparameters}):
-        column = _setting_column(key)
-        commonest = multimode(column.cell(entry).text for entry in entries)
-        if all(column.cell(entry).text == commonest[0] for entry in entries):
-            shared[key] = commonest[0]
-            continue
-        differing.append(column)
-        if len(commonest) == 1:
-            usual[key] = commonest[0]
-    table = tabulate(
-        "hyperparameters", [columns.LABEL, columns.MINUTES, *differing], entries if differing else []
-    )
-    return Hyperparameters(table, usual, shared)
+def _hyperparameters(entries: Sequence[Entry]) -> Table:
+    """All of them. The page's script puts aside those that are the same in the results that it shows."""
+    texts = {entry: hyperparameter_texts(entry) for entry in entries}
+    logging_some = [entry for entry in entries if texts[entry]]
+    keys = sorted({key for own in texts.values() for key in own})
+    settings = [_setting_column(key, texts) for key in keys]
+    return tabulate("hyperparameters", [columns.LABEL, columns.MINUTES, *settings], logging_some)
 
 
-def _setting_column(key: str) -> Column:
+def _setting_column(key: str, texts: Mapping[Entry, Mapping[str, str]]) -> Column:
     def cell(entry: Entry) -> Cell:
-        settings = entry.result.hyperparameters
-        return Cell(format_setting(settings[key]), as_finite(settings[key])) if key in settings else Cell("")
+        return Cell(texts[entry].get(key, ""), as_finite(entry.result.hyperparameters.get(key)))
 
     return Column(Heading(key, numeric=True), cell)

@@ -5,6 +5,7 @@ from typing import Any
 
 from mlaudit._base.numbers import as_finite
 from mlaudit._model.report import Evaluation, Run
+from mlaudit._render.terminal import escape_controls
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.target import Threshold, metric_of
 
@@ -23,12 +24,28 @@ def short(number: object) -> float | None:
     return None if value is None else float(f"{value:.7g}")
 
 
-def goals_of(benchmark: Benchmark | None, division: str | None, runs: Sequence[Run]) -> dict[str, Threshold]:
-    """By the name of their metric."""
+def goals_of(benchmark: Benchmark | None, runs: Sequence[Run]) -> dict[str, Threshold]:
+    """The closed division's, by the name of their metric. An open limit only keeps a value plausible."""
     if benchmark is None:
         return {}
-    target = benchmark.target(division or "open")
+    target = benchmark.target("closed")
     return {goal.metric or target.key: goal for goal in target.thresholds(runs[0].settings if runs else {})}
+
+
+def goal_lines(
+    benchmark: Benchmark | None, division: str | None, runs: Sequence[Run]
+) -> list[dict[str, Any]]:
+    own = (
+        benchmark.target(division or "open").thresholds(runs[0].settings if runs else {}) if benchmark else ()
+    )
+    return [
+        {
+            "name": escape_controls(name),
+            "value": goal.value,
+            "label": "target" if goal in own else "closed target",
+        }
+        for name, goal in goals_of(benchmark, runs).items()
+    ]
 
 
 def thinned_evaluations(run: Run, most: int) -> list[Evaluation]:
@@ -43,11 +60,8 @@ def thinned_evaluations(run: Run, most: int) -> list[Evaluation]:
     ]
 
 
-def curve(points: Sequence[Evaluation], goals: Iterable[Threshold]) -> dict[str, Any]:
-    return {
-        "times": [short(point.minutes) for point in points],
-        "qualities": [[short(metric_of(point.quality, goal.metric)) for point in points] for goal in goals],
-    }
+def qualities(points: Sequence[Evaluation], goals: Iterable[Threshold]) -> list[list[float | None]]:
+    return [[short(metric_of(point.quality, goal.metric)) for point in points] for goal in goals]
 
 
 def parts(run: Run) -> list[float | None]:

@@ -1,13 +1,14 @@
 """What the report says of one result when it is opened."""
 
 import json
+from collections import Counter
 from typing import NamedTuple
 
 from mlaudit._analysis.summary.entry import Entry
 from mlaudit._analysis.summary.ranking import MEASURES
 from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.numbers import is_number
-from mlaudit._base.words import format_number
+from mlaudit._base.words import format_count, format_number
 from mlaudit._model.report import Run
 from mlaudit._render.figures import format_minutes, format_quality, format_significant, mark_estimate
 from mlaudit._render.summary import columns
@@ -54,9 +55,28 @@ def facts(entry: Entry, summary: Summary) -> list[Fact]:
 def target_text(entry: Entry) -> str:
     if not entry.benchmark:
         return ""
-    target = entry.benchmark.target(entry.result.division or "open")
-    text = f"The target is {target.key} {target.worded(entry.result.runs[0].settings)}."
-    return f"{text} Evaluations may be logged after the clock has stopped." if target.off_clock else text
+    settings = entry.result.runs[0].settings
+    closed = entry.benchmark.target("closed")
+    own = entry.benchmark.target(entry.result.division or "open")
+    goal = f"{closed.key} {closed.goal_worded(None, settings)}"
+    if own.thresholds(settings) == closed.thresholds(settings):
+        text = f"The target is {goal}."
+    else:
+        text = f"The closed target is {goal}. An open run only has to be {own.worded(settings)}."
+    return f"{text} Checkpoints are evaluated off the clock, in any order." if own.off_clock else text
+
+
+def hyperparameter_texts(entry: Entry) -> dict[str, str]:
+    """Where the runs differ, each value with the number of runs that have it."""
+    runs = entry.result.runs
+    texts = {key: format_setting(value) for key, value in entry.result.hyperparameters.items()}
+    for key in texts:
+        values = Counter(format_setting(run.settings[key]) for run in runs if key in run.settings)
+        if len(values) > 1:
+            texts[key] = ", ".join(
+                f"{text} ({format_count(count, 'run')})" for text, count in values.most_common()
+            )
+    return texts
 
 
 def run_state(run: Run, entry: Entry) -> str:

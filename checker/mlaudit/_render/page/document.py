@@ -13,6 +13,7 @@ from mlaudit._render.summary.table import Heading, Table
 from mlaudit._render.terminal import escape_controls
 
 _HERE = Path(__file__).parent
+_KEPT_ON_A_PHONE = ("rank", "chips")
 
 
 def document(template: str, scripts: Sequence[str], **values: object) -> str:
@@ -27,6 +28,7 @@ def document(template: str, scripts: Sequence[str], **values: object) -> str:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters["column_class"] = _column_class
+    environment.filters["as_text"] = _as_text
     environment.globals.update(values)  # so that imported macros see them too
     library = get_plotlyjs()
     script = "".join(map(_static, ("plotting.js", *scripts)))
@@ -48,8 +50,10 @@ def _column_class(heading: Heading, table: Table) -> str:
     if not heading.numeric:
         return heading.name.replace(" ", "-")
     if heading == WARNINGS.heading:
-        return "number warnings"
-    return "number score" if heading == table.main else "number"
+        return "number minor warnings"
+    if heading == table.main:
+        return "number score"
+    return "number" if heading.name in _KEPT_ON_A_PHONE else "number minor"
 
 
 def _static(name: str) -> str:

@@ -1,46 +1,63 @@
 """The review report."""
 
 from mlaudit._analysis.summary.summary import Summary
-from mlaudit._base.groups import group_by, unique
+from mlaudit._analysis.triage import triage
+from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
-from mlaudit._model.grouping import count_by_severity, group_repeats
+from mlaudit._model.grouping import count_by_level, group_repeats
+from mlaudit._render.findings import count_worded
 from mlaudit._render.report_text import count_valid
+from mlaudit._render.review.triage import NO_ORGANISATION, row_name
 from mlaudit._render.summary import tables
+from mlaudit._render.summary.columns import mark_details
 from mlaudit._render.summary.probe_tables import PROXY_NOTE, probe_tables
 
 from . import details
 from .contests import contests
+from .derivation import score_steps
 from .document import document
+from .filters import choices
 from .findings import by_organisation
 from .plot_data import plot_data
+
+_SCRIPTS = (
+    "address.js",
+    "tables.js",
+    "results.js",
+    "findings.js",
+    "result-plots.js",
+    "contest-plots.js",
+    "dialog.js",
+    "page.js",
+)
 
 
 def page(summary: Summary) -> str:
     entries = summary.entries
     groups = group_repeats(summary.report.findings)
-    organisations = {entry.organisation for entry in entries}
     return document(
         "page.html",
-        ["plots.js", "page.js"],
+        _SCRIPTS,
         count_valid=count_valid,
+        count_worded=count_worded,
         details=details,
+        mark_details=mark_details,
+        score_steps=score_steps,
         format_count=format_count,
         probe_tables=probe_tables,
         tables=tables,
         PROXY_NOTE=PROXY_NOTE,
         summary=summary,
         report=summary.report,
-        tally=count_by_severity(groups),
+        tally=count_by_level(groups),
         entry_ids={entry.result.path: entry.id for entry in entries},
         contests=contests(summary),
-        findings=by_organisation(groups, summary.report),
+        findings=by_organisation(groups),
+        triage=triage(groups),
+        row_name=row_name,
+        NO_ORGANISATION=NO_ORGANISATION,
         benchmarks=dict(sorted(group_by(entries, tables.benchmark_name).items())),
         systems=group_by(entries, lambda entry: entry.system_id),
-        choices={
-            "division": unique(entry.result.division or "" for entry in entries),
-            "availability": unique(entry.availability for entry in entries),
-            "organisation": sorted(organisations, key=lambda name: (name.lower(), name)),
-            "validity": [] if summary.report.passed else ["valid", "invalid"],
-        },
+        choices=choices(entries),
         data=plot_data(summary),
     )

@@ -11,6 +11,7 @@ from mlaudit._base.dates import format_seconds
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import format_amount
 from mlaudit._families.family import ColumnName
+from mlaudit._model.report import Result
 from mlaudit._render.figures import (
     format_factor,
     format_minutes,
@@ -121,17 +122,43 @@ def _trained(entry: Entry) -> float | None:
     return None if result.amount == result.time.samples else result.amount
 
 
+def marks(entry: Entry) -> str:
+    """For example `waived (written-rule), scaled x1.0347`."""
+    return ", ".join(f"{mark} {detail}" for mark, detail in mark_details(entry.result).items())
+
+
+def marks_by_benchmark(entries: Iterable[Entry]) -> str:
+    """For a row that holds all results of a system."""
+    return "; ".join(f"{entry.result.benchmark}: {marks(entry)}" for entry in entries if entry.result.marks)
+
+
+def mark_details(result: Result) -> dict[str, str]:
+    details = {
+        "waived": f"({', '.join(result.waived)})",
+        "bypassed": f"({', '.join(result.bypassed)})",
+        "scaled": f"x{result.scaling_factor:.4f}",
+    }
+    return {mark: details[mark] for mark in result.marks}
+
+
 ID = _text_column("id", lambda entry: entry.id)
 LABEL = _text_column("system", lambda entry: entry.label)
 ENTRY = _text_column("entry", lambda entry: entry.system)
 ORGANISATION = _text_column("organisation", lambda entry: entry.organisation)
-SYSTEM = _text_column("system", lambda entry: entry.system_name)
+SYSTEM = _text_column("system", lambda entry: entry.distinct_name)
 AVAILABILITY = _text_column("availability", lambda entry: entry.availability)
-ACCELERATOR = _text_column("accelerator", lambda entry: entry.described("accelerator_model_name"))
+ACCELERATOR = _text_column("accelerator", lambda entry: entry.accelerator)
+PROCESSOR = _text_column("processor", lambda entry: entry.described("host_processor_model_name"))
+DESCRIBED_ACCELERATOR = _text_column("accelerator", lambda entry: entry.described("accelerator_model_name"))
 MODEL = _text_column("model", lambda entry: entry.described("model"))
 FRAMEWORK = _text_column("framework", lambda entry: entry.described("framework"))
 STATUS = _text_column("status", lambda entry: entry.remark)
 WARNINGS = _figure_column("warnings", lambda entry: entry.warnings or None, str)
+MARKS = _text_column(
+    "marks",
+    marks,
+    "a committee waived a finding, a flag bypassed a check, or the time was scaled for fast convergence",
+)
 CHIPS = _figure_column("chips", lambda entry: entry.accelerators or None, str, "the system's accelerators")
 MINUTES = Column(
     Heading("minutes", numeric=True, meaning="the score; a time in brackets is not a score"), _minutes
@@ -156,7 +183,8 @@ POWER = _metered_column("mean W", lambda entry: entry.watts)
 UNBEATEN = _text_column(
     "unbeaten",
     lambda entry: "yes" if entry.unbeaten else "",
-    "no other result is as good in all of this one's quality, time, cost and energy, and better in one",
+    "no other result is as good in this one's time, chips, cost and energy, and better in one; "
+    "quality counts only where it is short of the closed target",
 )
 MODELS = _figure_column("models", lambda entry: entry.result.models, str)
 MODELS_AN_HOUR = _figure_column("models/h", lambda entry: models_an_hour(entry.result))
@@ -177,6 +205,7 @@ BY_NAME: Mapping[ColumnName, Column] = {
     "availability": AVAILABILITY,
     "chips": CHIPS,
     "clock": CLOCK,
+    "described_accelerator": DESCRIBED_ACCELERATOR,
     "energy": ENERGY,
     "entry": ENTRY,
     "framework": FRAMEWORK,
@@ -191,6 +220,7 @@ BY_NAME: Mapping[ColumnName, Column] = {
     "organisation": ORGANISATION,
     "p99_latency": P99_LATENCY,
     "power": POWER,
+    "processor": PROCESSOR,
     "quality": QUALITY,
     "speed_up": SPEED_UP,
     "spread": SPREAD,

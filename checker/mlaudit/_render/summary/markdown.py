@@ -18,7 +18,7 @@ def summary_markdown(summary: Summary) -> str:
     for section in sections:
         blocks += [f"## {markdown_text(section.title)}", markdown_text(section.note)]
         for table in section.tables:
-            blocks += [f"### {markdown_text(table.title)}", _table(table), markdown_text(table.note)]
+            blocks += [f"### {markdown_text(table.title)}", table_markdown(table), markdown_text(table.note)]
     blocks += map(markdown_text, summary.notices)
     blocks += [
         "## Columns",
@@ -27,7 +27,7 @@ def summary_markdown(summary: Summary) -> str:
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
-def _table(table: Table) -> str:
+def table_markdown(table: Table) -> str:
     return markdown_table(
         [heading.name for heading in table.headings],
         ([cell.text for cell in row.cells] for row in table.rows),

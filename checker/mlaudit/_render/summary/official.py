@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlaudit._analysis.summary.entry import Entry
-from mlaudit._analysis.summary.summary import Summary, system_and_division
+from mlaudit._analysis.summary.entry import Entry, system_and_division
+from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._model.report import Result
 from mlaudit._render.spreadsheet import Value
 from mlaudit._rules.bundled import PublishedTable
+
+from .columns import marks, marks_by_benchmark
 
 _SYSTEM_COLUMNS = (
     "division",
@@ -31,6 +33,7 @@ _THROUGHPUT_FIGURES = ("number_of_models", "instance_scale", "time_to_train_all"
 class SystemRow(NamedTuple):
     entry: Entry  # one of the system's
     values: list[Value]
+    marks: str
 
 
 class OfficialTable(NamedTuple):
@@ -74,7 +77,7 @@ def _table(summary: Summary, *, throughput: bool) -> OfficialTable:
             else:
                 values.append(result.score if result else None)
         values += _links(own[0], published)
-        rows.append(SystemRow(own[0], values))
+        rows.append(SystemRow(own[0], values, marks_by_benchmark(own)))
     rows.sort(key=lambda row: [_order(value) for value in row.values])
     return OfficialTable(throughput, [*_SYSTEM_COLUMNS, *figures, "details_url", "code_url"], rows)
 
@@ -92,7 +95,12 @@ def _system_values(entries: Sequence[Entry]) -> list[Value]:
     entry = entries[0]
     system = entry.result.system
     invalid = [f"{each.result.benchmark} is {each.remark}" for each in entries if not each.result.valid]
-    notes = [entry.described("hw_notes"), entry.described("sw_notes"), *invalid]
+    excused = [
+        f"{each.result.benchmark} is {marks(each)}"
+        for each in entries
+        if each.result.waived or each.result.bypassed
+    ]
+    notes = [entry.described("hw_notes"), entry.described("sw_notes"), *invalid, *excused]
     return [
         entry.result.division,
         entry.described("status"),

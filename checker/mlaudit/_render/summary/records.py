@@ -26,7 +26,9 @@ def summary_json(summary: Summary) -> str:
         "ruleset": summary.report.ruleset,
         "passed": summary.report.passed,
         "baseline": _system(summary.baseline) if summary.baseline else None,
-        "results": [_record(entry) | _times(entry.result) for entry in summary.entries],
+        "results": [
+            _record(entry) | _times(entry.result) | _for_publishing(entry) for entry in summary.entries
+        ],
         "suite": {
             "custom": summary.custom,
             "weights": summary.weights,
@@ -44,6 +46,7 @@ def summary_json(summary: Summary) -> str:
             for key, probes in summary.probes.items()
         ],
         "notices": summary.notices,
+        "public_ids_given": summary.public_ids_given,
     }
     return json.dumps(data, indent=2, allow_nan=False) + "\n"
 
@@ -98,21 +101,30 @@ def _times(result: Result) -> dict[str, Any]:
     return {"amount": result.amount, "time": asdict(result.time), "run_times": runs}
 
 
-def _flat_times(result: Result) -> dict[str, Value]:
-    return {**asdict(result.time), "amount": result.amount}
+def _for_publishing(entry: Entry) -> dict[str, Any]:
+    return {
+        "public_id": entry.public_id,
+        "accelerator_model": entry.accelerator or None,
+        "marks": list(entry.result.marks),
+        "waived": list(entry.result.waived),
+        "bypassed": list(entry.result.bypassed),
+    }
+
+
+def _last_columns(entry: Entry) -> dict[str, Value]:
+    fields = {**asdict(entry.result.time), "amount": entry.result.amount, **_for_publishing(entry)}
+    return {name: " ".join(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
 def flat_rows(summary: Summary) -> list[list[Value]]:
     """A header, and a row for each result."""
     means = {entry: score.geometric_mean for score in summary.suite for entry in score.entries}
     mean_name = "custom_geometric_mean" if summary.custom else "geometric_mean"
-    rows = [
-        _flat(entry) | {mean_name: means.get(entry)} | _flat_times(entry.result) for entry in summary.entries
-    ]
+    rows = [_flat(entry) | {mean_name: means.get(entry)} | _last_columns(entry) for entry in summary.entries]
     blank = _blank_entry()
     # A column that is added comes last, so that the others keep their places.
     names = [*(name for name in _flat(blank) if name != _ESTIMATED), mean_name, _ESTIMATED]
-    names += _flat_times(blank.result)
+    names += _last_columns(blank)
     return [list(names), *([row[name] for name in names] for row in rows)]
 
 

@@ -34,11 +34,11 @@ def sections_of(summary: Summary, *, with_ids: bool = True) -> list[Section]:
     name = columns.BY_NAME[summary.family.tables.name]
     who = [columns.ID, name] if with_ids else [name]
     sections = []
-    for title, entries in group_by(summary.entries, lambda entry: _section_title(summary, entry)).items():
+    for title, entries in group_by(summary.entries, lambda entry: section_title(summary, entry)).items():
         tables = [
             table._replace(title=f"{benchmark}: {table.title}")
             for benchmark, rivals in group_by(entries, benchmark_name).items()
-            for table in boards(summary, rivals, who, columns.STATUS)
+            for table in boards(summary, rivals, who, [columns.WARNINGS, columns.MARKS, columns.STATUS])
         ]
         sections.append(Section(title, tables))
     sections += [
@@ -55,7 +55,7 @@ def legend_lines(summary: Summary, sections: list[Section]) -> list[str]:
     return [f"{name}: {meaning}" for name, meaning in meanings.items()]
 
 
-def _section_title(summary: Summary, entry: Entry) -> str:
+def section_title(summary: Summary, entry: Entry) -> str:
     if not summary.family.has_divisions:
         return "Rankings"
     division = division_name(entry).capitalize()
@@ -84,4 +84,4 @@ def _comparisons(summary: Summary, name: Column) -> Iterator[Table]:
         left_out = len(rivals) - len(compared)
         note = f"--benchmark {benchmark} adds the {left_out} without cost or energy." if left_out else ""
         title = f"{benchmark}, {division_name(compared[0])}" if summary.family.has_divisions else benchmark
-        yield side_by_side(summary, compared, [name], note)._replace(title=title)
+        yield side_by_side(summary, compared, [name], columns.MARKS, note=note)._replace(title=title)

@@ -37,12 +37,13 @@ class Column(NamedTuple):
 
 def tabulate(title: str, columns: Sequence[Column], entries: Sequence[Entry], note: str = "") -> Table:
     """A column with nothing in it is left out."""
-    headings = []
-    rows = [Row([], entry) for entry in entries]
-    for column in columns:
-        cells = [column.cell(entry) for entry in entries]
-        if any(cell.text for cell in cells):
-            headings.append(column.heading)
-            for row, cell in zip(rows, cells, strict=True):
-                row.cells.append(cell)
-    return Table(title, headings, rows, note)
+    rows = [Row([column.cell(entry) for column in columns], entry) for entry in entries]
+    return without_empty_columns(Table(title, [column.heading for column in columns], rows, note))
+
+
+def without_empty_columns(table: Table) -> Table:
+    used = [index for index in range(len(table.headings)) if any(row.cells[index].text for row in table.rows)]
+    return table._replace(
+        headings=[table.headings[index] for index in used],
+        rows=[Row([row.cells[index] for index in used], row.entry) for row in table.rows],
+    )

@@ -7,11 +7,11 @@ from mlaudit._analysis.summary.entry import Entry
 from mlaudit._analysis.summary.ranking import MEASURES
 from mlaudit._analysis.summary.speed_up import SuiteScore
 from mlaudit._analysis.summary.summary import Summary, standing
-from mlaudit._base.groups import group_by
+from mlaudit._base.groups import group_by, unique
 from mlaudit._render.figures import format_factor
 
 from . import columns
-from .table import Cell, Column, Heading, Row, Table, tabulate
+from .table import Cell, Column, Heading, Row, Table, tabulate, without_empty_columns
 
 _UNRANKED_UNDER = {"time": "time", "log": "time", "throughput": "throughput", "inference": "latency"}
 
@@ -28,7 +28,7 @@ def boards(
     summary: Summary,
     entries: Sequence[Entry],
     who: Sequence[Column],
-    last: Column,
+    last: Sequence[Column],
     beside_time: Sequence[Column] = (),
 ) -> Iterator[Table]:
     """A ranking by each measure that those entries of one benchmark have. `who` names the systems."""
@@ -40,7 +40,7 @@ def boards(
         figures = columns.named(ranking.figures)
         if measure == "time":
             figures += beside_time
-        table = tabulate(MEASURES[measure].title, [columns.rank(measure), *who, *figures, last], listed)
+        table = tabulate(MEASURES[measure].title, [columns.rank(measure), *who, *figures, *last], listed)
         yield table._replace(main=columns.BY_NAME[ranking.by].heading)
 
 
@@ -62,10 +62,13 @@ def legend(summary: Summary, tables: Iterable[Table]) -> dict[str, str]:
     return meanings
 
 
-def side_by_side(summary: Summary, entries: Sequence[Entry], who: Sequence[Column], note: str = "") -> Table:
-    figures = columns.named(["quality", summary.family.tables.time, "usd", "energy", "power"])
-    title = "quality, time, cost and energy"
-    return tabulate(title, [*who, *figures, columns.UNBEATEN], sorted(entries, key=standing), note)
+def side_by_side(
+    summary: Summary, entries: Sequence[Entry], who: Sequence[Column], *last: Column, note: str = ""
+) -> Table:
+    figures = columns.named(["chips", summary.family.tables.time, "quality", "usd", "energy", "power"])
+    shown = [*(column for column in who if column not in figures), *figures, columns.UNBEATEN, *last]
+    table = tabulate("time, quality, cost and energy", shown, sorted(entries, key=standing), note)
+    return table._replace(main=columns.BY_NAME[summary.family.tables.time].heading)
 
 
 def time_split(entries: Sequence[Entry], who: Sequence[Column], *more: Column) -> Table:
@@ -85,9 +88,11 @@ def suite_tables(summary: Summary) -> Iterator[Table]:
     mean = Heading("geometric mean", numeric=True)
     for division, scores in group_by(summary.suite, lambda score: division_name(score.first)).items():
         rows = [_suite_row(score) for score in scores]
-        yield Table(division, [Heading("system"), Heading("availability"), mean], rows, note, main=mean)
+        headings = [Heading("system"), Heading("availability"), mean, columns.MARKS.heading]
+        yield without_empty_columns(Table(division, headings, rows, note, main=mean))
 
 
 def _suite_row(score: SuiteScore) -> Row:
     mean = Cell(format_factor(score.geometric_mean), score.geometric_mean)
-    return Row([Cell(score.first.label), Cell(score.first.availability), mean])
+    marks = unique(mark for entry in score.entries for mark in entry.result.marks)
+    return Row([Cell(score.first.label), Cell(score.first.availability), mean, Cell(", ".join(marks))])

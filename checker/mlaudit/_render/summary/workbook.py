@@ -9,11 +9,13 @@ import xlsxwriter
 
 from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.groups import group_by, unique
+from mlaudit._base.numbers import as_non_negative
 from mlaudit._render.spreadsheet import Value
 from mlaudit._render.terminal import escape_controls
 
 from .official import OfficialTable, SystemRow, official_tables
 from .probe_tables import PROXY_NOTE
+from .published import published_rows, published_table
 from .records import flat_rows
 from .tables import suite_title
 
@@ -84,6 +86,27 @@ def workbook_bytes(summary: Summary) -> bytes:
     return stream.getvalue()
 
 
+def published_workbook(summary: Summary) -> bytes:
+    stream = io.BytesIO()
+    header, *rows = published_rows(summary)
+    numeric = {heading.name for heading in published_table(summary).headings if heading.numeric}
+    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
+        book.set_properties({"created": _CREATED})
+        sheet = _Sheet(book, "results", header)
+        sheet.add(
+            [_as_number(value) if name in numeric else value for name, value in zip(header, row, strict=True)]
+            for row in rows
+        )
+        sheet.filter()
+    return stream.getvalue()
+
+
+def _as_number(text: Value) -> Value:
+    """A time such as 0:02:38, or an estimate, stays text."""
+    number = as_non_negative(text)
+    return text if number is None else number
+
+
 def _add_divisions(book: Any, table: OfficialTable, summary: Summary) -> None:
     sections = unique((entry.result.division, entry.availability) for entry in summary.entries)
 
@@ -93,11 +116,13 @@ def _add_divisions(book: Any, table: OfficialTable, summary: Summary) -> None:
     in_order = sorted(table.rows, key=place)
     for division, rows in group_by(in_order, lambda row: row.entry.result.division).items():
         name = division or "unknown division"
-        sheet = _Sheet(book, f"{name} throughput" if table.throughput else name, ["system_id", *table.header])
+        sheet = _Sheet(
+            book, f"{name} throughput" if table.throughput else name, ["system_id", *table.header, "marks"]
+        )
         for availability, section in group_by(rows, lambda row: row.entry.availability).items():
             if availability:
                 sheet.band(availability)
-            sheet.add([row.entry.system_id, *row.values] for row in section)
+            sheet.add([row.entry.system_id, *row.values, row.marks] for row in section)
 
 
 def _add_suite(book: Any, summary: Summary) -> None:

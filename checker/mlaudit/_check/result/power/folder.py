@@ -49,12 +49,14 @@ def find_power_logs(place: ResultFolder, result: Subject, scope: Scope) -> list[
         return []
     folders = []
     for log in place.logs:
-        folder = power_folder_of(log)
-        subject = replace(result, kind="power", path=scope.relative(folder), run=log.name)
-        folders.append(
-            PowerFolder(subject, [folder / name for name in _names_in(folder) if _NAME.fullmatch(name)])
-        )
+        subject = replace(result, kind="power", path=scope.relative(power_folder_of(log)), run=log.name)
+        folders.append(PowerFolder(subject, power_logs_of(log)))
     return folders
+
+
+def power_logs_of(log: Path) -> list[Path]:
+    folder = power_folder_of(log)
+    return [folder / name for name in _names_in(folder) if _NAME.fullmatch(name)]
 
 
 def _names_in(folder: Path) -> list[str]:

@@ -38,7 +38,7 @@ const qualityFigures = (field, title) => ({ goals, runs, unit }) =>
     layout: {
       xaxis: axis(title ?? unit, { rangemode: "tozero" }),
       yaxis: axis(goal.name),
-      shapes: goal.value === null ? [] : [level(goal.value, `target ${short(goal.value)}`, "good")],
+      shapes: goalLines(goal),
     },
   }));
 
@@ -59,9 +59,7 @@ function draw(card) {
   for (const plot of card.querySelectorAll(".plot")) {
     const figures = BUILDERS[plot.dataset.plot](comparisons[card.dataset.comparison]).filter(({ data }) => data.length);
     plot.closest("figure").hidden = !figures.length;
-    // A swipe on a phone scrolls the page.
-    const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
-    drawFigures(plot, figures.map((figure) => ({ ...figure, layout: { ...figure.layout, dragmode } })));
+    drawFigures(plot, figures);
   }
 }
 

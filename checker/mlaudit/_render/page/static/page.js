@@ -1,135 +1,102 @@
-// Views, sorting, filtering and the dialog of a result. It follows plots.js in one module.
+// Shows what the address says, and turns clicks into addresses. It is the last script of the module.
 
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const byId = (id) => document.getElementById(id);
-const filters = byId("filters");
-const findingFilters = byId("finding-filters");
-const dialog = byId("result");
-const collator = new Intl.Collator("en", { numeric: true });
-let view = null;
+const PRINTED_PLOT_WIDTH = 660;
+const SETTLING_MS = 150;
 
-// Sorting. Empty cells and invalid results stay last in both directions.
+function showAddress() {
+  const address = currentAddress();
+  const view = VIEWS.includes(address.view) ? address.view : VIEWS[0];
+  const result = Object.hasOwn(results, address.result) ? address.result : null;
+  const linked = findings.find((finding) => finding.dataset.finding === address.finding);
+  for (const each of VIEWS) byId(each).hidden = each !== view;
+  for (const link of all("nav a")) link.setAttribute("aria-current", link.hash === `#${view}`);
+  filters.hidden = !byId(view).querySelector(".filtered");
 
-function sortBy(header) {
-  const body = header.closest("table").tBodies[0];
-  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const keyed = [...body.rows].map((row) => {
-    const { textContent: text, dataset } = row.cells[header.cellIndex];
-    const last = row.classList.contains("invalid") ? 3 : !text ? 2 : "value" in dataset ? 0 : 1;
-    return { row, text, last, value: Number(dataset.value) };
-  });
-  keyed.sort((a, b) => a.last - b.last || sign * (a.value - b.value || collator.compare(a.text, b.text)));
-  body.append(...keyed.map(({ row }) => row));
+  const missing = [...filterResults(address.params), ...filterFindings(address.params, linked)];
+  if (view !== address.view) missing.push(`part "${address.view}"`);
+  if (address.result !== null && !result) missing.push(`result "${address.result}"`);
+  if (address.finding !== null && !linked) missing.push(`finding "${address.finding}"`);
+  byId("dead-link").hidden = !missing.length;
+  byId("dead-link").textContent = `This report has no ${missing.join(" and no ")}. The link may be for another version of it.`;
+
+  showResult(result);
+  sortTables(address.params);
+  fitTables();
+  const remembered = history.state?.scrollY ?? null;
+  if (linked && remembered === null) linked.scrollIntoView({ block: "center" });
+  else scrollTo(0, remembered ?? 0);
 }
 
-// Filtering
-
-const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
-
-function filterResults() {
-  const { search, ...chosen } = Object.fromEntries(new FormData(filters));
-  const matches = (result) =>
-    Object.entries(chosen).every(([name, value]) => !value || result[name] === value) &&
-    wordsOf(search).every((word) => result.search.includes(word));
-  const shown = new Set(Object.keys(results).filter((id) => matches(results[id])));
-  for (const row of all("main tr[data-result]")) row.hidden = !shown.has(row.dataset.result);
-  for (const card of all(".filtered")) card.hidden = !card.querySelector("tr[data-result]:not([hidden])");
-  const total = Object.keys(results).length;
-  for (const card of all(".suite")) card.hidden = shown.size < total;
-  byId("shown").value = `${shown.size} of ${total} shown`;
-  byId("no-results").hidden = shown.size > 0;
-  redrawComparisons();
+// A link within the page keeps the filters and the sorting.
+function follow(link) {
+  const { view, result, finding, params } = parseAddress(link.hash);
+  if (result) return go({ result });
+  const changes = finding || String(params) ? { ...withoutFindingFilters(), ...Object.fromEntries(params) } : {};
+  go({ view, result, finding, params: paramsWith(changes) });
 }
 
-function filterFindings() {
-  const form = new FormData(findingFilters);
-  const words = wordsOf(form.get("search"));
-  for (const finding of all("#findings .finding")) {
-    const text = `${finding.closest(".organisation").dataset.name} ${finding.textContent}`.toLowerCase();
-    finding.hidden = !form.has(finding.dataset.severity) || !words.every((word) => text.includes(word));
-  }
-  for (const group of all("#findings :is(.code, .organisation)")) {
-    group.hidden = !group.querySelector(".finding:not([hidden])");
-    if (words.length && group.matches(".code")) group.open = true;
-  }
-  byId("no-findings").hidden = all("#findings .organisation:not([hidden])").length > 0;
-}
-
-// Plots across results are drawn when they scroll into sight.
-
-const sight = new IntersectionObserver(
-  (changes) => {
-    for (const { target } of changes.filter((change) => change.isIntersecting)) {
-      sight.unobserve(target);
-      const rows = all(".side-by-side tr[data-result]:not([hidden])", target.closest(".card"));
-      draw(target, rows.map((row) => row.dataset.result));
-    }
-  },
-  { rootMargin: "200px" },
-);
-
-function redrawComparisons() {
-  sight.disconnect();
-  for (const plot of all("#compare .plot")) sight.observe(plot);
-}
-
-// Views, and the dialog
-
-function openResult(id) {
-  const template = byId(`about-${id}`);
-  const { system, path, systemPath } = template.dataset;
-  const body = byId("result-body");
-  erase(body);
-  body.append(...[template, byId(`about-${system}`)].map((each) => each.content.cloneNode(true)));
-  const order = (finding) => ["error", "warning", "note"].indexOf(finding.dataset.severity);
-  const own = all("#findings .finding").filter((finding) => [path, systemPath].includes(finding.dataset.about));
-  const list = body.querySelector(".own-findings");
-  list.hidden = !own.length;
-  for (const finding of own.sort((a, b) => order(a) - order(b))) {
-    list.appendChild(finding.cloneNode(true)).hidden = false;
-  }
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
-  // After the next paint, so that the dialog does not wait for the plotting library.
-  const plots = all(".plot", body);
-  const drawAll = () => plots.forEach((plot) => plot.isConnected && draw(plot, results[id]));
-  requestAnimationFrame(() => setTimeout(drawAll));
-}
-
-function followAddress() {
-  const [name, id] = location.hash.slice(1).split("/");
-  const views = all(".view");
-  view = views.find((each) => each.id === name) ?? view ?? views[0];
-  for (const each of views) each.hidden = each !== view;
-  for (const link of all("nav a")) link.setAttribute("aria-current", link.hash === `#${view.id}`);
-  filters.hidden = !view.querySelector(".filtered");
-  if (name === "result" && Object.hasOwn(results, id)) openResult(id);
-  else dialog.close();
-}
-
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const link = target.closest("a[href^='#']");
   const row = target.closest("tr[data-result]");
-  if (target.closest("th")) sortBy(target.closest("th"));
-  else if (target === dialog) dialog.close();
-  else if (row && !target.closest("a") && getSelection().isCollapsed) location.hash = `result/${row.dataset.result}`;
-});
-dialog.addEventListener("close", () => {
-  if (dialog.open) return; // another result was opened before this event arrived
-  erase(byId("result-body"));
-  history.replaceState(null, "", `#${view.id}`);
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (link) {
+    event.preventDefault();
+    follow(link);
+  } else if (target.closest("[data-table] th")) {
+    sortOnClick(target.closest("th"));
+  } else if (row && getSelection().isCollapsed) {
+    go({ result: row.dataset.result });
+  }
 });
 for (const form of all("main form")) form.addEventListener("submit", (event) => event.preventDefault());
-filters.addEventListener("input", filterResults);
-filters.addEventListener("reset", () => setTimeout(filterResults));
-findingFilters?.addEventListener("input", filterFindings);
-addEventListener("hashchange", followAddress);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  redrawComparisons();
-  followAddress();
-});
 
-followAddress();
-filterResults();
-if (findingFilters) filterFindings();
+function whenSettled(action) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, SETTLING_MS);
+  };
+}
+
+function redraw() {
+  if (document.documentElement.classList.contains("printing")) return;
+  fitTables();
+  redrawContests();
+  drawResult();
+}
+
+// Printing does not scroll, and does not wait for a plot to follow the paper's width.
+let openedForPrint = [];
+
+function setPrinting(isPrinting) {
+  const { classList } = document.documentElement;
+  if (classList.contains("printing") === isPrinting) return;
+  classList.toggle("printing", isPrinting);
+  if (isPrinting) openedForPrint = all("details.code:not([open])");
+  for (const each of openedForPrint) each.open = isPrinting;
+  if (!isPrinting) return redraw();
+  sight.disconnect();
+  if (dialog.open) return drawResult(PRINTED_PLOT_WIDTH);
+  for (const container of all("#compare .card:not([hidden]) .plot")) {
+    writeKey(container);
+    drawContest(container, PRINTED_PLOT_WIDTH);
+  }
+}
+
+let drawnWidth = innerWidth;
+addEventListener(
+  "resize",
+  whenSettled(() => {
+    if (innerWidth !== drawnWidth) redraw();
+    drawnWidth = innerWidth;
+  }),
+);
+addEventListener("scroll", whenSettled(rememberScroll));
+addEventListener("popstate", showAddress);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+matchMedia("print").addEventListener("change", ({ matches }) => setPrinting(matches));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+history.scrollRestoration = "manual";
+showAddress();

@@ -1,7 +1,8 @@
 // What every page needs to draw with plotly.
 
-const PALETTE = ["#3b7ddd", "#e8833a", "#2ca58d", "#d1495b", "#9467bd", "#b8a000", "#17b0cf", "#d66fb4", "#8c6d5b"];
+const PALETTE = ["#3b7ddd", "#e8833a", "#2ca58d", "#d1495b", "#9467bd", "#b8a000", "#17b0cf", "#d66fb4", "#8c6d5b", "#6aa528"];
 const MOST_NAMED_BARS = 20;
+const PHONE = "(pointer: coarse), (max-width: 700px)";
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 // Plotly reads tags and entities in every label.
@@ -12,6 +13,16 @@ const axis = (text, more = {}) => ({ title: { text: plain(text), standoff: 8 }, 
 function level(value, name, shade, dash = "dash") {
   const line = { color: colour(shade), width: 1.5, dash };
   return { type: "line", xref: "paper", x0: 0, x1: 1, y0: value, y1: value, line, name, showlegend: true };
+}
+
+const goalLines = ({ value, label }) => (value === null ? [] : [level(value, `${label} ${short(value)}`, "good")]);
+
+// For a bar of each run. Only some are named where there are many, each by its own file.
+function runAxis(names) {
+  const every = Math.ceil(names.length / MOST_NAMED_BARS);
+  const tickvals = [...names.keys()].filter((place) => place % every === 0);
+  const ticktext = tickvals.map((place) => plain(names[place].replace(/result_|\.txt$/g, "").slice(-12)));
+  return axis("run", { showgrid: false, range: [-0.6, names.length - 0.4], tickvals, ticktext });
 }
 
 // `runs` have their `parts` in seconds: training, evaluation and the rest, each null if unknown.
@@ -25,12 +36,9 @@ function splitFigure(runs, names) {
     hoverinfo: "text",
     marker: { color: [PALETTE[2], PALETTE[4], colour("faint")][index] },
   }));
-  const every = Math.ceil(runs.length / MOST_NAMED_BARS);
-  const tickvals = [...runs.keys()].filter((place) => place % every === 0);
-  const ticktext = tickvals.map((place) => plain(names[place].replace(/result_|\.txt$/g, "").slice(-12)));
   return {
     data: data.filter((part) => part.y.some((seconds) => seconds !== null)),
-    layout: { barmode: "stack", xaxis: axis("run", { showgrid: false, tickvals, ticktext }), yaxis: axis("seconds") },
+    layout: { barmode: "stack", xaxis: runAxis(names), yaxis: axis("seconds") },
   };
 }
 
@@ -43,20 +51,21 @@ function plotly() {
   return window.Plotly;
 }
 
-function themed({ data, layout, longLegend }, width, count) {
-  const grid = { gridcolor: colour("rule"), zeroline: false, automargin: true };
-  const beside = longLegend && width > 760;
-  const rows = longLegend && !beside ? data.length : 0;
+function themed(layout, count) {
+  // A swipe on a phone scrolls the page.
+  const isFixed = matchMedia(PHONE).matches;
+  const grid = { gridcolor: colour("rule"), zeroline: false, automargin: true, fixedrange: isFixed };
   return {
-    ...layout,
-    height: (beside ? Math.max(340, 21 * data.length + 40) : count > 1 ? 200 : 330) + 20 * rows,
-    margin: { l: 8, r: 8, t: beside || count > 1 ? 28 : 52, b: 8 },
+    height: count > 1 ? 220 : 330,
+    margin: { l: 8, r: 8, t: count > 1 ? 28 : 52, b: 8 },
     paper_bgcolor: colour("card"),
     plot_bgcolor: colour("card"),
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("muted") },
     showlegend: true,
-    legend: beside ? {} : { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.7, tracegroupgap: 0 },
+    legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.7, tracegroupgap: 0 },
     hovermode: "closest",
+    dragmode: isFixed ? false : "zoom",
+    ...layout,
     xaxis: { ...grid, ...layout.xaxis },
     yaxis: { ...grid, ...layout.yaxis },
   };
@@ -67,16 +76,49 @@ function erase(container) {
   container.replaceChildren();
 }
 
-// Returns the graphs.
-function drawFigures(container, figures) {
+// Returns the graphs. Without a `width` they follow their container's.
+function drawFigures(container, figures, width) {
   erase(container);
-  const config = { responsive: true, displaylogo: false, modeBarButtons: [["autoScale2d", "resetScale2d", "toImage"]] };
   return figures.map((figure) => {
     const graph = container.appendChild(document.createElement("div"));
-    const { height, ...layout } = themed(figure, container.clientWidth, figures.length);
-    graph.style.height = `${height}px`;
+    const layout = { ...themed(figure.layout, figures.length), width };
+    const config = {
+      responsive: !width,
+      displaylogo: false,
+      modeBarButtons: [layout.dragmode ? ["autoScale2d", "resetScale2d", "toImage"] : ["toImage"]],
+      displayModeBar: matchMedia(PHONE).matches ? false : "hover",
+    };
+    graph.style.height = `${layout.height}px`;
     plotly().newPlot(graph, figure.data, layout, config);
     return graph;
   });
 }
 
+// Leaves a tenth of the span free at each end.
+function logRange(values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)].map(Math.log10);
+  const margin = Math.max((high - low) / 10, high === low ? 0.1 : 0.002);
+  return [low - margin, high + margin];
+}
+
+// Plotly's own minor labels on a logarithmic axis read "2, 5", whatever the decade.
+function logAxis(text, values, base = 10, mostTicks = 14) {
+  const range = logRange(values);
+  const [low, high] = range.map((exponent) => exponent / Math.log10(base));
+  const span = high - low;
+  const tickvals = [];
+  if (base === 2 && span < 2) {
+    tickvals.push(...new Set(values));
+  } else if (span < 0.5) {
+    const [least, most] = range.map((exponent) => 10 ** exponent);
+    const unit = 10 ** Math.floor(Math.log10((most - least) / 3));
+    const step = unit * [5, 2, 1].find((size) => (most - least) / (size * unit) >= 3 || size === 1);
+    for (let count = Math.ceil(least / step); count * step <= most; count++) tickvals.push(count * step);
+  } else {
+    const steps = base === 2 || 3 * span > mostTicks ? [1] : 6 * span > mostTicks / 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+    for (let exponent = Math.floor(low); exponent <= high; exponent += Math.ceil(span / mostTicks)) {
+      tickvals.push(...steps.map((step) => step * base ** exponent));
+    }
+  }
+  return axis(text, { type: "log", range, tickvals, ticktext: tickvals.map(short) });
+}

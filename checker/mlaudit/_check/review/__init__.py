@@ -1,0 +1,1 @@
+"""What a committee brings to a check: its waivers, and the round before."""

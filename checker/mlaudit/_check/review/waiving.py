@@ -1,0 +1,121 @@
+"""Gives each fault the waiver that covers it, and reports the waivers that had no effect."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlaudit._base.files import relative_name
+from mlaudit._base.groups import group_by, unique
+from mlaudit._base.words import closest_name, join_words
+from mlaudit._check.policy import has_error
+from mlaudit._check.run.facts import RunFacts
+from mlaudit._check.sources import Source
+from mlaudit._families.layout import Layout
+from mlaudit._model.faults import Fault, Faults, Subject, Waiver
+from mlaudit._model.report import Finding, Result
+from mlaudit._rules.ruleset import Ruleset
+
+from .digests import Digests
+
+NO_SCORE = "the result has no score, and a waiver cannot give it one"
+_MOST_SUGGESTIONS = 20  # each one searches all paths
+
+
+class Waiving:
+    def __init__(self, waivers: Sequence[Waiver], file: Path, source: Source, layout: Layout) -> None:
+        self._source = source
+        self._file = relative_name(Path(os.path.abspath(file)), source.named_root)
+        self._waivers = [replace(waiver, result=as_reported(waiver.result, source)) for waiver in waivers]
+        digests = Digests(layout, source.root)
+        in_force = [
+            each for each in self._waivers if not each.digest or each.digest == digests.of(each.result)
+        ]
+        self._in_force = group_by(in_force, lambda waiver: (waiver.code, waiver.result))
+
+    def marked(self, fault: Fault) -> Fault:
+        for waiver in self._in_force.get((fault.code, fault.about), ()):
+            if waiver.key in (None, fault.key):
+                return replace(fault, waiver=waiver)
+        return fault
+
+    def marked_run(self, facts: RunFacts, ruleset: Ruleset) -> RunFacts:
+        """A run whose errors are all waived counts, if it has a time and reached its target."""
+        faults = [self.marked(fault) for fault in facts.faults]
+        run = facts.run
+        if not run.valid and run.converged and run.minutes is not None and not has_error(faults, ruleset):
+            run = replace(run, valid=_has_settled_quality(facts, ruleset))
+        return replace(facts, faults=faults, run=run)
+
+    def without_effect(self, findings: Sequence[Finding], results: Sequence[Result]) -> list[Fault]:
+        faults = Faults(Subject("package", self._file))
+        known = KnownFindings(findings, results)
+        for waiver in self._waivers:
+            if waiver.result not in known.paths and self._lies_beside(waiver.result):
+                continue
+            name = f"the waiver of {waiver.code} for {waiver.result}"
+            key = f"{waiver.code} {waiver.result}"  # which keeps the findings of one file apart
+            covered = known.covered_by(waiver)
+            if not covered:
+                problem = known.why_none(waiver, may_suggest=len(faults.items) < _MOST_SUGGESTIONS)
+                faults.add("unused-waiver", f"{name} has no effect: {problem}", key=key, line=waiver.line)
+            elif waiver not in self._in_force.get((waiver.code, waiver.result), ()):
+                message = f"{name} has lapsed, because the logs have changed"
+                faults.add("lapsed-waiver", message, key=key, line=waiver.line)
+            elif all(finding.waived is None for finding in covered):
+                faults.add("unused-waiver", f"{name} has no effect: {NO_SCORE}", key=key, line=waiver.line)
+        return faults.items
+
+    def _lies_beside(self, path: str) -> bool:
+        """It exists outside the checked paths, as when a round's waivers are used for one package."""
+        location = Path(os.path.normpath(self._source.root / path))
+        return os.path.lexists(location) and not any(map(location.is_relative_to, self._source.targets))
+
+
+class KnownFindings:
+    """A report's findings, as a waiver names them."""
+
+    def __init__(self, findings: Sequence[Finding], results: Sequence[Result]) -> None:
+        self._about = group_by(findings, lambda finding: finding.about)
+        self._rests_on = {result.path: result.rests_on for result in results}
+        self.paths = {*self._about, *(path for result in results for path in result.rests_on)}
+
+    def covered_by(self, waiver: Waiver) -> list[Finding]:
+        own = self._about.get(waiver.result, ())
+        return [each for each in own if each.code == waiver.code and waiver.key in (None, each.key)]
+
+    def why_none(self, waiver: Waiver, *, may_suggest: bool = True) -> str:
+        """For a waiver that covers nothing."""
+        if waiver.result not in self.paths:
+            close = closest_name(waiver.result, sorted(self.paths), 0.8) if may_suggest else None
+            return "no result or finding has that path" + (f"; did you mean {close}?" if close else "")
+        paths = self._rests_on.get(waiver.result, [waiver.result])
+        of_code = [each for path in paths for each in self._about.get(path, ()) if each.code == waiver.code]
+        if not of_code:
+            return "there is no such finding"
+        if all(each.about != waiver.result for each in of_code):
+            return f"that finding is about {of_code[0].about}, which the waiver has to name"
+        keys = unique(each.key or "no key" for each in of_code)
+        return f"that finding is about {join_words(keys)}, not {waiver.key}"
+
+
+def as_reported(named: str, source: Source) -> str:
+    """A waiver's path may start at a folder above the report's root."""
+    path = posixpath.normpath(named.strip())
+    folders = [source.root] if source.archive else [source.root, *source.root.parents]
+    for folder in folders:
+        if os.path.lexists(folder / path):
+            return relative_name(Path(os.path.normpath(folder / path)), source.root)
+    return path
+
+
+def _has_settled_quality(facts: RunFacts, ruleset: Ruleset) -> bool:
+    """A fault in the evaluations hides whether they met the target. Waiving it does not waive the target."""
+    benchmark = ruleset.find_benchmark(facts.benchmark)
+    run = facts.run
+    if benchmark is None or run.quality is None:
+        return False
+    is_miss_waived = any(fault.code == "target-missed" for fault in facts.faults)
+    return is_miss_waived or benchmark.target(facts.division or "closed").is_met(run.quality, run.settings)

@@ -1,0 +1,1 @@
+"""A round as a committee works through it."""
