@@ -1,4 +1,4 @@
-"""Reads the plots of a page that is open in the browser."""
+"""Reads the plots and tables of a page that is open in the browser."""
 
 from playwright.sync_api import expect
 
@@ -15,3 +15,14 @@ def graph(within, kind):
 
 def traces(within, kind):
     return {trace["name"]: trace for trace in graph(within, kind).evaluate(TRACES)}
+
+
+def board(page, *words):
+    cards = page.locator("#leaderboard .filtered:visible")
+    for word in words:
+        cards = cards.filter(has=page.locator("h2", has_text=word))
+    return cards
+
+
+def systems(card):
+    return card.locator("tr:visible td.system a")

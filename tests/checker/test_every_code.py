@@ -375,6 +375,21 @@ CASES = {
     ),
 }
 
+RAISED_ELSEWHERE = {
+    "slow-convergence": "test_watch.py",
+    **dict.fromkeys(("lapsed-waiver", "unused-waiver"), "review/test_waivers.py"),
+    **dict.fromkeys(
+        (
+            "resubmitted-runs",
+            "resubmitted-other-system",
+            "resubmitted-description",
+            "resubmitted-edited",
+            "preview-not-available",
+        ),
+        "review/test_previous.py",
+    ),
+}
+
 
 @pytest.mark.parametrize("code", CASES)
 def test_a_code_is_raised_at_its_place(code, tmp_path):
@@ -388,4 +403,4 @@ def test_every_code_has_a_case(command, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     _, output, _ = command("explain")
     _header, *rows = output.splitlines()
-    assert {row.split()[0] for row in rows} == {*CASES, "slow-convergence"}  # which test_watch.py raises
+    assert {row.split()[0] for row in rows} == {*CASES, *RAISED_ELSEWHERE}

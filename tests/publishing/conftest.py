@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 from types import SimpleNamespace
 
 import pytest
@@ -137,14 +138,58 @@ def summary(command, tmp_path):
     return run
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = (
-        os.environ.get("MLAUDIT_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
+@pytest.fixture(scope="session")
+def report(sample, tmp_path_factory):
+    file = tmp_path_factory.mktemp("report") / "report.html"
+    assert main(["report", *sample.arguments(), "--output", str(file)]) == 1
+    return file
+
+
+@pytest.fixture(scope="session")
+def crowded(tmp_path_factory):
+    """The report of a round as they really are: many results that are alike, in many spellings."""
+    toy = Round(tmp_path_factory.mktemp("crowded"))
+    spellings = ("NVIDIA Blackwell GPU (B200-SXM-180GB)", "nvidia b200")
+    statuses = ("available", "Available on-premise", "cloud", "Preview")
+    for number in range(32):
+        times = [10 + number / 100 + run / 1000 for run in range(3)]
+        fields = {"accelerator_model_name": spellings[number % 2], "status": statuses[number % 4]}
+        toy.add(f"8xB200-server-with-a-long-name-{number}", times, "parsing", logged={"opt_lr": 1}, **fields)
+    rack = {"org": "Bolt", "accelerator_model_name": "NVIDIA Blackwell GPU (GB200)"}
+    toy.add("rack", 2, "parsing", number_of_nodes=8, logged={"opt_lr": 4}, **rack)
+    toy.add("tray", 9, "parsing", logged={"opt_lr": 1, "submission_org": "Acme"}, **rack)
+    toy.add("spare", 11, "parsing", logged={"opt_lr": 1, "submission_org": "placeholder"}, **rack)
+    file = toy.root.with_name("report.html")
+    assert main(["report", *toy.arguments(), "--output", str(file)]) == 0
+    return file
+
+
+def installed(variable, *names):
+    program = os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
     if not program:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("no Chromium: put chromium on PATH, or set MLAUDIT_CHROMIUM to its path")
+        stop(f"no {names[0]}: put it on PATH, or set {variable} to its path")
+    return program
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Playwright drives only its own build, so this goes through Mozilla's Marionette."""
+    from marionette_driver.marionette import Marionette
+
+    program = os.path.realpath(installed("MLAUDIT_FIREFOX", "firefox-esr", "firefox"))
+    folder = tmp_path_factory.mktemp("firefox")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    driver = Marionette(bin=program, port=port, headless=True, workspace=str(folder), gecko_log=str(folder))
+    driver.start_session()
+    yield driver
+    driver.cleanup()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = installed("MLAUDIT_CHROMIUM", "chromium", "chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 

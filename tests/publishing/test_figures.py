@@ -8,7 +8,9 @@ import statistics
 import pytest
 from scipy import stats
 
-from generated import aborted, changed
+from generated import aborted, changed, write_log
+
+OPEN_BELOW_THE_TARGET = "extends: toy.yaml\nbenchmarks: {parsing: {open_target: {at_most: 3}}}\n"
 
 
 def test_results_are_ranked_within_their_division_and_an_invalid_one_is_not(sample, summary):
@@ -194,8 +196,31 @@ def test_the_unbeaten_results(toy, summary, benchmark, key, good, better):
     add("unpriced", 2)
     add("frugal", 2, watts=100)
     add("wasteful", 2, watts=200)
+    add("small", 9, accelerators_per_node=4)
     unbeaten = {each["system"] for each in summary(toy)["results"] if each["unbeaten"]}
-    assert unbeaten == {"fast", "cheap", "accurate", "frugal"}
+    assert unbeaten == {"fast", "cheap", "frugal", "small"}
+
+
+def test_quality_counts_only_where_it_is_short_of_the_closed_target(toy, summary):
+    toy.rules = str(write_log(toy.root.with_name("open.yaml"), OPEN_BELOW_THE_TARGET))
+    for system, minutes, quality in (
+        ("short", 1, 2.5),
+        ("met", 2, 1.9),
+        ("better", 3, 1),
+        ("shorter", 2, 2.7),
+    ):
+
+        def edit(_, events, quality=quality):
+            return changed(events, "eval_loss", value=quality)
+
+        toy.add(system, minutes, "parsing", edit=edit, division="open")
+    assert {each["system"] for each in summary(toy)["results"] if each["unbeaten"]} == {"short", "met"}
+
+
+def test_only_the_nearest_ranks_are_named_as_too_close(toy, summary):
+    for number in range(54):
+        toy.add(f"box{number:02}", [9 + number / 1000, 10, 11], "parsing")
+    assert [len(each["too_close_to"]) for each in summary(toy)["results"]][:5] == [50, 51, 52, 53, 53]
 
 
 def test_folders_of_logs_outside_a_package_make_a_suite(toy, summary, tmp_path):

@@ -43,7 +43,7 @@ def test_the_json_follows_its_schema_and_the_schema_names_every_field(sample, su
     schema, data = load_schema("summary"), summary(sample, "--baseline", "big")
     del data["by_name"]
     jsonschema.validate(data, schema)
-    assert list(data) == schema["required"]
+    assert set(data) == set(schema["properties"])
     assert set(data["results"][0]) == set(schema["$defs"]["result"]["properties"])
 
 

@@ -3,29 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from browsing import TRACES, graph, traces
+from browsing import TRACES, board, graph, systems, traces
 from generated import aborted, valid_events, write_package
-from mlaudit._cli.main import main
 
 LEVELS = "graph => graph.layout.shapes.map(shape => shape.y0)"
-
-
-@pytest.fixture(scope="module")
-def report(sample, tmp_path_factory):
-    file = tmp_path_factory.mktemp("report") / "report.html"
-    assert main(["report", *sample.arguments(), "--output", str(file)]) == 1
-    return file
-
-
-def board(page, *words):
-    cards = page.locator("#leaderboard .filtered:visible")
-    for word in words:
-        cards = cards.filter(has=page.locator("h2", has_text=word))
-    return cards
-
-
-def systems(card):
-    return card.locator("tr:visible td.system a")
 
 
 def test_the_verdict_and_sorting(visit, report):
@@ -61,7 +42,7 @@ def test_filtering(visit, report):
     expect(page.locator("#shown")).to_have_text("7 of 7 shown")
     page.get_by_label("Search the results").fill("BOLT")
     expect(shown).to_have_text(["twin", "cheat", "lab"])
-    page.get_by_label("validity").select_option("invalid")
+    page.get_by_label("status").select_option("invalid")
     expect(shown).to_have_text(["cheat"])
 
 
@@ -91,8 +72,8 @@ def test_results_are_compared(visit, report):
     page.get_by_role("link", name="Compare").click()
     card = page.locator("#compare .card:visible").first
     scale = traces(card, "scale")
-    assert (scale["X2"]["x"], scale["X2"]["y"], scale["example"]["y"]) == ([32], [2], [10, 10.5])
-    assert traces(card, "cost")["beaten"]["y"] == [2.1]
+    assert [*scale["X2"]["x"], *scale["X2"]["y"], *scale["example"]["y"]] == pytest.approx([32, 2, 10, 10.5])
+    assert traces(card, "cost")["beaten"]["y"] == pytest.approx([2.1])
     expect(card.locator(".side-by-side td.unbeaten")).to_have_text(["yes", "yes", ""])
     expect(card.locator(".hyperparameters td.unusual")).to_have_text(["0.5", "", "adam"])
     page.get_by_label("organisation", exact=True).select_option("Bolt")
@@ -125,11 +106,13 @@ def test_markup_in_users_text_stays_text(visit, toy, command, tmp_path):
     toy.add("other", 6, logged={"opt_name": name})
     command("report", *toy.arguments(), "-o", tmp_path / "a.html")
     page = visit(tmp_path / "a.html", "#compare")
-    expect(graph(page, "scale").locator(".legendtext")).to_have_text(name[:44])
+    expect(page.locator(".key li")).to_have_text([name])
+    graph(page, "scale").locator(".point").first.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text(name)
     page.get_by_label("availability", exact=True).select_option(name)
     page.locator(".side-by-side").get_by_role("link", name=name).click()
     expect(page.locator("#result-title")).to_contain_text(name)
-    expect(page.locator("img, main b, dialog b")).to_have_count(0)
+    expect(page.locator("img, main b:not(#triage a > b), dialog b")).to_have_count(0)
 
 
 def test_dawnbench_on_a_phone(visit, entries, command, tmp_path):
@@ -158,5 +141,5 @@ def test_two_metrics_a_failed_run_and_a_long_curve(visit, command, tmp_path):
     graphs = graph(page.get_by_role("dialog"), "quality").all()
     assert sorted(each.evaluate(LEVELS) for each in graphs) == [[0.15], [90]]
     longest = max((trace["x"] for trace in graphs[0].evaluate(TRACES)), key=len)
-    assert (len(longest), longest[-1]) == (226, 10)
+    assert (len(longest), longest[-1]) == (226, 512_000 * 450)
     assert traces(page.get_by_role("dialog"), "runs")["failed"]["x"] == [0]

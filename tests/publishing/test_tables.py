@@ -46,10 +46,10 @@ def test_inference_side_by_side_suite_and_probes(sample, command):
     out = command("summary", *sample.arguments()).out
     assert table(out, "sorting: inference latency")[1][2:] == ["Acme/big", "3.600", "3.000", "9.000", "1.20"]
     assert table(out, "sorting, closed division") == [
-        ["system", "quality", "minutes", "USD", "kJ", "mean W", "unbeaten"],
-        ["Acme/big", "0.9018", "2.000", "4.00", "480.0", "4000", "yes"],
-        ["Acme/small", "0.9018", "10.000", "1.00", "300.0", "500.0", "yes"],
-        ["Bolt/twin", "0.9018", "10.500", "2.10"],
+        ["system", "chips", "minutes", "quality", "USD", "kJ", "mean W", "unbeaten"],
+        ["Acme/big", "32", "2.000", "0.9018", "4.00", "480.0", "4000", "yes"],
+        ["Acme/small", "8", "10.000", "0.9018", "1.00", "300.0", "500.0", "yes"],
+        ["Bolt/twin", "8", "10.500", "0.9018", "2.10"],
     ]
     assert [row[-1] for row in table(out, "closed division", after="Geometric")[1:]] == ["24.5x", "6.00x"]
     assert table(out, "Acme/small (probed with torch, cpu)")[2:] == [
@@ -62,7 +62,7 @@ def test_inference_side_by_side_suite_and_probes(sample, command):
 def test_one_benchmark_sets_every_valid_result_side_by_side(sample, command):
     out = command("summary", *sample.arguments(), "--benchmark", "sorting").out
     assert "parsing" not in out
-    assert table(out, "sorting, open division")[1] == ["Bolt/lab", "0.9018", "6.000", "yes"]
+    assert table(out, "sorting, open division")[1] == ["Bolt/lab", "8", "6.000", "0.9018", "yes"]
 
 
 def test_a_time_that_is_no_score_is_in_brackets(toy, command):

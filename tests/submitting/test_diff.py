@@ -1,9 +1,11 @@
+import json
 import math
 import shutil
 
 import pytest
 
 from generated import BENCHMARK, RULESET, start_ms, valid_events, write_log, write_package
+from mlaudit._cli.main import main
 
 RATE = "opt_base_learning_rate"
 
@@ -172,3 +174,34 @@ def test_a_nan_is_written_as_strict_json(diff, tmp_path):
     assert diff("old", "new")["results"][0]["hyperparameters"] == [
         {"key": "opt_extra", "old": None, "new": "NaN"}
     ]
+
+
+@pytest.mark.parametrize(
+    ("new_run", "words", "edited"),
+    [
+        (
+            lambda index: valid_events(index=index, minutes=9),
+            "the same runs, with edited times (10 runs;",
+            True,
+        ),
+        (lambda index: later(valid_events(index=index), lambda line: 5000), "has another date", True),
+        (
+            lambda index: later(valid_events(index=index), lambda line: 5000 + line**2),
+            "deterministic rerun",
+            False,
+        ),
+    ],
+)
+def test_runs_with_other_times_are_recognised(tmp_path, capsys, new_run, words, edited):
+    sides = [str(write_package(tmp_path / "old")), str(write_package(tmp_path / "new", new_run))]
+    assert main(["diff", *sides, "--jobs", "1"]) == 0
+    output = capsys.readouterr().out
+    assert words in output
+    assert ("10 runs added" in output) != edited
+    main(["diff", *sides, "--jobs", "1", "--format", "json"])
+    (result,) = json.loads(capsys.readouterr().out)["results"]
+    assert [run["edited"] for run in result["retimed"]] == [edited] * 10
+
+
+def later(events, delay_ms):
+    return [{**each, "time_ms": each["time_ms"] + delay_ms(line)} for line, each in enumerate(events)]

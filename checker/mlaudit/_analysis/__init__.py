@@ -1,1 +1,1 @@
-"""What follows from reports: rankings, triage, differences and reference points."""
+"""What follows from reports: rankings, differences and reference points."""

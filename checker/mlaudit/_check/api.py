@@ -87,9 +87,9 @@ def check(
             if waiving:
                 faults = [waiving.marked(fault) for fault in faults]
             policy = Policy(each.ruleset, werror=werror, results=audit.results, flags=audit.flags)
-            findings += map(policy.finding, faults)
+            findings += policy.findings(faults)
         if waiving:
-            findings += map(policy.finding, waiving.without_effect(findings, results))
+            findings += policy.findings(waiving.without_effect(findings, results))
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
     parts = tuple(part for each in rounds for part in each.parts)
     return Report(

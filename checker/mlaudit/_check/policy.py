@@ -7,15 +7,15 @@
 4. `--werror` makes every warning an error.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.groups import group_by
-from mlaudit._model.faults import Circumstance, Fault
+from mlaudit._model.faults import Circumstance, Fault, Waiver
 from mlaudit._model.report import Finding, Inference, Lowering, Result
-from mlaudit._rules.codes import CODES, SEVERITIES, Severity
+from mlaudit._rules.codes import CODES, LEAVE_NO_SCORE, SEVERITIES, Severity
 from mlaudit._rules.ruleset import Ruleset
 
 from .flags import Flags
@@ -73,11 +73,20 @@ class Policy:
         self._flags = flags or {}
         self._given = given or Flags()
 
-    def finding(self, fault: Fault) -> Finding:
-        ruling = _by_the_rules(fault, self._ruleset)
-        if ruling.severity == "error":
-            ruling = self._excuse(fault) or ruling
-        waiver = fault.waiver if fault.waiver and self._may_be_waived(fault, ruling) else None
+    def findings(self, faults: Sequence[Fault]) -> list[Finding]:
+        """With their waivers, which have to be judged together."""
+        waived = {fault.about for fault in faults if fault.waiver}
+        refused_anyway = {
+            fault.about
+            for fault in faults
+            if fault.about in waived
+            and (fault.waiver is None or fault.code in LEAVE_NO_SCORE)
+            and self._ruling(fault).severity == "error"
+        }
+        return [self.finding(fault, self._waiver_in_force(fault, refused_anyway)) for fault in faults]
+
+    def finding(self, fault: Fault, waiver: Waiver | None = None) -> Finding:
+        ruling = self._ruling(fault)
         if waiver:
             ruling = _Ruling("note", Lowering("waiver", waiver.reason))
         message = fault.message
@@ -103,12 +112,17 @@ class Policy:
             waiver_link=waiver.link if waiver else None,
         )
 
-    def _may_be_waived(self, fault: Fault, ruling: _Ruling) -> bool:
-        result = self._results.get(fault.subject.result or "")
-        if ruling.severity != "error" or result is None or _has_its_figure(result):
-            return True
-        counting = [result.path_of(run) for run in result.runs if run.valid]
-        return fault.subject.kind == "run" and fault.subject.path in counting
+    def _ruling(self, fault: Fault) -> _Ruling:
+        ruling = _by_the_rules(fault, self._ruleset)
+        return (self._excuse(fault) or ruling) if ruling.severity == "error" else ruling
+
+    def _waiver_in_force(self, fault: Fault, refused_anyway: Collection[str]) -> Waiver | None:
+        if fault.waiver is None:
+            return None
+        result = self._results.get(fault.about)
+        if result is None or _has_its_figure(result) or self._ruling(fault).severity != "error":
+            return fault.waiver
+        return fault.waiver if fault.about in refused_anyway and fault.code not in LEAVE_NO_SCORE else None
 
     def _excuse(self, fault: Fault) -> _Ruling | None:
         subject = fault.subject

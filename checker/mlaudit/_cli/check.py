@@ -5,9 +5,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from mlaudit._analysis.triage import Selection, known_codes, known_organisations
 from mlaudit._base.errors import MlauditError
 from mlaudit._model.report import Report
+from mlaudit._model.triage import Selection, known_codes, known_organisations
 from mlaudit._render.report_json import report_json
 from mlaudit._render.report_text import levels_shown, print_selection
 

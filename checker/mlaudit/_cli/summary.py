@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help=f"write the table to publish, as a {join_words(_PUBLISHED_BY_SUFFIX, 'or')} file; may be repeated",
+        help=f"write the table to publish, as {join_words(_PUBLISHED_BY_SUFFIX, 'or')}; may be repeated",
     )
     parser.add_argument(
         "--csv", "-csv", type=Path, metavar="FILE", help="write CSV with mlperf-logging's columns"

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from mlaudit._analysis.triage import EVERYTHING, Selection
 from mlaudit._base.groups import group_by, unique
 from mlaudit._model.grouping import group_repeats, level_of
 from mlaudit._model.report import Finding, Report, Result
+from mlaudit._model.triage import EVERYTHING, Selection
 
 from .figures import format_minutes
 from .findings import location, waiver_worded

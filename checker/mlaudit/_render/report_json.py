@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from mlaudit._analysis.triage import EVERYTHING, Selection
 from mlaudit._model.report import Finding, Report, Result, Run
+from mlaudit._model.triage import EVERYTHING, Selection
 
 _RESULT_FIELDS = (
     "minutes",

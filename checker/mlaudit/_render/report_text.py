@@ -3,17 +3,17 @@
 from collections import Counter
 from pathlib import Path
 
-from mlaudit._analysis.triage import EVERYTHING, Selection, triage
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import LEVELS, Level, count_by_level, count_warnings, group_repeats, level_of
 from mlaudit._model.report import Finding, Report, Result, System
+from mlaudit._model.triage import EVERYTHING, Selection, triage
 
 from .figures import format_minutes, format_optional, format_quality, mark_estimate
 from .findings import count_worded, print_finding
-from .review.triage import print_triage
 from .runs_text import print_runs
 from .terminal import Span, Terminal
+from .triage import print_triage
 
 _MOST_WARNINGS_OF_A_CODE = 3
 

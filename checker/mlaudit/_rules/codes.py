@@ -483,7 +483,7 @@ _REVIEW = {
     ),
     "preview-not-available": _warning(
         "A Preview result of the previous round has not come back as Available. It has to, with new runs, at "
-        "its smallest and its largest scale, and at most 2% slower. It is a note where the benchmark is gone.",
+        "its smallest and its largest scale, and at most 2% slower. It is a note if the benchmark is gone.",
         "submit it as Available, or the Preview result is marked invalid",
     ),
     "unused-waiver": _warning(
@@ -509,3 +509,12 @@ SECTIONS = {
     "Review": _REVIEW,
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}
+# Nothing can be scored without these, so no ruleset may make them less than an error.
+LEAVE_NO_SCORE = (
+    "no-events",
+    "not-converged",
+    "run-count",
+    "stop-before-start",
+    "unfinished-run",
+    "unreadable-file",
+)

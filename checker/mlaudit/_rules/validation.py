@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mlaudit._base.words import suggest
 
 from .bundled import is_bundled
-from .codes import CODES
+from .codes import CODES, LEAVE_NO_SCORE
 from .document import Document, Place
 from .formula import Formula
 from .inheritance import Resolved
@@ -18,15 +18,6 @@ from .spec import DIVISIONS, Amount, BenchmarkSpec, RulesetSpec, TargetSpec, as_
 
 _FORMULA_FIELDS = {"above", "at_least", "at_most", "below", "between", "formula", "satisfies", "tolerance"}
 _SCHEDULE_FIELDS = {"every", "first", "multiple_of", "tolerance"}
-# Nothing can be scored without these, so no ruleset may make them less than an error.
-_ALWAYS_ERRORS = (
-    "no-events",
-    "not-converged",
-    "run-count",
-    "stop-before-start",
-    "unfinished-run",
-    "unreadable-file",
-)
 
 
 def validate(resolved: Resolved) -> None:
@@ -51,7 +42,7 @@ def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[Mis
     for code, severity in suite.severities.items():
         if code not in CODES:
             yield ("severities", code), f"no such finding code; {suggest(code, sorted(CODES))}"
-        elif code in _ALWAYS_ERRORS and severity != "error":
+        elif code in LEAVE_NO_SCORE and severity != "error":
             yield ("severities", code), "this finding is always an error, because it leaves no score"
     for name, benchmark in suite.benchmarks.items():
         place: Place = ("benchmarks", name)

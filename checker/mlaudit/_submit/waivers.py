@@ -2,9 +2,11 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import asdict
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from mlaudit._base.errors import MlauditError
@@ -25,7 +27,7 @@ def with_waiver(file: Path, waiver: Waiver, earlier: int | None) -> str:
     yaml.width = _WIDEST_LINE
     yaml.indent(mapping=2, sequence=4, offset=2)
     try:
-        document = yaml.load(file) if file.exists() else {"format": WAIVERS_FORMAT}
+        document: Any = yaml.load(file) if file.exists() else {"format": WAIVERS_FORMAT}
     except YAMLError as error:
         raise MlauditError(f"{file} cannot be rewritten: {str(error).splitlines()[0]}") from None
     if not document.get("waivers"):

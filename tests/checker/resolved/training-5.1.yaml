@@ -263,6 +263,7 @@ benchmarks:
     open_target: {below: 1}
     schedule: {every: 1, section: Quality measure}
     aliases: []
+    formerly: [ssd]
   rgat:
     title: Graph node classification
     runs: 10
@@ -280,3 +281,4 @@ benchmarks:
       opt_name: {equals: adam}
       opt_base_learning_rate: {at_least: 0}
     aliases: []
+    formerly: [gnn]

@@ -1,4 +1,4 @@
-"""The ids by which published results are cited, such as 5.1-0007: one for each system, in the table's order."""
+"""The ids by which results are cited, such as 5.1-0007: one for each system, in the table's order."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -23,7 +23,7 @@ def spread(result: Result) -> float | None:
 
 
 def mark_too_close(rivals: Sequence[Entry]) -> None:
-    """As `compare` would find the two results' times, after scaling. `rivals` are in the order of their ranks."""
+    """As `compare` would find the two results' times, after scaling. `rivals` are sorted by rank."""
     times = [(entry, valid_times(entry.result)) for entry in rivals]
     samples = [(entry, sample_of_logarithms(each)) for entry, each in times if len(each) > 1]
     for index, (first, one) in enumerate(samples):

@@ -136,10 +136,10 @@ def _changes_worded(old: System, new: System, fields: Sequence[str]) -> str:
     """With the values of the first few. Those of a list or an object would not fit."""
     plain = [field for field in fields if all(isinstance(_stated(each, field), str) for each in (old, new))]
     with_values = plain[:_MOST_WITH_VALUES]
-    parts = [
-        f"{field} was {format_value(old.description.get(field))} and is {format_value(new.description.get(field))}"
-        for field in with_values
-    ]
+    parts = []
+    for field in with_values:
+        before, now = (format_value(each.description.get(field)) for each in (old, new))
+        parts.append(f"{field} was {before} and is {now}")
     if others := [field for field in fields if field not in with_values]:
         parts.append(f"{join_words(others, most=_MOST_FIELDS)} changed{' too' if parts else ''}")
     return "; ".join(parts)

@@ -32,12 +32,12 @@ def reused_runs(results: Sequence[Result], earlier: Sequence[Result]) -> Iterato
     """In the order of `results`. Benchmarks are not compared, because a round may rename one."""
     old = [(result, run) for result in earlier for run in result.runs]
     new = [(result, run) for result in results for run in result.runs]
-    originals_of = {}
+    originals_of: dict[int, list[tuple[Result, Run]]] = {}
     for indexes in same_runs([run for _, run in (*old, *new)]):
         originals = [old[index] for index in sorted(indexes) if index < len(old)][:_MOST_ORIGINALS]
         originals_of |= {index - len(old): originals for index in indexes if index >= len(old)}
     for index, (result, run) in enumerate(new):
-        if originals := originals_of.get(index):
+        if originals := originals_of.get(index, []):
             yield Reuse(result, run, [Original(owner, own, _likeness(own, run)) for owner, own in originals])
 
 

@@ -53,7 +53,8 @@ def _hyperparameters(entries: Sequence[Entry]) -> Table:
     logging_some = [entry for entry in entries if texts[entry]]
     keys = sorted({key for own in texts.values() for key in own})
     settings = [_setting_column(key, texts) for key in keys]
-    return tabulate("hyperparameters", [columns.LABEL, columns.MINUTES, *settings], logging_some)
+    table = tabulate("hyperparameters", [columns.LABEL, columns.MINUTES, *settings], logging_some)
+    return table._replace(main=columns.MINUTES.heading)
 
 
 def _setting_column(key: str, texts: Mapping[Entry, Mapping[str, str]]) -> Column:

@@ -15,9 +15,7 @@ def score_steps(result: Result, benchmark: Benchmark | None) -> list[str]:
     kept = sum(run.kept for run in result.runs)
     minutes = format_minutes(result.minutes)
     if result.kind == "throughput":
-        return [
-            f"From the first start to the last stop, {format_count(kept, 'valid run')} take {minutes} minutes."
-        ]
+        return [f"The {kept} valid runs take {minutes} minutes from the first start to the last stop."]
     return [
         *_dropped(result),
         f"The mean of the {format_count(kept, 'kept run')} is {minutes} minutes.",

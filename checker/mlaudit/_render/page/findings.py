@@ -8,7 +8,7 @@ from mlaudit._analysis.summary.entry import id_from
 from mlaudit._base.groups import group_by
 from mlaudit._model.grouping import Level, count_by_level, level_of
 from mlaudit._model.report import Finding
-from mlaudit._render.review.triage import NO_ORGANISATION
+from mlaudit._render.triage import NO_ORGANISATION
 from mlaudit._rules.codes import CODES
 
 

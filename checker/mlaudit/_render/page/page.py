@@ -1,16 +1,16 @@
 """The review report."""
 
 from mlaudit._analysis.summary.summary import Summary
-from mlaudit._analysis.triage import triage
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
 from mlaudit._model.grouping import count_by_level, group_repeats
+from mlaudit._model.triage import triage
 from mlaudit._render.findings import count_worded
 from mlaudit._render.report_text import count_valid
-from mlaudit._render.review.triage import NO_ORGANISATION, row_name
 from mlaudit._render.summary import tables
 from mlaudit._render.summary.columns import mark_details
 from mlaudit._render.summary.probe_tables import PROXY_NOTE, probe_tables
+from mlaudit._render.triage import NO_ORGANISATION, row_name
 
 from . import details
 from .contests import contests

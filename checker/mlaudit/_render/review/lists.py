@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from mlaudit._analysis.triage import Selection, organisations_of
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
 from mlaudit._model.grouping import Level, count_by_level, group_repeats, level_of
 from mlaudit._model.report import Finding, Report
+from mlaudit._model.triage import Selection, organisations_of
 from mlaudit._render.findings import count_worded, other_places, with_line
 from mlaudit._render.markdown import markdown_code, markdown_link, markdown_text
 from mlaudit._render.report_text import left_out_worded, ruleset_list, verdict

@@ -38,7 +38,7 @@ def sections_of(summary: Summary, *, with_ids: bool = True) -> list[Section]:
         tables = [
             table._replace(title=f"{benchmark}: {table.title}")
             for benchmark, rivals in group_by(entries, benchmark_name).items()
-            for table in boards(summary, rivals, who, [columns.WARNINGS, columns.MARKS, columns.STATUS])
+            for table in boards(summary, rivals, who, [columns.MARKS, columns.STATUS])
         ]
         sections.append(Section(title, tables))
     sections += [

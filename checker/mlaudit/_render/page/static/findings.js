@@ -1,7 +1,7 @@
 // Filters the findings, and finds the one that a link names.
 
 const findingFilters = byId("finding-filters");
-const FINDING_PARAMS = ["find", "of", "code", "levels"];
+const FINDING_PARAMS = ["find", "submitter", "code", "levels"];
 const levelBoxes = all("[name=levels]");
 const findings = all("#findings .finding");
 const withoutFindingFilters = () => Object.fromEntries(FINDING_PARAMS.map((name) => [name, ""]));

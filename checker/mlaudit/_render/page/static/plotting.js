@@ -116,7 +116,8 @@ function logAxis(text, values, base = 10, mostTicks = 14) {
     for (let count = Math.ceil(least / step); count * step <= most; count++) tickvals.push(count * step);
   } else {
     const steps = base === 2 || 3 * span > mostTicks ? [1] : 6 * span > mostTicks / 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
-    for (let exponent = Math.floor(low); exponent <= high; exponent += Math.ceil(span / mostTicks)) {
+    const first = steps.length > 1 ? Math.floor(low) : Math.ceil(low);
+    for (let exponent = first; exponent <= high; exponent += Math.ceil(span / mostTicks)) {
       tickvals.push(...steps.map((step) => step * base ** exponent));
     }
   }

@@ -114,10 +114,9 @@ function convergenceFigures({ benchmark, convergence, runs }) {
   const heights = [...near.flatMap((index) => [means[index], limits[index]]), ...converged.map((run) => run.amount)];
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   const margin = (high - low) / 10 || high / 10;
-  const xaxis = {
-    ...logAxis("global batch size", [...sizes, batchSize], 2),
-    range: logRange([...near.map((index) => sizes[index]), batchSize]),
-  };
+  const tickvals = [...new Set([...measured, batchSize])];
+  const range = logRange([...near.map((index) => sizes[index]), batchSize]);
+  const xaxis = axis("global batch size", { type: "log", range, tickvals, ticktext: tickvals.map(short) });
   return [{ data, layout: { xaxis, yaxis: axis(`${unit} to converge`, { range: [low - margin, high + margin] }) } }];
 }
 

@@ -3,7 +3,6 @@
 const filters = byId("filters");
 const FILTER_NAMES = Object.keys(Object.values(results)[0]?.values ?? {});
 const RESULT_PARAMS = [...FILTER_NAMES, "search", "only"];
-const NAMING_COLUMNS = 2; // of the table of hyperparameters
 let filteredBy = null;
 
 const shownRows = (within) => all("tr[data-result]:not([hidden])", within);
@@ -30,7 +29,8 @@ function filterResults(params) {
     showResults(new Set(Object.keys(results).filter(matches)));
   }
   byId("clear").hidden = !RESULT_PARAMS.some((name) => params.get(name));
-  return unknown.map(([name, value]) => `${name} "${value}"`);
+  const unknownIds = (only ?? []).filter((id) => !Object.hasOwn(results, id)).map((id) => ["result", id]);
+  return [...unknown, ...unknownIds].map(([name, value]) => `${name} "${value}"`);
 }
 
 function showResults(shown) {
@@ -75,10 +75,9 @@ function commonest(texts) {
 function compareHyperparameters(card) {
   const table = card.querySelector(".hyperparameters table");
   const rows = shownRows(table);
-  const headers = all("th", table);
-  const firstSetting = headers[1].textContent === "minutes" ? NAMING_COLUMNS : 1;
+  const headers = all("th.minor", table);
   const shared = [];
-  for (const header of rows.length ? headers.slice(firstSetting) : []) {
+  for (const header of rows.length ? headers : []) {
     const cells = rows.map((row) => row.cells[header.cellIndex]);
     const texts = cells.map((cell) => cell.textContent);
     const isShared = texts.every((text) => text === texts[0]);
@@ -90,7 +89,7 @@ function compareHyperparameters(card) {
       cell.classList.toggle("unusual", usual !== null && cell.textContent !== usual);
     }
   }
-  card.querySelector(".differing").hidden = !rows.length || headers.slice(firstSetting).every((each) => each.hidden);
+  card.querySelector(".differing").hidden = !rows.length || headers.every((each) => each.hidden);
   const list = card.querySelector(".shared");
   list.hidden = !shared.length;
   list.querySelector("summary").textContent = `With one value in every result that is shown: ${shared.length}`;

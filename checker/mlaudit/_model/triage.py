@@ -7,9 +7,10 @@ from typing import NamedTuple
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import respelt_name, suggest
-from mlaudit._model.grouping import Level, is_in_dropped_run, level_of
-from mlaudit._model.report import Finding, Report, Result
 from mlaudit._rules.codes import CODES
+
+from .grouping import Level, is_in_dropped_run, level_of
+from .report import Finding, Report, Result
 
 
 class Selection(NamedTuple):

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from mlaudit._analysis.triage import TriageRow
-from mlaudit._render.findings import LEVEL_STYLES
-from mlaudit._render.terminal import Span, Terminal
+from mlaudit._model.triage import TriageRow
+
+from .findings import LEVEL_STYLES
+from .terminal import Span, Terminal
 
 NO_ORGANISATION = "no organisation"
 
