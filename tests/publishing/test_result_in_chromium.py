@@ -44,7 +44,7 @@ def test_the_score_the_runs_and_their_hyperparameters(opened):
     assert (
         [each["x"] for each in curves if max(each["x"]) > 10]
         == [[11]]
-        == [traces(dialog, "quality")["after run_stop"]["x"]]
+        == [traces(dialog, "quality")["after the clock"]["x"]]
     )
     assert traces(dialog, "runs")["failed run"]["x"] == [2]
     expect(dialog.locator(".settings div", has_text="opt_own")).to_contain_text("1 (7 runs), 2 (3 runs)")

@@ -18,8 +18,8 @@ function level(value, name, shade, dash = "dash") {
 const goalLines = ({ value, label }) => (value === null ? [] : [level(value, `${label} ${short(value)}`, "good")]);
 
 // For a bar of each run. Only some are named where there are many, each by its own file.
-function runAxis(names) {
-  const every = Math.ceil(names.length / MOST_NAMED_BARS);
+function runAxis(names, mostNamed = MOST_NAMED_BARS) {
+  const every = Math.ceil(names.length / mostNamed);
   const tickvals = [...names.keys()].filter((place) => place % every === 0);
   const ticktext = tickvals.map((place) => plain(names[place].replace(/result_|\.txt$/g, "").slice(-12)));
   return axis("run", { showgrid: false, range: [-0.6, names.length - 0.4], tickvals, ticktext });

@@ -1,7 +1,8 @@
 // The plots of one result. Each builder turns the data of plot_data.py into plotly figures.
 
 const MOST_POINTS_MARKED = 25;
-const AFTER_STOP = "after run_stop";
+const MOST_NAMED_RUNS = 12;
+const AFTER_STOP = "after the clock";
 
 const stateColour = (state) => colour({ dropped: "faint", failed: "error" }[state] ?? "accent");
 const failureMark = () => ({ symbol: "x", size: 11, color: colour("error") });
@@ -73,7 +74,7 @@ function runFigures({ runs, kind, minutes, score }) {
       cliponaxis: false,
     });
   }
-  const xaxis = runAxis(runs.map((run) => run.file));
+  const xaxis = runAxis(runs.map((run) => run.file), MOST_NAMED_RUNS);
   return [{ data, layout: { barmode: "overlay", xaxis, yaxis: axis("minutes", { rangemode: "tozero" }), shapes } }];
 }
 
