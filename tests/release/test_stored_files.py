@@ -137,3 +137,8 @@ def test_the_same_script_still_logs_the_same_events():
     subprocess.run([sys.executable, "train.py"], check=True, capture_output=True)
     released = events_without_times(STORED / "logger/result_0.txt")
     assert [each for each in events_without_times("result_0.txt") if each in released] == released
+
+
+def test_a_waiver_and_its_digest_still_hold():
+    report = mlaudit.check(STORED / "ExampleOrg.tar.gz", waivers=STORED / "waivers.yaml")
+    assert (report.passed, report.results[0].waived) == (True, ("seed-repeated",))

@@ -129,9 +129,15 @@ def _check_previous(
         if checked.is_relative_to(location) or location.is_relative_to(checked):
             raise MlauditError(f"--previous: {path} overlaps what is checked; name the earlier round alone")
     try:
-        return check(path, None if ruleset.name in ruleset_names() else ruleset, jobs=jobs, progress=progress)
+        own_rules = None if ruleset.name in ruleset_names() else ruleset
+        report = check(path, own_rules, jobs=jobs, progress=progress)
     except MlauditError as error:
         raise MlauditError(f"--previous: {error}") from None
+    if not any(run.minutes for result in report.results for run in result.runs):
+        raise MlauditError(
+            f"--previous: {path} has no run with a time under {report.ruleset} to compare with"
+        )
+    return report
 
 
 def find_layout(source: Source, ruleset: Ruleset | None) -> Layout:

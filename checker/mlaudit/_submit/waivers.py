@@ -27,7 +27,7 @@ def with_waiver(file: Path, waiver: Waiver, earlier: int | None) -> str:
     yaml.width = _WIDEST_LINE
     yaml.indent(mapping=2, sequence=4, offset=2)
     try:
-        document: Any = yaml.load(file) if file.exists() else {"format": WAIVERS_FORMAT}
+        document: Any = yaml.load(file) if _has_content(file) else {"format": WAIVERS_FORMAT}
     except YAMLError as error:
         raise MlauditError(f"{file} cannot be rewritten: {str(error).splitlines()[0]}") from None
     if not document.get("waivers"):
@@ -46,4 +46,8 @@ def with_waiver(file: Path, waiver: Waiver, earlier: int | None) -> str:
 
 
 def stored_waivers(file: Path) -> list[Waiver]:
-    return read_waivers(file) if file.exists() else []
+    return read_waivers(file) if _has_content(file) else []
+
+
+def _has_content(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0

@@ -123,3 +123,9 @@ def test_a_round_is_not_its_own_predecessor(tmp_path):
     for previous, words in ((tmp_path, "overlaps"), (tmp_path / "absent", "--previous: .*no such file")):
         with pytest.raises(mlaudit.MlauditError, match=words):
             against(package, previous)
+
+
+def test_a_predecessor_without_runs_is_refused(tmp_path):
+    before = write_package(tmp_path / "training_results_v5.0", lambda index: "no events\n")
+    with pytest.raises(mlaudit.MlauditError, match="no run with a time"):
+        against(write_package(tmp_path / "now"), before)

@@ -194,7 +194,8 @@ def test_a_waiver_lapses_with_its_logs_and_is_renewed(tmp_path, waive, check, fi
     assert file.read_text().count("code:") == 1
 
 
-def test_without_a_digest_it_does_not_lapse(package, waive, check):
+def test_without_a_digest_it_does_not_lapse(package, waive, check, file):
+    file.touch()
     waive(package, "fixed-value", RESULT, "--no-digest")
     write_log(package / RESULT / "result_2.txt", changed(rank_32(2), "seed", value=5))
     assert check(package).passed

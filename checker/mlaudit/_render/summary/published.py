@@ -83,13 +83,10 @@ def published_rows(summary: Summary) -> list[list[Value]]:
 def published_markdown(summary: Summary) -> str:
     table = published_table(summary)
     blocks = [f"# {markdown_text(summary.report.rules.title)}: results"]
-    for title, rows in group_by(
-        table.rows, lambda row: section_title(summary, row.entry) if row.entry else ""
-    ).items():
-        blocks += [
-            f"## {markdown_text(title)}",
-            table_markdown(without_empty_columns(table._replace(rows=rows))),
-        ]
+    sections = group_by(table.rows, lambda row: section_title(summary, row.entry) if row.entry else "")
+    for title, rows in sections.items():
+        section = without_empty_columns(table._replace(rows=rows))
+        blocks += [f"## {markdown_text(title)}", table_markdown(section)]
     if any(entry.result.marks for entry in summary.entries if entry.public_id):
         blocks.append(markdown_text(f"Marks: {columns.MARKS.heading.meaning}."))
     return "\n\n".join(blocks) + "\n"
