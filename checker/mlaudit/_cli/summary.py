@@ -11,7 +11,7 @@ from mlaudit._base.words import join_words
 from mlaudit._render.spreadsheet import csv_text
 from mlaudit._render.summary.markdown import summary_markdown
 from mlaudit._render.summary.official import official_rows
-from mlaudit._render.summary.published import left_unpublished, published_markdown, published_rows
+from mlaudit._render.summary.published import left_unpublished, published_csv, published_markdown
 from mlaudit._render.summary.records import flat_rows, summary_json
 from mlaudit._render.summary.text import print_conclusion, print_summary
 from mlaudit._render.terminal import Terminal
@@ -43,7 +43,7 @@ _BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
     ".md": lambda summary: summary_markdown(summary).encode(),
 }
 _PUBLISHED_BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
-    ".csv": lambda summary: csv_text(published_rows(summary)).encode(),
+    ".csv": lambda summary: published_csv(summary).encode(),
     ".xlsx": _published_workbook,
     ".md": lambda summary: published_markdown(summary).encode(),
 }

@@ -14,8 +14,9 @@ from mlaudit._check.review.waiver_file import WAIVERS_FORMAT, waiver_mistakes
 from mlaudit._check.review.waiving import NO_SCORE, KnownFindings, as_reported
 from mlaudit._check.sources import opened
 from mlaudit._model.faults import Waiver
-from mlaudit._model.report import Report
-from mlaudit._render.review.waived import print_waived
+from mlaudit._model.grouping import group_repeats
+from mlaudit._model.report import Finding, Report
+from mlaudit._render.review.waived import print_effect, print_stored
 from mlaudit._render.terminal import Terminal
 from mlaudit._submit.waivers import fields_of, stored_waivers, with_waiver
 
@@ -50,17 +51,15 @@ def run(args: argparse.Namespace) -> int:
         covering = [(each.code, as_reported(each.result, source), each.key) for each in stored]
     own = (waiver.code, waiver.result, waiver.key)
     earlier = covering.index(own) if own in covering else None
-    if earlier is not None:
-        waiver = replace(waiver, result=stored[earlier].result)
 
     before = _check(args, file if stored else None)
     with replace_file(file) as scratch:
         scratch.write_text(with_waiver(file, waiver, earlier), encoding="utf-8")
         after = _check(args, scratch)
-        _require_effect(replace(waiver, result=path), after)
-    print_waived(
-        replace(waiver, result=path), file, before, after, Terminal(), is_renewed=earlier is not None
-    )
+        covered = _findings_waived_by(waiver, after)
+    terminal = Terminal()
+    print_effect(covered, before, after, terminal)
+    print_stored(waiver, covered, file, terminal, is_renewed=earlier is not None)
     return 0
 
 
@@ -68,9 +67,11 @@ def _check(args: argparse.Namespace, waivers: Path | None) -> Report:
     return options.run_check(argparse.Namespace(**{**vars(args), "waivers": waivers}), [args.path])
 
 
-def _require_effect(waiver: Waiver, report: Report) -> None:
+def _findings_waived_by(waiver: Waiver, report: Report) -> list[list[Finding]]:
+    """With repeats grouped. Raises MlauditError if there is none."""
     known = KnownFindings(report.findings, report.results)
     covered = known.covered_by(waiver)
     if all(finding.waived is None for finding in covered):
         problem = NO_SCORE if covered else known.why_none(waiver)
         raise MlauditError(f"a waiver of {waiver.code} for {waiver.result} would have no effect: {problem}")
+    return group_repeats(covered)

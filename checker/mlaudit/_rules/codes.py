@@ -509,7 +509,8 @@ SECTIONS = {
     "Review": _REVIEW,
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}
-# Nothing can be scored without these, so no ruleset may make them less than an error.
+CODES_ABOUT_WAIVERS = ("lapsed-waiver", "unused-waiver")
+# Nothing can be scored with these, so no ruleset may lower them, and no waiver makes up for them.
 LEAVE_NO_SCORE = (
     "no-events",
     "not-converged",

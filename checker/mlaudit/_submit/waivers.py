@@ -39,6 +39,7 @@ def with_waiver(file: Path, waiver: Waiver, earlier: int | None) -> str:
     else:
         entry = document["waivers"][earlier]
         entry.pop("digest", None)
+        del fields["result"]  # which the file may give from a folder above
         entry.update(fields)
     text = io.StringIO()
     yaml.dump(document, text)

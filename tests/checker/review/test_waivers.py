@@ -249,3 +249,9 @@ def test_two_errors_are_waived_one_after_the_other(tmp_path, waive, check):
     assert codes(check(package), "error") == {"missing-event"}
     assert waive(package, "missing-event")[0] == 0
     assert (check(package).passed, check(package).results[0].score) == (True, 14.5)
+
+
+def test_renewing_from_a_package_keeps_the_path_in_the_round(package, waive, check):
+    waive(package.parent, "fixed-value", f"ExampleOrg/{RESULT}")
+    assert "Renewed" in waive(package)[1]
+    assert check(package.parent).passed

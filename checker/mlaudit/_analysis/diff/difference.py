@@ -11,8 +11,8 @@ from mlaudit._analysis.changes import Change, changes_between, identity_of
 from mlaudit._base.groups import group_by
 from mlaudit._check.result.fingerprint import clock_of
 from mlaudit._check.review.reuse import reused_runs
-from mlaudit._check.review.waiver_file import CODES_ABOUT_WAIVERS
 from mlaudit._model.report import Finding, Report, Result
+from mlaudit._rules.codes import CODES_ABOUT_WAIVERS
 
 from .alignment import with_aligned_paths
 from .borrowing import Lender, Lenders
@@ -82,7 +82,7 @@ def difference_between(old: Report, new: Report) -> Difference:
         elif change := _changed(earlier, result, lenders):
             results.append(change)
     with_new_runs = [after[change.path] for change in results if change.runs_added]
-    retimed = _retimed(with_new_runs, old.results)
+    retimed = _retimed(with_new_runs, old.results) if with_new_runs else {}
     results = [replace(change, retimed=retimed.get(change.path, ())) for change in results]
     unchanged = len(after) - len(results)
     results += [

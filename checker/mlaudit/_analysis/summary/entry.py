@@ -12,7 +12,7 @@ from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import letters_of
 from mlaudit._model.described import AVAILABILITIES, accelerator_of, availability_of, described
-from mlaudit._model.grouping import group_repeats
+from mlaudit._model.grouping import count_warnings
 from mlaudit._model.report import Report, Result
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.spec import DIVISIONS
@@ -104,11 +104,11 @@ class Entry:
 
 
 def entries_of(report: Report) -> list[Entry]:
-    distinct = [group[0] for group in group_repeats(report.findings)]
-    findings_about = group_by(distinct, lambda finding: finding.about)
+    errors = (finding for finding in report.findings if finding.severity == "error")
+    errors_about = group_by(errors, lambda finding: finding.about)
+    warnings = count_warnings(report)
     entries = []
     for result in report.results:
-        findings = [finding for path in result.rests_on for finding in findings_about.get(path, ())]
         owner = (result.organisation or "", result.system_folder)
         own_names = (*owner, result.kind, result.benchmark)
         # A result that describes its own system shares it with no other, whatever their names.
@@ -121,8 +121,10 @@ def entries_of(report: Report) -> list[Entry]:
                 system_id=id_from("s", own_names if is_own_system else owner),
                 organisation=result.organisation or "",
                 system=result.system_folder,
-                errors=sorted({finding.code for finding in findings if finding.severity == "error"}),
-                warnings=sum(finding.severity == "warning" for finding in findings),
+                errors=sorted(
+                    {error.code for path in result.rests_on for error in errors_about.get(path, ())}
+                ),
+                warnings=warnings[result.path],
             )
         )
     _tell_namesakes_apart(entries)

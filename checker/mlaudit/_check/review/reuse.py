@@ -11,7 +11,7 @@ from mlaudit._model.report import Result, Run
 # `repeated` runs may be those of a deterministic program that ran again from the same seed.
 Likeness: TypeAlias = Literal["same", "edited", "repeated"]
 
-_MOST_ORIGINALS = 20  # of one run; a published one stands under three results at most
+_MOST_ORIGINALS = 20  # of one run, so that a round of copies costs no more than another
 _ROUNDING_MS = 2
 _FEWEST_TO_SHOW_A_SHAPE = 3
 

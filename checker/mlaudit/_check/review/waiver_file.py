@@ -6,12 +6,11 @@ from typing import Any
 
 from mlaudit._base.words import suggest
 from mlaudit._model.faults import Waiver
-from mlaudit._rules.codes import CODES
+from mlaudit._rules.codes import CODES, CODES_ABOUT_WAIVERS
 from mlaudit._rules.document import read_document
 from mlaudit._rules.schema_mistakes import Mistake, as_one_error, schema_mistakes
 
 WAIVERS_FORMAT = 1
-CODES_ABOUT_WAIVERS = ("lapsed-waiver", "unused-waiver")
 
 
 def read_waivers(file: Path) -> list[Waiver]:

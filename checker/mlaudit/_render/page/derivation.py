@@ -9,7 +9,7 @@ _MOST_RUNS_NAMED = 8
 
 
 def score_steps(result: Result, benchmark: Benchmark | None) -> list[str]:
-    """None for a result whose score is simply its one time."""
+    """Empty for a result whose score is simply its one time."""
     if result.score is None or benchmark is None or (len(result.runs) < 2 and result.scaling_factor == 1):
         return []
     kept = sum(run.kept for run in result.runs)

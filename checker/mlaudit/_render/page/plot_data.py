@@ -14,6 +14,7 @@ from mlaudit._model.event import LOGGING_DELAY_MS
 from mlaudit._model.report import Evaluation, Run
 from mlaudit._render.summary.tables import benchmark_name
 from mlaudit._render.terminal import escape_controls
+from mlaudit._rules.target import Threshold
 
 from .curves import goal_lines, goals_of, parts, points_for_each, qualities, short, thinned_evaluations
 from .details import run_state
@@ -43,6 +44,7 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
         convergence = {"batchSize": result.convergence.batch_size, "mean": short(result.convergence.mean)}
     first_start = min((run.start_ms for run in result.runs if run.start_ms is not None), default=0)
     unit = _unit_of_training(entry)
+    goals = list(goals_of(entry.benchmark, result.runs).values())
     return {
         "label": escape_controls(entry.label),
         "search": searched_text(entry),
@@ -68,7 +70,7 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
                 "minutes": short(run.minutes),
                 "amount": short(training_amount(run, entry.benchmark)) if entry.benchmark else None,
                 "parts": parts(run),
-                **_curve(entry, run, points, by_training=unit is not None),
+                **_curve(run, goals, points, by_training=unit is not None),
             }
             for run in result.runs
         ],
@@ -84,7 +86,7 @@ def _unit_of_training(entry: Entry) -> str | None:
     return benchmark.axis if is_placed else None
 
 
-def _curve(entry: Entry, run: Run, most: int, *, by_training: bool) -> dict[str, Any]:
+def _curve(run: Run, goals: list[Threshold], most: int, *, by_training: bool) -> dict[str, Any]:
     """`inRun` is the number of its points that come before the run's end."""
 
     def place(point: Evaluation) -> float:
@@ -95,7 +97,7 @@ def _curve(entry: Entry, run: Run, most: int, *, by_training: bool) -> dict[str,
     leeway = _AMOUNT_ROUNDING if by_training else LOGGING_DELAY_MS / MINUTE_MS
     return {
         "places": [short(place(point)) for point in points],
-        "qualities": qualities(points, goals_of(entry.benchmark, entry.result.runs).values()),
+        "qualities": qualities(points, goals),
         "inRun": sum(end is None or place(point) <= end + leeway for point in points),
     }
 

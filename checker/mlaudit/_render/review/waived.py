@@ -3,24 +3,24 @@
 from pathlib import Path
 
 from mlaudit._base.words import format_count
-from mlaudit._check.review.waiving import KnownFindings
 from mlaudit._model.faults import Waiver
-from mlaudit._model.grouping import group_repeats
-from mlaudit._model.report import Report, Result
+from mlaudit._model.report import Finding, Report, Result
 from mlaudit._render.figures import format_minutes
 from mlaudit._render.findings import print_finding
 from mlaudit._render.terminal import Terminal
 
 
-def print_waived(
-    waiver: Waiver, file: Path, before: Report, after: Report, terminal: Terminal, *, is_renewed: bool
-) -> None:
-    groups = group_repeats(KnownFindings(after.findings, after.results).covered_by(waiver))
+def print_effect(groups: list[list[Finding]], before: Report, after: Report, terminal: Terminal) -> None:
     for group in groups:
         print_finding(group, after.root, terminal)
     for old, new in zip(before.results, after.results, strict=True):
         if _standing(old) != _standing(new):
             terminal.line((new.path, "bold"), f" was {_standing(old)}, and is now {_standing(new)}")
+
+
+def print_stored(
+    waiver: Waiver, groups: list[list[Finding]], file: Path, terminal: Terminal, *, is_renewed: bool
+) -> None:
     action = "Renewed in" if is_renewed else "Added to"
     lasting = "lapses when the logs change" if waiver.digest else "has no digest, and does not lapse"
     terminal.line(

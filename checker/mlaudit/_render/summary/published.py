@@ -7,7 +7,7 @@ from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
 from mlaudit._render.markdown import markdown_text
-from mlaudit._render.spreadsheet import Value
+from mlaudit._render.spreadsheet import Value, csv_text
 
 from . import columns
 from .markdown import table_markdown
@@ -68,9 +68,12 @@ def _figure_columns(summary: Summary, entries: Sequence[Entry]) -> dict[Heading,
     return figures
 
 
-def published_rows(summary: Summary) -> list[list[Value]]:
+def published_csv(summary: Summary) -> str:
+    return csv_text(published_rows(published_table(summary), summary))
+
+
+def published_rows(table: Table, summary: Summary) -> list[list[Value]]:
     """A header and the rows, for a spreadsheet. The figures are text, with the digits that are published."""
-    table = published_table(summary)
     sections = _SECTION_COLUMNS if summary.family.has_divisions else ()
     names = [heading.name for heading in table.headings] or ["public id"]
     rows: list[list[Value]] = [[names[0], *sections, *names[1:]]]

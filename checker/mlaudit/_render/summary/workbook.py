@@ -68,10 +68,15 @@ class _Sheet:
         self._sheet.write_string(self._rows, column, f" {text}" if text.startswith("<r>") else text, style)
 
 
+def _new_book(stream: io.BytesIO) -> Any:
+    book = xlsxwriter.Workbook(stream, {"in_memory": True})
+    book.set_properties({"created": _CREATED})
+    return book
+
+
 def workbook_bytes(summary: Summary) -> bytes:
     stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
-        book.set_properties({"created": _CREATED})
+    with _new_book(stream) as book:
         if summary.family.has_divisions:
             for table in official_tables(summary):
                 _add_divisions(book, table, summary)
@@ -88,10 +93,10 @@ def workbook_bytes(summary: Summary) -> bytes:
 
 def published_workbook(summary: Summary) -> bytes:
     stream = io.BytesIO()
-    header, *rows = published_rows(summary)
-    numeric = {heading.name for heading in published_table(summary).headings if heading.numeric}
-    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
-        book.set_properties({"created": _CREATED})
+    table = published_table(summary)
+    header, *rows = published_rows(table, summary)
+    numeric = {heading.name for heading in table.headings if heading.numeric}
+    with _new_book(stream) as book:
         sheet = _Sheet(book, "results", header)
         sheet.add(
             [_as_number(value) if name in numeric else value for name, value in zip(header, row, strict=True)]

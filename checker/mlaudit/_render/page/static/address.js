@@ -37,6 +37,8 @@ function paramsWith(changes) {
   return params;
 }
 
+const cleared = (names) => Object.fromEntries(names.map((name) => [name, ""]));
+
 const rememberScroll = () => history.replaceState({ ...history.state, scrollY }, "");
 
 // Steps with the same `burst`, such as the letters of a search, make one entry of the history.
@@ -53,6 +55,10 @@ function go(changes, { burst = null, replace = false } = {}) {
     history.pushState({ scrollY: scroll, burst, openedHere: Boolean(next.result && !now.result) }, "", address);
   }
   showAddress();
+}
+
+function goWithField({ type, name, value }) {
+  go({ params: paramsWith({ [name]: value }) }, { burst: type === "search" ? name : null });
 }
 
 // Sets a form's fields from the address. Returns the values that it does not offer.

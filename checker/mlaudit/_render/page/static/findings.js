@@ -4,7 +4,6 @@ const findingFilters = byId("finding-filters");
 const FINDING_PARAMS = ["find", "submitter", "code", "levels"];
 const levelBoxes = all("[name=levels]");
 const findings = all("#findings .finding");
-const withoutFindingFilters = () => Object.fromEntries(FINDING_PARAMS.map((name) => [name, ""]));
 
 // Returns what the address asks for that no finding has. A `linked` one is shown whatever the filters.
 function filterFindings(params, linked) {
@@ -54,7 +53,6 @@ function showLevels(boxes) {
 
 findingFilters?.addEventListener("input", ({ target }) => {
   if (target.name === "levels") return showLevels(levelBoxes.filter((box) => box.checked));
-  const burst = target.type === "search" ? target.name : null;
-  go({ params: paramsWith({ [target.name]: target.value }) }, { burst });
+  goWithField(target);
 });
 byId("hidden-findings")?.querySelector("button").addEventListener("click", () => showLevels(levelBoxes));

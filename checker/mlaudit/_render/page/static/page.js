@@ -31,7 +31,7 @@ function showAddress() {
 function follow(link) {
   const { view, result, finding, params } = parseAddress(link.hash);
   if (result) return go({ result });
-  const changes = finding || String(params) ? { ...withoutFindingFilters(), ...Object.fromEntries(params) } : {};
+  const changes = finding || String(params) ? { ...cleared(FINDING_PARAMS), ...Object.fromEntries(params) } : {};
   go({ view, result, finding, params: paramsWith(changes) });
 }
 

@@ -96,11 +96,8 @@ function compareHyperparameters(card) {
   list.querySelector("dl").replaceChildren(...shared);
 }
 
-filters.addEventListener("input", ({ target }) => {
-  const burst = target.type === "search" ? target.name : null;
-  go({ params: paramsWith({ [target.name]: target.value }) }, { burst });
-});
+filters.addEventListener("input", ({ target }) => goWithField(target));
 filters.addEventListener("reset", (event) => {
   event.preventDefault();
-  go({ params: paramsWith(Object.fromEntries(RESULT_PARAMS.map((name) => [name, ""]))) });
+  go({ params: paramsWith(cleared(RESULT_PARAMS)) });
 });
