@@ -90,6 +90,10 @@ def audit_round(
         audit.results.append(result)
         audit.faults.extend(faults)
     audit.faults.extend(check_shared_runs(audit.results))
+    if any(result.score and result.system for result in audit.results):
+        from .result.precedent import check_precedents
+
+        audit.faults.extend(check_precedents(audit.results))
     return audit
 
 

@@ -1,11 +1,9 @@
 """What a system's description says, with one name for each thing that has many spellings."""
 
-import functools
 import re
 
 from mlaudit._base.words import format_value, letters_of
-from mlaudit._rules.bundled import DATA
-from mlaudit._rules.document import read_document
+from mlaudit._rules.accelerators import known_model, model_name
 
 from .report import System
 
@@ -20,7 +18,6 @@ AVAILABILITIES = {
     "Research, Development, or Internal (RDI)": ("researchdevelopmentorinternalrdi", "research", "rdi"),
 }
 _NO_ACCELERATOR = ("", "na", "none", "null")
-_LONGEST_MODEL = 200
 
 
 def described(system: System | None, *fields: str) -> str:
@@ -43,20 +40,21 @@ def is_available(availability: str) -> bool:
 
 def accelerator_of(system: System | None) -> str:
     """Its model's one name, or for an unknown model the description's own. Empty where it has none."""
-    text = described(system, "accelerator_model_name")
-    if letters_of(text) in _NO_ACCELERATOR:
-        return ""
-    return _known_model(text[:_LONGEST_MODEL]) or text
+    text = _stated_accelerator(system)
+    return "" if letters_of(text) in _NO_ACCELERATOR else model_name(text)
 
 
-@functools.lru_cache(maxsize=1024)
-def _known_model(text: str) -> str | None:
-    words = " ".join(re.findall("[a-z0-9]+", text.lower()))
-    return next((name for name, pattern in _patterns() if pattern.search(words)), None)
+def memory_gb_of(system: System | None) -> int | None:
+    """Only where it tells a model's variants apart."""
+    name = _stated_accelerator(system)
+    model = known_model(name)
+    stated = re.findall(r"\b(\d{1,3}) ?G", f"{name} {described(system, 'accelerator_memory_capacity')}")
+    return next((size for size in map(int, stated) if model and size in model.memory_gb), None)
 
 
-@functools.cache
-def _patterns() -> list[tuple[str, re.Pattern[str]]]:
-    models = read_document(DATA / "accelerators.yaml").data["models"]
-    # A count may come first, as in 8xB200.
-    return [(model["name"], re.compile(rf"\b(\d+x)?({model['pattern']})\b")) for model in models]
+def _stated_accelerator(system: System | None) -> str:
+    # The first rounds list kinds of node.
+    match system.description if system else {}:
+        case {"nodes": [{"accelerator": str(text)}]} if not described(system, "accelerator_model_name"):
+            return text.strip()
+    return described(system, "accelerator_model_name")

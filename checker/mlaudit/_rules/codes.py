@@ -253,6 +253,12 @@ _RESULTS = {
         "The same runs stand under two results, so at most one of the two systems made them.",
         "submit each run under the system that it ran on",
     ),
+    "far-faster": _note(
+        "A closed result is over 1.5 times as fast as every like one: those of the same benchmark on the "
+        "same model of accelerator, which were published or are another organisation's in this check. New "
+        "software can do that. So can a wrong count of accelerators or a wrong clock.",
+        "confirm the system's size and the runs' times; `mlaudit history PATH` shows the like results",
+    ),
     "other-organisation": _warning(
         "The log names another organisation than the submitter. Often it was left in borrowed code.",
         "log your own name as submission_org",

@@ -1,0 +1,1 @@
+"""The time to train on a system that has no result."""

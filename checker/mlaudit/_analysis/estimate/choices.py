@@ -1,0 +1,80 @@
+"""The systems that meet a deadline or a budget, and that no other beats."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlaudit._base.errors import MlauditError
+
+from .estimate import Estimate, Estimator
+from .grounds import Grounds
+
+_BEYOND_THE_LARGEST = 2  # times the largest system that was ever built of a model
+
+
+class Limits(NamedTuple):
+    deadline: float | None = None  # in minutes
+    budget: float | None = None  # in USD
+
+    def are_met_by(self, estimate: Estimate, *, at_worst: bool = False) -> bool:
+        """`at_worst` is by the top of its range."""
+        for limit, figure in ((self.deadline, estimate.minutes), (self.budget, estimate.usd)):
+            if limit is not None and (figure is None or (figure.high if at_worst else figure.value) > limit):
+                return False
+        return True
+
+
+class Choices(NamedTuple):
+    limits: Limits
+    considered: list[Estimate]
+    unbeaten: list[Estimate]  # within the limits or not, the slowest first
+    unpriced: list[str]  # the models that were left out for want of a price
+
+    @property
+    def within_limits(self) -> list[Estimate]:
+        return [estimate for estimate in self.unbeaten if self.limits.are_met_by(estimate)]
+
+    @property
+    def is_priced(self) -> bool:
+        return self.considered[0].price is not None
+
+
+def choose(estimator: Estimator, limits: Limits, models: Sequence[str], size: int | None) -> Choices:
+    """Without `models`, among those that have run the benchmark or have a price."""
+    grounds, prices = estimator.grounds, estimator.prices
+    models = models or sorted({*grounds.by_model, *prices})
+    unpriced = [model for model in models if prices and model not in prices]
+    if len(unpriced) == len(models):
+        raise MlauditError("--price names none of the models that --accelerator does")
+    systems = []
+    for model in models:
+        if model not in unpriced:
+            grounds.require_model(model)
+            systems += [(model, each) for each in ([size] if size else sizes_to_consider(grounds, model))]
+    considered = estimator.estimates(systems)
+    return Choices(limits, considered, _unbeaten(considered), unpriced)
+
+
+def sizes_to_consider(grounds: Grounds, model: str) -> list[int]:
+    """Its own, and the powers of two from its smallest to the largest that there are grounds to expect."""
+    own = {result.size for result in grounds.by_model.get(model, [])}
+    smallest = min(own or grounds.sizes)
+    built = max(result.size for result in grounds.results_on(model))
+    largest = min(grounds.sizes[-1], built * _BEYOND_THE_LARGEST)
+    powers = (2**exponent for exponent in range(largest.bit_length()))
+    return sorted({smallest, *own, *(power for power in powers if power >= smallest)})
+
+
+def outlay(estimate: Estimate) -> float:
+    """What is traded for time: money, or without a price, accelerators."""
+    return estimate.usd.value if estimate.usd else estimate.size
+
+
+def _unbeaten(estimates: Sequence[Estimate]) -> list[Estimate]:
+    front = []
+    fastest = math.inf
+    for estimate in sorted(estimates, key=lambda each: (outlay(each), each.minutes.value)):
+        if estimate.minutes.value < fastest:
+            front.append(estimate)
+            fastest = estimate.minutes.value
+    return front

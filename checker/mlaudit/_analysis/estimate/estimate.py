@@ -1,0 +1,83 @@
+"""An estimate for one system, with what it rests on."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from mlaudit._history.row import Timed
+
+from .grounds import Grounds
+from .process import Prediction, Process
+from .side_figures import likely_batch_size, metered_results, watts_per_accelerator
+
+_MOST_SUPPORTS = 6
+_LEAST_WEIGHT = 0.04
+
+
+class Range(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    def times(self, factor: float) -> "Range":
+        return Range(self.value * factor, self.low * factor, self.high * factor)
+
+
+class Support(NamedTuple):
+    """The results of one benchmark, model, size and round."""
+
+    results: list[Timed]
+    weight: float  # the share of a change in their times that the estimate would follow
+
+
+class Estimate(NamedTuple):
+    accelerator: str
+    size: int
+    minutes: Range
+    price: float | None  # in USD, of one accelerator for an hour
+    watts: float | None  # for each accelerator
+    metered: list[Timed]  # which those are from
+    batch_size: int | None
+    rests_on: list[Support]
+    cautions: list[str]
+
+    @property
+    def usd(self) -> Range | None:
+        return None if self.price is None else self.minutes.times(self.size * self.price / 60)
+
+    @property
+    def joules(self) -> Range | None:
+        return None if self.watts is None else self.minutes.times(self.size * self.watts * 60)
+
+
+class Estimator:
+    def __init__(self, grounds: Grounds, prices: Mapping[str, float]) -> None:
+        self.grounds = grounds
+        self.prices = prices  # by model
+        self._process = Process(grounds.all_results, grounds.version, grounds.round)
+
+    def estimate(self, model: str, size: int) -> Estimate:
+        """Raises a MlauditError where there are no grounds."""
+        return self.estimates([(model, size)])[0]
+
+    def estimates(self, systems: Sequence[tuple[str, int]]) -> list[Estimate]:
+        for model, size in systems:
+            self.grounds.require_model(model)
+            self.grounds.require_size(size)
+        predictions = self._process.predict(systems)
+        return [self._estimate(*system, each) for system, each in zip(systems, predictions, strict=True)]
+
+    def _estimate(self, model: str, size: int, prediction: Prediction) -> Estimate:
+        metered = metered_results(self.grounds, model)
+        heaviest = (-prediction.weights).argsort(kind="stable")[:_MOST_SUPPORTS]
+        supports = [Support(self._process.results[i], float(prediction.weights[i])) for i in heaviest]
+        return Estimate(
+            accelerator=model,
+            size=size,
+            minutes=Range(prediction.minutes, prediction.low, prediction.high),
+            price=self.prices.get(model),
+            watts=watts_per_accelerator(metered),
+            metered=metered,
+            batch_size=likely_batch_size(self.grounds, model, size),
+            rests_on=[supports[0], *(each for each in supports[1:] if each.weight >= _LEAST_WEIGHT)],
+            cautions=self.grounds.cautions(model, size),
+        )

@@ -1,0 +1,70 @@
+"""From a report to rows of the history, and those into an existing table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mlaudit._analysis.summary.entry import Entry, entries_of
+from mlaudit._base.words import format_count, join_words
+from mlaudit._history.row import Row, rounded_score, row_of, table_order
+from mlaudit._history.table import Line
+from mlaudit._model.report import Report
+from mlaudit._rules.bundled import DATA
+from mlaudit._rules.document import read_document
+
+
+class _Correction(Struct, frozen=True):
+    round: str
+    results: dict[str, dict[str, Any]]  # fields, by a pattern for the end of a result's path
+    because: str = ""
+
+
+def own_rows(report: Report, stated: Mapping[str, Any]) -> list[Row]:
+    """`stated` are fields that the user gave for all of them."""
+    return [replace(_own_row(entry), **stated) for entry in entries_of(report)]
+
+
+def _own_row(entry: Entry) -> Row:
+    """A lab seldom makes all the runs of a submission, but no other fault leaves a time to quote."""
+    row = row_of(entry.result)
+    if set(entry.errors) - {"run-count"}:
+        return replace(row, score=None, note=entry.remark)
+    if row.score is None and entry.unscored_minutes:
+        runs = format_count(sum(run.valid for run in entry.result.runs), "run")
+        return replace(row, score=rounded_score(entry.unscored_minutes), note=f"provisional: from {runs}")
+    return replace(row, note=entry.remark)
+
+
+def published_rows(report: Report) -> Iterator[Row]:
+    """A committee admitted these, so an error leaves the score standing."""
+    document = read_document(DATA / "history" / "corrections.yaml")
+    corrections = msgspec.convert(document.data["corrections"], list[_Correction])
+    for entry in entries_of(report):
+        row = row_of(entry.result)
+        path = (report.root / entry.result.path).as_posix()
+        notes = [entry.result.no_score_because] if entry.result.no_score_because else []
+        if codes := [code for code in entry.errors if code != "run-count"]:
+            notes.append(f"mlaudit finds {join_words(codes)}")
+        for correction in corrections:
+            for pattern, fields in correction.results.items():
+                if correction.round == row.round and fnmatchcase(path, f"*/{pattern}"):
+                    row = replace(row, **fields)
+                    notes.append(correction.because)
+        yield replace(row, published=True, note="; ".join(dict.fromkeys(filter(None, notes))))
+
+
+def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
+    """A published package takes the place of its old rows, and an own result only that of itself."""
+    renewed = {_renewed_with(row) for row in rows}
+    kept = [line for line in lines if _renewed_with(line.row) not in renewed]
+    others = {line.row.identity: line.others for line in lines}
+    added = [Line(row, others.get(row.identity, {})) for row in dict.fromkeys(rows)]
+    return sorted([*kept, *added], key=lambda line: table_order(line.row))
+
+
+def _renewed_with(row: Row) -> tuple[object, ...]:
+    return (row.round, row.organisation) if row.published else row.identity

@@ -1,0 +1,80 @@
+"""The part of the history that was asked for, by version of each benchmark."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlaudit._base.groups import group_by
+from mlaudit._history.row import Row, Timed, latest_round, table_order, timed
+from mlaudit._history.versions import Version, round_order
+
+from . import names
+from .standing import Standing, standings
+from .trends import TRENDS, Series
+
+
+class Filters(NamedTuple):
+    """As the user typed them."""
+
+    benchmark: str | None = None
+    accelerator: str | None = None
+    accelerators: int | None = None
+    round: str | None = None
+    division: str | None = None
+    organisation: str | None = None
+
+
+class Section(NamedTuple):
+    """Results that may be compared with each other."""
+
+    version: Version
+    rows: list[Row]
+    closed: list[Timed]
+    trends: dict[str, list[Series]]
+
+    @property
+    def rounds(self) -> list[str]:
+        return sorted({row.round for row in self.rows}, key=round_order)
+
+
+class Selection(NamedTuple):
+    rows: list[Row]  # that have a score
+    unscored: list[Row]
+    sections: list[Section]  # the latest first
+    standings: list[Standing]
+
+
+def select(history: Sequence[Row], filters: Filters, own: Sequence[Row] = ()) -> Selection:
+    """With `own` results to rank, only their versions are selected."""
+    chosen = sorted(_filtered(history, filters), key=table_order)
+    if own:
+        if filters.benchmark:
+            benchmarks = names.benchmarks_named(filters.benchmark, history)
+            own = [row for row in own if row.benchmark in benchmarks]
+        versions = {row.version for row in own}
+        chosen = [row for row in chosen if row.version in versions]
+    rows = [row for row in chosen if row.score]
+    sections = [_section(*each) for each in sorted(group_by(rows, lambda row: row.version).items())]
+    sections.sort(key=lambda section: round_order(latest_round(section.rows)), reverse=True)
+    return Selection(rows, [row for row in chosen if not row.score], sections, standings(own, rows))
+
+
+def _filtered(history: Sequence[Row], filters: Filters) -> list[Row]:
+    allowed: dict[str, set[str] | set[int]] = {}
+    if filters.benchmark is not None:
+        allowed["benchmark"] = names.benchmarks_named(filters.benchmark, history)
+    if filters.accelerator is not None:
+        allowed["accelerator"] = {names.accelerator_named(filters.accelerator, history)}
+    if filters.accelerators is not None:
+        allowed["accelerators"] = {filters.accelerators}
+    if filters.round is not None:
+        allowed["round"] = {names.round_named(filters.round, history)}
+    if filters.division is not None:
+        allowed["division"] = {filters.division}
+    if filters.organisation is not None:
+        allowed["organisation"] = names.organisations_named(filters.organisation, history)
+    return [row for row in history if all(getattr(row, field) in allowed[field] for field in allowed)]
+
+
+def _section(version: Version, rows: list[Row]) -> Section:
+    closed = timed(rows)
+    return Section(version, rows, closed, {name: trend(closed) for name, trend in TRENDS.items()})

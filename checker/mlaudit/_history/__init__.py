@@ -1,0 +1,1 @@
+"""The table of past results: its rows, its file, and which of them may be compared."""

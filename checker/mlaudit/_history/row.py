@@ -1,0 +1,143 @@
+"""One result in the history. Its fields are the table's columns."""
+
+from collections.abc import Iterable
+from statistics import mode
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from mlaudit._base.numbers import as_non_negative
+from mlaudit._model.described import accelerator_of, availability_of, described, memory_gb_of
+from mlaudit._model.report import Result
+from mlaudit._rules.benchmark import BATCH_SIZE
+
+from .versions import Version, round_order, version_of
+
+MOST_ACCELERATORS = 10**7
+_Count: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_ACCELERATORS)]
+_Figure: TypeAlias = Annotated[float, Meta(ge=0, le=1e18)]
+_Minutes: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e9)]
+_BatchSize: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
+
+_SCORE_DIGITS = 7
+_FIGURE_DIGITS = 4
+
+
+class Row(Struct, frozen=True, kw_only=True, gc=False):
+    round: str
+    organisation: str = ""
+    system: str = ""
+    benchmark: str
+    division: Literal["closed", "open", ""] = ""
+    accelerator: str = ""
+    accelerators: _Count | None = None
+    score: _Minutes | None = None
+    memory_gb: _Count | None = None  # only where it tells a model's variants apart
+    nodes: _Count | None = None
+    batch_size: _BatchSize | None = None
+    models: _Count | None = None  # that a throughput result trained at once
+    train_s: _Figure | None = None  # this and the next three are of the mean kept run
+    eval_s: _Figure | None = None
+    other_s: _Figure | None = None
+    samples_per_s: _Figure | None = None
+    joules: _Figure | None = None  # only where meters gave it
+    availability: str = ""
+    framework: str = ""
+    published: bool = False  # by MLCommons
+    note: str = ""
+
+    @property
+    def version(self) -> Version:
+        return version_of(self.benchmark, self.round)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Two rows with the same are one result."""
+        return self.round, self.organisation, self.system, self.benchmark, self.score
+
+    @property
+    def label(self) -> str:
+        return f"{self.organisation}/{self.system}" if self.organisation else self.system
+
+
+COLUMNS = Row.__struct_fields__
+
+
+class Timed(Struct, frozen=True, gc=False):
+    """A row with a time to train, on a known number of accelerators, which is 0 for processors alone."""
+
+    row: Row
+    minutes: float
+    size: int
+
+    @property
+    def accelerator(self) -> str:
+        return self.row.accelerator
+
+    @property
+    def round(self) -> str:
+        return self.row.round
+
+
+def timed(rows: Iterable[Row], division: str = "closed") -> list[Timed]:
+    return [
+        Timed(row, row.score, row.accelerators)
+        for row in rows
+        if row.division == division and row.score and row.accelerators is not None and not row.models
+    ]
+
+
+def on_accelerators(results: Iterable[Timed]) -> list[Timed]:
+    return [result for result in results if result.accelerator and result.size]
+
+
+def fastest(results: Iterable[Timed]) -> Timed:
+    return min(results, key=lambda result: result.minutes)
+
+
+def latest_round(rows: Iterable[Row | Timed]) -> str:
+    return max((row.round for row in rows), key=round_order)
+
+
+def table_order(row: Row) -> tuple[object, ...]:
+    return round_order(row.round), row.benchmark, row.accelerator, row.accelerators or 0, row.score or 0
+
+
+def row_of(result: Result) -> Row:
+    system = result.system
+    return Row(
+        round=result.ruleset,
+        organisation=result.organisation or "",
+        system=result.system_folder,
+        benchmark=version_of(result.benchmark or "", result.ruleset).benchmark,
+        division="closed" if result.division == "closed" else "open" if result.division == "open" else "",
+        accelerator=accelerator_of(system),
+        accelerators=system.accelerators if system else None,
+        score=rounded_score(result.score),
+        memory_gb=memory_gb_of(system),
+        nodes=system.nodes if system else None,
+        batch_size=_batch_size(result),
+        models=result.models,
+        train_s=_rounded(result.time.train_s),
+        eval_s=_rounded(result.time.eval_s),
+        other_s=_rounded(result.time.other_s),
+        samples_per_s=_rounded(result.time.samples_per_s),
+        joules=None if result.joules_estimated else _rounded(result.joules),
+        availability=availability_of(system),
+        framework=described(system, "framework"),
+    )
+
+
+def _batch_size(result: Result) -> int | None:
+    """The commonest. The first rounds' rules do not count it among the hyperparameters."""
+    logged = (as_non_negative(run.settings.get(BATCH_SIZE)) for run in result.runs)
+    sizes = [round(size) for size in logged if size and size >= 1]
+    return mode(sizes) if sizes else None
+
+
+def rounded_score(minutes: float | None) -> float | None:
+    return _rounded(minutes, _SCORE_DIGITS)
+
+
+def _rounded(figure: float | None, digits: int = _FIGURE_DIGITS) -> float | None:
+    return None if figure is None else float(f"{figure:.{digits}g}")

@@ -1,0 +1,134 @@
+"""Reads a history's CSV file, as mlaudit wrote it or as a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.files import why_unreadable
+from mlaudit._base.words import format_value, join_words
+from mlaudit._rules.accelerators import model_name
+from mlaudit._rules.bundled import DATA
+from mlaudit._rules.loading import full_name
+
+from .row import COLUMNS, Row
+from .versions import version_of
+
+BUNDLED = DATA / "history" / "results.csv"
+
+_MOST_CHARACTERS = 8 << 20
+_REQUIRED = ("round", "benchmark", "division", "accelerator", "accelerators", "score")
+_IN_LOWER_CASE = ("division", "published")
+_WANTED = {
+    "round": "a ruleset's name",
+    "benchmark": "a benchmark's name",
+    "division": "closed or open",
+    "published": "true or false",
+    "score": "minutes above 0, such as 12.5",
+    **dict.fromkeys(("accelerators", "memory_gb", "nodes", "batch_size", "models"), "a count such as 1024"),
+}
+_GUARD_OF_TEXT = re.compile(r"^'(?=\s*[-=+@])")  # which keeps a spreadsheet from running it
+
+
+class Line(NamedTuple):
+    row: Row
+    others: dict[str, str]  # the cells of columns that a user added
+
+
+def read_history(file: Path = BUNDLED) -> list[Row]:
+    return [line.row for line in read_lines(file)]
+
+
+def bundled_rows_of(models: Collection[str]) -> list[Row]:
+    """A check has no time to read the rows of the other accelerators."""
+    heading, *lines = _read_text(BUNDLED).splitlines()
+    wanted = [line for line in lines if any(f",{model}," in line for model in models)]
+    rows = [line.row for line in _parse("\n".join([heading, *wanted]), BUNDLED)]
+    return [row for row in rows if row.accelerator in models]
+
+
+def read_lines(file: Path) -> list[Line]:
+    return _parse(_read_text(file), file)
+
+
+def _read_text(file: Path) -> str:
+    try:
+        with file.open(encoding="utf-8-sig", newline="") as stream:
+            text = stream.read(_MOST_CHARACTERS + 1)
+    except OSError as error:
+        raise MlauditError(f"{file} cannot be read: {why_unreadable(file, error)}") from None
+    except UnicodeDecodeError:
+        raise MlauditError(f"{file} is not a table in UTF-8 text; save it as CSV UTF-8") from None
+    if len(text) > _MOST_CHARACTERS:
+        raise MlauditError(f"{file}: a history may have at most {_MOST_CHARACTERS >> 20} MiB")
+    return text
+
+
+def _parse(text: str, file: Path) -> list[Line]:
+    (_, headings), *records = _records(text, file) or [(1, [])]
+    columns = _columns(headings, file)
+    others = [column for column in columns if column and column not in COLUMNS]
+    lines = []
+    for number, cells in records:
+        filled = {column: cell for column, cell in zip_longest(columns, cells, fillvalue="") if cell}
+        if "" in filled:
+            raise MlauditError(
+                f"{file}:{number}: {format_value(filled[''])} is under no column's name; "
+                "put quotes around a cell that has a comma"
+            )
+        row = _as_row(filled, f"{file}:{number}")
+        lines.append(Line(row, {column: filled.get(column, "") for column in others}))
+    return lines
+
+
+def _as_row(cells: dict[str, str], place: str) -> Row:
+    """`cells` are the filled ones, by their columns. `place` starts a message."""
+    lowered = {column: cells[column].lower() for column in _IN_LOWER_CASE if column in cells}
+    try:
+        row = msgspec.convert(cells | lowered, Row, strict=False)
+    except msgspec.ValidationError as error:
+        column = re.findall(r"(\w+)`$", str(error))[0]
+        found = format_value(cells[column]) if column in cells else "empty"
+        wanted = _WANTED.get(column, "a number such as 12.5")
+        raise MlauditError(f"{place}: {column} is {found}, but must be {wanted}") from None
+    round_name = full_name(row.round)
+    return msgspec.structs.replace(
+        row,
+        round=round_name,
+        benchmark=version_of(row.benchmark, round_name).benchmark,
+        accelerator=model_name(row.accelerator),
+    )
+
+
+def _records(text: str, file: Path) -> list[tuple[int, list[str]]]:
+    """Each with the number of its line, and without the blank ones."""
+    reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=True)
+    try:
+        records = [(reader.line_num, [_text(cell) for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise MlauditError(f"{file}:{reader.line_num}: it is not CSV with commas ({error})") from None
+    return [(number, cells) for number, cells in records if any(cells)]
+
+
+def _text(cell: str) -> str:
+    return _GUARD_OF_TEXT.sub("", cell.strip()) if "'" in cell else cell.strip()
+
+
+def _columns(headings: Sequence[str], file: Path) -> list[str]:
+    columns = [name.lower() if name.lower() in COLUMNS else name for name in headings]
+    if missing := [column for column in _REQUIRED if column not in columns]:
+        if len(headings) == 1 and re.search("[;\t]", headings[0]):
+            raise MlauditError(f"{file}: its columns are not separated by commas; save it as CSV with commas")
+        raise MlauditError(
+            f"{file}: its first line lacks the columns {join_words(missing)}; "
+            "`mlaudit history --format csv` writes such a table"
+        )
+    if repeated := [column for column in columns if column and columns.count(column) > 1]:
+        raise MlauditError(f"{file}: it has the column {repeated[0]} twice; keep one")
+    return columns
