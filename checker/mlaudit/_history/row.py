@@ -56,6 +56,10 @@ class Row(Struct, frozen=True, kw_only=True, gc=False):
         return self.round, self.organisation, self.system, self.benchmark, self.score
 
     @property
+    def hardware(self) -> str:
+        return f"{self.accelerator} {self.memory_gb} GB" if self.memory_gb else self.accelerator
+
+    @property
     def label(self) -> str:
         return f"{self.organisation}/{self.system}" if self.organisation else self.system
 

@@ -57,6 +57,15 @@ def read_lines(file: Path) -> list[Line]:
     return _parse(_read_text(file), file)
 
 
+def is_readable(row: Row) -> bool:
+    """An absurd figure in a log must not make the whole file unreadable."""
+    try:
+        msgspec.convert(msgspec.structs.asdict(row), Row)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
 def _read_text(file: Path) -> str:
     try:
         with file.open(encoding="utf-8-sig", newline="") as stream:

@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlaudit._base.errors import MlauditError
-
 from .estimate import Estimate, Estimator
 from .grounds import Grounds
 
+_NEAREST = 3
 _BEYOND_THE_LARGEST = 2  # times the largest system that was ever built of a model
 
 
@@ -16,12 +15,14 @@ class Limits(NamedTuple):
     deadline: float | None = None  # in minutes
     budget: float | None = None  # in USD
 
+    def share_used(self, estimate: Estimate, *, at_worst: bool = False) -> float:
+        """Of the tighter limit. `at_worst` is by the top of its range."""
+        pairs = ((self.deadline, estimate.minutes), (self.budget, estimate.usd))
+        shares = [(each.high if at_worst else each.value) / limit for limit, each in pairs if limit and each]
+        return max(shares, default=0)
+
     def are_met_by(self, estimate: Estimate, *, at_worst: bool = False) -> bool:
-        """`at_worst` is by the top of its range."""
-        for limit, figure in ((self.deadline, estimate.minutes), (self.budget, estimate.usd)):
-            if limit is not None and (figure is None or (figure.high if at_worst else figure.value) > limit):
-                return False
-        return True
+        return self.share_used(estimate, at_worst=at_worst) <= 1
 
 
 class Choices(NamedTuple):
@@ -35,6 +36,13 @@ class Choices(NamedTuple):
         return [estimate for estimate in self.unbeaten if self.limits.are_met_by(estimate)]
 
     @property
+    def nearest(self) -> list[Estimate]:
+        """Where none is within the limits, those that miss them by the smallest factor."""
+        if self.within_limits:
+            return []
+        return sorted(self.unbeaten, key=self.limits.share_used)[:_NEAREST]
+
+    @property
     def is_priced(self) -> bool:
         return self.considered[0].price is not None
 
@@ -44,8 +52,6 @@ def choose(estimator: Estimator, limits: Limits, models: Sequence[str], size: in
     grounds, prices = estimator.grounds, estimator.prices
     models = models or sorted({*grounds.by_model, *prices})
     unpriced = [model for model in models if prices and model not in prices]
-    if len(unpriced) == len(models):
-        raise MlauditError("--price names none of the models that --accelerator does")
     systems = []
     for model in models:
         if model not in unpriced:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from mlaudit._history.row import Timed
 
 from .grounds import Grounds
@@ -11,6 +13,7 @@ from .side_figures import likely_batch_size, metered_results, watts_per_accelera
 
 _MOST_SUPPORTS = 6
 _LEAST_WEIGHT = 0.04
+_POINTS_OF_A_CURVE = 30
 
 
 class Range(NamedTuple):
@@ -59,6 +62,12 @@ class Estimator:
         """Raises a MlauditError where there are no grounds."""
         return self.estimates([(model, size)])[0]
 
+    def curve(self, estimate: Estimate) -> list[Estimate]:
+        """Its model's, at sizes that span its own and the benchmark's."""
+        sizes = (estimate.size, *self.grounds.sizes)
+        spread = np.geomspace(min(sizes), max(sizes), _POINTS_OF_A_CURVE).round().astype(int).tolist()
+        return self.estimates([(estimate.accelerator, size) for size in sorted({estimate.size, *spread})])
+
     def estimates(self, systems: Sequence[tuple[str, int]]) -> list[Estimate]:
         for model, size in systems:
             self.grounds.require_model(model)
@@ -79,5 +88,5 @@ class Estimator:
             metered=metered,
             batch_size=likely_batch_size(self.grounds, model, size),
             rests_on=[supports[0], *(each for each in supports[1:] if each.weight >= _LEAST_WEIGHT)],
-            cautions=self.grounds.cautions(model, size),
+            cautions=list(self.grounds.cautions(model, size)),
         )

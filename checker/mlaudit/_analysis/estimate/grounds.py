@@ -1,12 +1,13 @@
 """What the history knows of one benchmark, and whether that is enough to speak of a system."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlaudit._analysis.history import names
 from mlaudit._base.errors import MlauditError
-from mlaudit._base.groups import group_by
+from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import join_words
 from mlaudit._history.row import Row, Timed, latest_round, on_accelerators, timed
+from mlaudit._history.versions import round_order
 
 _FURTHEST = 16  # times above the largest size that the benchmark ran at
 _FURTHEST_BELOW = 8  # a model that needs many accelerators does not fit on few
@@ -17,6 +18,7 @@ class Grounds:
         """The names are as the user typed them. Without a round, the benchmark's latest."""
         self.history = history
         self.all_results = on_accelerators(timed(history))
+        self._all_by_model = group_by(self.all_results, lambda result: result.accelerator)
         benchmarks = names.benchmarks_named(benchmark, history)
         named = [result for result in self.all_results if result.row.benchmark in benchmarks]
         wanted = named
@@ -41,12 +43,14 @@ class Grounds:
 
     def results_on(self, model: str) -> list[Timed]:
         """Of any benchmark."""
-        return [result for result in self.all_results if result.accelerator == model]
+        return self._all_by_model.get(model, [])
 
     def shared_benchmarks(self, model: str) -> list[str]:
-        """Those that it ran beside a model which has run this one."""
+        """Those that it ran beside a model which has run this one, the latest first."""
         rivals = {result.row.version for result in self.all_results if result.accelerator in self.by_model}
-        return sorted({each.row.benchmark for each in self.results_on(model) if each.row.version in rivals})
+        shared = [result for result in self.results_on(model) if result.row.version in rivals]
+        shared.sort(key=lambda result: round_order(result.round), reverse=True)
+        return unique(result.row.benchmark for result in shared)
 
     def require_model(self, model: str) -> None:
         if model in self.by_model or self.shared_benchmarks(model):
@@ -54,41 +58,38 @@ class Grounds:
         own = self.results_on(model)
         if not own:
             raise MlauditError(f"no grounds: {model} has no closed result")
-        raise MlauditError(
-            f"no grounds: {model} has no result that can be compared with one of a model that ran "
-            f"{self.benchmark}, as {join_words(sorted(self.by_model))} did; its latest are of "
-            f"{latest_round(own)}, which --round can name"
+        message = (
+            f"no grounds: {model} has no result that may be compared with one of a model that ran "
+            f"{self.benchmark} in {self.round}"
         )
-
-    def has_size(self, size: int) -> bool:
-        return self.sizes[0] / _FURTHEST_BELOW <= size <= self.sizes[-1] * _FURTHEST
+        if elsewhere := [result for result in own if result.row.benchmark == self.benchmark]:
+            message += f"; try --round {latest_round(elsewhere)}"
+        raise MlauditError(message)
 
     def require_size(self, size: int) -> None:
-        if not self.has_size(size):
+        if not self.sizes[0] / _FURTHEST_BELOW <= size <= self.sizes[-1] * _FURTHEST:
             raise MlauditError(
                 f"no grounds: {self.benchmark} has results on {self.sizes[0]} to {self.sizes[-1]} accelerators, "
                 f"and {size} is too far from those; an estimate reaches from 1/{_FURTHEST_BELOW} of the "
                 f"smallest to {_FURTHEST} times the largest"
             )
 
-    def cautions(self, model: str, size: int) -> list[str]:
+    def cautions(self, model: str, size: int) -> Iterator[str]:
         """What the range does not allow for."""
-        cautions = []
         own = self.by_model.get(model)
         if own is None:
-            cautions.append(
+            yield (
                 f"{model} has not run {self.benchmark}, and may lack the memory or the software for it; "
                 f"its speed is taken from {join_words(self.shared_benchmarks(model))}"
             )
-        sizes = [result.size for result in own or self.results]
-        if size < min(sizes):
-            cautions.append(
-                f"the smallest {'such ' if own else ''}system had {min(sizes)}; the model may not fit"
-            )
+        elif latest_round(own) != self.round:
+            yield f"{model} last ran it in {latest_round(own)}; the gains of software since are assumed"
+        smallest = min(result.size for result in own or self.results)
+        if size < smallest:
+            kind = f"x {model}" if own else "accelerators"
+            yield f"nobody has run it on fewer than {smallest} {kind}, whose memory it may need"
+        largest = max(result.size for result in self.results_on(model))
         if size > self.sizes[-1]:
-            cautions.append(f"nobody has run {self.benchmark} on more than {self.sizes[-1]} accelerators")
-        elif size > (largest := max(result.size for result in self.results_on(model))):
-            cautions.append(f"no system has had more than {largest} x {model}")
-        if (last := latest_round(own or self.results_on(model))) != self.round and own:
-            cautions.append(f"its last result is of {last}; gains of software since then are assumed")
-        return cautions
+            yield f"nobody has run it on more than {self.sizes[-1]} accelerators"
+        elif size > largest:
+            yield f"no system in the history has more than {largest} x {model}"

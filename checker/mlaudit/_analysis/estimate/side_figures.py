@@ -20,11 +20,18 @@ def likely_batch_size(grounds: Grounds, model: str, size: int) -> int | None:
     own = [result for result in known if result.accelerator == model]
     is_between_own = own and min(each.size for each in own) <= size <= max(each.size for each in own)
     by_size = group_by(own if is_between_own else known, lambda result: result.size)
+    if size in by_size:
+        return _usual_batch_size(by_size[size])
     sizes = sorted(by_size)
     usual = [_usual_batch_size(by_size[each]) for each in sizes]
-    wanted = np.interp(math.log(size), np.log(sizes), np.log(usual))
-    used = sorted({result.row.batch_size for result in known if result.row.batch_size})
-    return min(used, key=lambda batch_size: abs(math.log(batch_size) - wanted))
+    wanted = float(np.interp(math.log2(size), np.log2(sizes), np.log2(usual)))
+
+    def distance(batch_size: int) -> float:
+        """In doublings. One that the accelerators cannot share evenly is one further."""
+        is_even = batch_size % size == 0 or size % batch_size == 0
+        return abs(math.log2(batch_size) - wanted) + (0 if is_even else 1)
+
+    return min(sorted({result.row.batch_size for result in known if result.row.batch_size}), key=distance)
 
 
 def _usual_batch_size(results: Sequence[Timed]) -> int:

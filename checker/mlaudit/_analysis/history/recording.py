@@ -1,18 +1,20 @@
 """From a report to rows of the history, and those into an existing table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._analysis.summary.entry import Entry, entries_of
+from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import format_count, join_words
 from mlaudit._history.row import Row, rounded_score, row_of, table_order
-from mlaudit._history.table import Line
+from mlaudit._history.table import Line, is_readable
 from mlaudit._model.report import Report
+from mlaudit._rules.accelerators import model_name
 from mlaudit._rules.bundled import DATA
 from mlaudit._rules.document import read_document
 
@@ -23,9 +25,24 @@ class _Correction(Struct, frozen=True):
     because: str = ""
 
 
-def own_rows(report: Report, stated: Mapping[str, Any]) -> list[Row]:
-    """`stated` are fields that the user gave for all of them."""
-    return [replace(_own_row(entry), **stated) for entry in entries_of(report)]
+class Stated(NamedTuple):
+    """What a user says of logs that have no system description."""
+
+    accelerator: str | None = None
+    accelerators: int | None = None
+    system: str | None = None
+    organisation: str | None = None
+
+
+def own_rows(report: Report, stated: Stated) -> list[Row]:
+    fields = {name: value for name, value in stated._asdict().items() if value is not None}
+    if stated.accelerator:
+        fields["accelerator"] = model_name(stated.accelerator)
+    entries = entries_of(report)
+    if fields and all(entry.description for entry in entries):
+        flags = join_words(f"--{name}" for name in fields)
+        raise MlauditError(f"each of these results has a system description, so leave out {flags}")
+    return [replace(_own_row(entry), **({} if entry.description else fields)) for entry in entries]
 
 
 def _own_row(entry: Entry) -> Row:
@@ -55,6 +72,11 @@ def published_rows(report: Report) -> Iterator[Row]:
                     row = replace(row, **fields)
                     notes.append(correction.because)
         yield replace(row, published=True, note="; ".join(dict.fromkeys(filter(None, notes))))
+
+
+def is_recordable(row: Row) -> bool:
+    """A published result without a score is kept, to say that it is missing."""
+    return bool(row.benchmark) and (row.published or row.score is not None) and is_readable(row)
 
 
 def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._history.row import Row, Timed, latest_round, table_order, timed
 from mlaudit._history.versions import Version, round_order
@@ -40,22 +41,29 @@ class Selection(NamedTuple):
     rows: list[Row]  # that have a score
     unscored: list[Row]
     sections: list[Section]  # the latest first
-    standings: list[Standing]
+    standings: Sequence[Standing] = ()
 
 
-def select(history: Sequence[Row], filters: Filters, own: Sequence[Row] = ()) -> Selection:
-    """With `own` results to rank, only their versions are selected."""
+def select(history: Sequence[Row], filters: Filters) -> Selection:
     chosen = sorted(_filtered(history, filters), key=table_order)
-    if own:
-        if filters.benchmark:
-            benchmarks = names.benchmarks_named(filters.benchmark, history)
-            own = [row for row in own if row.benchmark in benchmarks]
-        versions = {row.version for row in own}
-        chosen = [row for row in chosen if row.version in versions]
     rows = [row for row in chosen if row.score]
     sections = [_section(*each) for each in sorted(group_by(rows, lambda row: row.version).items())]
     sections.sort(key=lambda section: round_order(latest_round(section.rows)), reverse=True)
-    return Selection(rows, [row for row in chosen if not row.score], sections, standings(own, rows))
+    return Selection(rows, [row for row in chosen if not row.score], sections)
+
+
+def select_rivals(history: Sequence[Row], filters: Filters, own: Sequence[Row]) -> Selection:
+    """The results that `own` ones may be compared with, and their standings among those."""
+    if filters.benchmark is not None:
+        benchmarks = names.benchmarks_named(filters.benchmark, [*history, *own])
+        own = [row for row in own if row.benchmark in benchmarks]
+    if not own:
+        raise MlauditError(
+            f"there is no result {f'of {filters.benchmark} ' if filters.benchmark else ''}to rank"
+        )
+    versions = {row.version for row in own}
+    rivals = [row for row in _filtered(history, filters._replace(benchmark=None)) if row.version in versions]
+    return select(rivals, Filters())._replace(standings=standings(own, rivals))
 
 
 def _filtered(history: Sequence[Row], filters: Filters) -> list[Row]:

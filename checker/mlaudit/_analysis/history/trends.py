@@ -27,7 +27,7 @@ def best_by_round(results: Sequence[Timed]) -> list[Series]:
 
 def software_gains(results: Sequence[Timed]) -> list[Series]:
     """For each model and size that ran in several rounds. The ratio is the speed-up since the first."""
-    groups = group_by(on_accelerators(results), lambda result: (hardware_of(result), result.size))
+    groups = group_by(on_accelerators(results), lambda result: (_hardware(result), result.size))
     series = [_by_round(groups[key]) for key in sorted(groups)]
     return [_against_first(best) for best in series if len(best) > 1]
 
@@ -35,7 +35,7 @@ def software_gains(results: Sequence[Timed]) -> list[Series]:
 def scaling(results: Sequence[Timed]) -> list[Series]:
     """For each model, in its latest round with several sizes. The ratio is the share of perfect scaling."""
     series = []
-    for _, own in sorted(group_by(on_accelerators(results), hardware_of).items()):
+    for _, own in sorted(group_by(on_accelerators(results), _hardware).items()):
         rounds = group_by(own, lambda result: round_order(result.round))
         with_sizes = [key for key in rounds if len({result.size for result in rounds[key]}) > 1]
         if with_sizes:
@@ -50,7 +50,7 @@ def generations(results: Sequence[Timed]) -> list[Series]:
     """For each size that several models ran at. The ratio is the speed-up over the slowest of them."""
     series = []
     for _, own in sorted(group_by(on_accelerators(results), lambda result: result.size).items()):
-        best = sorted(_fastest_of_each(own, hardware_of), key=lambda result: -result.minutes)
+        best = sorted(_fastest_of_each(own, _hardware), key=lambda result: -result.minutes)
         if len(best) > 1:
             series.append(_against_first(best))
     return series
@@ -59,9 +59,8 @@ def generations(results: Sequence[Timed]) -> list[Series]:
 TRENDS = {"best": best_by_round, "software": software_gains, "scaling": scaling, "generations": generations}
 
 
-def hardware_of(result: Timed) -> str:
-    memory = result.row.memory_gb
-    return f"{result.accelerator} {memory} GB" if memory else result.accelerator
+def _hardware(result: Timed) -> str:
+    return result.row.hardware
 
 
 def _by_round(results: Iterable[Timed]) -> list[Timed]:

@@ -1,24 +1,18 @@
 """A comparison's tables, which the terminal, Markdown and the page each draw in their own way."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from mlaudit._analysis.changes import Change
 from mlaudit._analysis.compare.model import Comparison, Side
 from mlaudit._base.words import format_amount
 from mlaudit._render.changes import format_in_full
 from mlaudit._render.figures import format_minutes, format_significant
+from mlaudit._render.text_table import TextTable
 from mlaudit._render.time_split import format_part
 
 from .words import PART_NAMES, format_effect, format_interval
 
 _LONGEST_VALUE = 200
-
-
-class TextTable(NamedTuple):
-    headers: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    right: Sequence[str] = ()
 
 
 def parts_table(comparison: Comparison) -> TextTable:

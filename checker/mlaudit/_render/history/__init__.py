@@ -1,1 +1,1 @@
-"""The history and estimates as tables, text, CSV and JSON."""
+"""The history as tables, text, CSV and JSON."""

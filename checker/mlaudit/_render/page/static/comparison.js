@@ -2,7 +2,6 @@
 
 const comparisons = JSON.parse(document.getElementById("data").textContent);
 const SIDE_COLOURS = { old: PALETTE[0], new: PALETTE[1] };
-const MOST_DRAWN_AT_ONCE = 3;
 
 // `points` gives a run's x and y.
 function overlay(runs, points, shape = "linear") {
@@ -63,27 +62,4 @@ function draw(card) {
   }
 }
 
-const cards = [...document.querySelectorAll("[data-comparison]")];
-const undrawn = new Set();
-
-function drawOnce(card) {
-  if (undrawn.delete(card)) draw(card);
-}
-
-const sight = new IntersectionObserver(
-  (changes) => changes.filter((change) => change.isIntersecting).forEach(({ target }) => drawOnce(target)),
-  { rootMargin: "200px" },
-);
-
-function drawAnew() {
-  sight.disconnect();
-  for (const card of cards) {
-    undrawn.add(card);
-    sight.observe(card);
-  }
-  cards.slice(0, MOST_DRAWN_AT_ONCE).forEach(drawOnce);
-}
-
-addEventListener("beforeprint", () => cards.forEach(drawOnce));
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAnew);
-drawAnew();
+drawWhenSeen([...document.querySelectorAll("[data-comparison]")], draw);

@@ -2,6 +2,7 @@
 
 const PALETTE = ["#3b7ddd", "#e8833a", "#2ca58d", "#d1495b", "#9467bd", "#b8a000", "#17b0cf", "#d66fb4", "#8c6d5b", "#6aa528"];
 const MOST_NAMED_BARS = 20;
+const MOST_DRAWN_AT_ONCE = 3;
 const PHONE = "(pointer: coarse), (max-width: 700px)";
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -92,6 +93,27 @@ function drawFigures(container, figures, width) {
     plotly().newPlot(graph, figure.data, layout, config);
     return graph;
   });
+}
+
+// Draws the first cards at once, and each of the others as it comes into sight.
+function drawWhenSeen(cards, draw) {
+  const undrawn = new Set();
+  const drawOnce = (card) => undrawn.delete(card) && draw(card);
+  const sight = new IntersectionObserver(
+    (changes) => changes.filter((change) => change.isIntersecting).forEach(({ target }) => drawOnce(target)),
+    { rootMargin: "200px" },
+  );
+  function drawAnew() {
+    sight.disconnect();
+    for (const card of cards) {
+      undrawn.add(card);
+      sight.observe(card);
+    }
+    cards.slice(0, MOST_DRAWN_AT_ONCE).forEach(drawOnce);
+  }
+  addEventListener("beforeprint", () => cards.forEach(drawOnce));
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAnew);
+  drawAnew();
 }
 
 // Leaves a tenth of the span free at each end.

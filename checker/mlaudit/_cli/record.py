@@ -1,0 +1,50 @@
+"""Add the results under each PATH to a history file, which is made if need be. `mlaudit history` and `mlaudit
+estimate` read it with --also or --history. Exits with 1 if a result had no time to record."""
+
+import argparse
+from pathlib import Path
+
+from mlaudit._analysis.history.recording import Stated, is_recordable, merged, own_rows, published_rows
+from mlaudit._base.errors import MlauditError
+from mlaudit._history.row import Row
+from mlaudit._history.table import read_lines
+from mlaudit._render.history.records import history_csv
+from mlaudit._render.history.text import print_recorded
+from mlaudit._render.terminal import Terminal
+
+from . import options, past_results
+from .outputs import write_outputs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="FILE.csv", help="the history to add to"
+    )
+    parser.add_argument(
+        "--published", action="store_true", help="the paths are MLCommons' repositories of results"
+    )
+    stated = parser.add_argument_group("for logs without a system description")
+    stated.add_argument("--accelerator", metavar="A", help="the model, such as H100")
+    stated.add_argument("--accelerators", type=past_results.size, metavar="N", help="how many, in all")
+    stated.add_argument("--system", metavar="NAME", help="default: the folder of the logs")
+    stated.add_argument("--organisation", "--organization", metavar="NAME", help="default: none")
+    options.add_check_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output.suffix.lower() != ".csv":
+        raise MlauditError(f"--output {args.output}: the name must end in .csv")
+    before = read_lines(args.output) if args.output.is_file() else []
+    stated = Stated(args.accelerator, args.accelerators, args.system, args.organisation)
+    rows: list[Row] = []
+    for path in args.paths:  # one by one, so that many rounds need the memory of one
+        report = past_results.check_paths(args, [path])
+        rows += published_rows(report) if args.published else own_rows(report, stated)
+    recorded = [row for row in rows if is_recordable(row)]
+    left_out = [row for row in rows if not is_recordable(row)]
+    lines = merged(before, recorded)
+    if recorded:
+        write_outputs({args.output: history_csv(lines).encode(errors="backslashreplace")})
+    print_recorded(recorded, left_out, args.output, len(lines), Terminal())
+    return 1 if left_out else 0

@@ -1,0 +1,82 @@
+// Draws the charts that charts.py describes: a list of them for each card.
+
+const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
+const BAR_HEIGHT = 20;
+const WIDE_HEIGHT = 460;
+
+function chartAxis({ title, scale, names, limit }, values) {
+  const spanned = limit === null ? values : [...values, limit];
+  if (scale === "log") return logAxis(title, spanned, 10, 8);
+  if (scale === "doubling") return logAxis(title, spanned, 2, matchMedia(PHONE).matches ? 6 : 12);
+  if (scale === "percent") return axis(title, { tickformat: ".0%", rangemode: "tozero" });
+  if (scale === "linear") return axis(title, { ticksuffix: "x" });
+  const range = [-0.6, names.length - 0.4];
+  return axis(title, { range, tickvals: [...names.keys()], ticktext: names.map(plain), showgrid: false });
+}
+
+function plotlyTraces({ name, style, marks, look }) {
+  const shade = PALETTE[look % PALETTE.length];
+  const symbol = SYMBOLS[Math.floor(look / PALETTE.length) % SYMBOLS.length];
+  const column = (field) => marks.map((mark) => mark[field]);
+  const trace = {
+    x: column("x"),
+    y: column("y"),
+    name: plain(name),
+    showlegend: Boolean(name),
+    hovertext: marks.map((mark) => mark.about.map(plain).join("<br>")),
+    hoverinfo: "text",
+    text: marks.map((mark) => plain(mark.label ?? "")),
+    cliponaxis: false,
+    line: { color: shade, width: 1.5 },
+    marker: { color: shade, symbol, size: 6 },
+  };
+  if (style === "bars") return [{ ...trace, type: "bar", orientation: "h", textposition: "outside", marker: { color: shade } }];
+  if (style === "dots") return [{ ...trace, mode: "markers", marker: { ...trace.marker, size: 8, opacity: 0.75 } }];
+  if (style === "faint") return [{ ...trace, mode: "markers", marker: { color: colour("faint"), size: 5, opacity: 0.5 } }];
+  if (style === "band") {
+    const outline = { x: [...trace.x, ...trace.x.toReversed()], y: [...column("high"), ...column("low").toReversed()] };
+    const band = { ...outline, mode: "none", fill: "toself", fillcolor: `${shade}30`, hoverinfo: "skip", showlegend: false };
+    return [band, { ...trace, mode: "lines" }];
+  }
+  if (style === "chosen") {
+    const ink = colour("text");
+    const reach = (field) => marks.map((mark) => Math.abs((mark[field] ?? mark.y) - mark.y));
+    const error_y = { array: reach("high"), arrayminus: reach("low"), color: ink, thickness: 1, width: 3, visible: "low" in marks[0] };
+    return [{ ...trace, mode: "markers", error_y, marker: { color: ink, symbol: "circle-open", size: 14, line: { width: 2 } } }];
+  }
+  // Neighbours' labels go to either side of the line. On a phone there is no room for them.
+  const textposition = marks.map((_, place) => (place % 2 ? "bottom center" : "top center"));
+  const mode = matchMedia(PHONE).matches ? "lines+markers" : "lines+markers+text";
+  return [{ ...trace, mode, textposition, textfont: { size: 10.5 } }];
+}
+
+function limitLines(x, y) {
+  const lines = y.limit === null ? [] : [level(y.limit, "deadline", "error")];
+  if (x.limit === null) return lines;
+  const upright = { xref: "x", x0: x.limit, x1: x.limit, yref: "paper", y0: 0, y1: 1 };
+  return [...lines, { ...level(0, "budget", "warning"), ...upright }];
+}
+
+function chartFigure({ x, y, traces }, isWide) {
+  const drawn = traces.filter((trace) => trace.marks.length);
+  const marks = drawn.flatMap((trace) => trace.marks);
+  const heights = marks.flatMap((mark) => [mark.y, mark.low ?? mark.y, mark.high ?? mark.y]);
+  const layout = {
+    xaxis: chartAxis(x, marks.map((mark) => mark.x)),
+    yaxis: chartAxis(y, heights),
+    shapes: limitLines(x, y),
+    barmode: "overlay",
+    height: isWide ? WIDE_HEIGHT : Math.max(380, BAR_HEIGHT * y.names.length + 70),
+    margin: { l: 8, r: y.names.length ? 44 : 8, t: 12, b: 8 },
+  };
+  return { data: drawn.flatMap(plotlyTraces), layout };
+}
+
+const chartsByCard = JSON.parse(document.getElementById("data").textContent);
+
+drawWhenSeen([...document.querySelectorAll("[data-charts]")], (card) => {
+  card.querySelectorAll(".plot").forEach((plot, index) => {
+    const isWide = plot.closest("figure").classList.contains("wide");
+    drawFigures(plot, [chartFigure(chartsByCard[card.dataset.charts][index], isWide)]);
+  });
+});
