@@ -20,7 +20,7 @@ from mlaudit import MlauditError
 from mlaudit._analysis.estimate.estimate import Estimator
 from mlaudit._analysis.estimate.grounds import Grounds
 from mlaudit._base.groups import group_by
-from mlaudit._history.row import Row, Timed, latest_round, on_accelerators, timed
+from mlaudit._history.row import Row, Timed, of_latest_round, on_accelerators, timed
 from mlaudit._history.table import read_history
 from mlaudit._history.versions import round_order
 
@@ -48,9 +48,8 @@ def error_of(estimate: float, truth: float) -> float:
 def linear(known: Sequence[Timed], size: int) -> float:
     """From the nearest size, in its latest round."""
     nearest = min({each.size for each in known}, key=lambda other: (abs(math.log(other / size)), other))
-    at_size = [each for each in known if each.size == nearest]
-    last = latest_round(at_size)
-    return median(each.minutes for each in at_size if each.round == last) * nearest / size
+    at_size = of_latest_round([each for each in known if each.size == nearest])
+    return median(each.minutes for each in at_size) * nearest / size
 
 
 def trial(hiding: str, truths: Sequence[Timed]) -> Trial | str:
@@ -90,12 +89,14 @@ def table_line(hiding: str, round_name: str, outcomes: Sequence[Trial | str]) ->
     trials = [each for each in outcomes if isinstance(each, Trial)]
     cells = [hiding, round_name, str(len(trials)), str(outcomes.count("refused"))]
     if trials:
+        linear_errors = [each.linear_error for each in trials if each.linear_error is not None]
+        batch_errors = [each.batch_size_error for each in trials if each.batch_size_error is not None]
         cells += [
             f"{median(each.error for each in trials):.1%}",
-            f"{median(each.linear_error for each in trials if each.linear_error is not None):.0%}",
+            f"{median(linear_errors):.0%}",
             f"{fmean(each.is_in_range for each in trials):.0%}",
             f"{median(each.range_factor for each in trials):.2f}",
-            f"{fmean(each.batch_size_error <= 1 for each in trials if each.batch_size_error is not None):.0%}",
+            f"{fmean(error <= 1 for error in batch_errors):.0%}",
         ]
     return f"| {' | '.join(cells)} |"
 

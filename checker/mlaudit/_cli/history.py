@@ -1,5 +1,5 @@
-"""Show the published MLPerf Training and HPC results, and their trends across the rounds that may be compared.
-Given a PATH, show where each of its results would rank among them."""
+"""Show the published MLPerf Training and HPC results, and their trends across the rounds that may be
+compared. Given a PATH, show where each of its results would rank among them."""
 
 import argparse
 import sys

@@ -1,6 +1,6 @@
 """One result in the history. Its fields are the table's columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import mode
 from typing import Annotated, Literal, TypeAlias
 
@@ -101,6 +101,11 @@ def fastest(results: Iterable[Timed]) -> Timed:
 
 def latest_round(rows: Iterable[Row | Timed]) -> str:
     return max((row.round for row in rows), key=round_order)
+
+
+def of_latest_round(results: Sequence[Timed]) -> list[Timed]:
+    last = latest_round(results) if results else None
+    return [result for result in results if result.round == last]
 
 
 def table_order(row: Row) -> tuple[object, ...]:

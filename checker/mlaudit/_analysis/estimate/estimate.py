@@ -40,6 +40,7 @@ class Estimate(NamedTuple):
     watts: float | None  # for each accelerator
     metered: list[Timed]  # which those are from
     batch_size: int | None
+    measured: list[Timed]  # on this very model and size, in the latest round that has any
     rests_on: list[Support]
     cautions: list[str]
 
@@ -87,6 +88,7 @@ class Estimator:
             watts=watts_per_accelerator(metered),
             metered=metered,
             batch_size=likely_batch_size(self.grounds, model, size),
+            measured=self.grounds.latest_results(model, size),
             rests_on=[supports[0], *(each for each in supports[1:] if each.weight >= _LEAST_WEIGHT)],
             cautions=list(self.grounds.cautions(model, size)),
         )

@@ -6,7 +6,7 @@ from mlaudit._analysis.history import names
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import join_words
-from mlaudit._history.row import Row, Timed, latest_round, on_accelerators, timed
+from mlaudit._history.row import Row, Timed, latest_round, of_latest_round, on_accelerators, timed
 from mlaudit._history.versions import round_order
 
 _FURTHEST = 16  # times above the largest size that the benchmark ran at
@@ -45,6 +45,9 @@ class Grounds:
         """Of any benchmark."""
         return self._all_by_model.get(model, [])
 
+    def latest_results(self, model: str, size: int) -> list[Timed]:
+        return of_latest_round([result for result in self.by_model.get(model, []) if result.size == size])
+
     def shared_benchmarks(self, model: str) -> list[str]:
         """Those that it ran beside a model which has run this one, the latest first."""
         rivals = {result.row.version for result in self.all_results if result.accelerator in self.by_model}
@@ -67,11 +70,13 @@ class Grounds:
         raise MlauditError(message)
 
     def require_size(self, size: int) -> None:
-        if not self.sizes[0] / _FURTHEST_BELOW <= size <= self.sizes[-1] * _FURTHEST:
+        smallest, largest = self.sizes[0], self.sizes[-1]
+        if not smallest / _FURTHEST_BELOW <= size <= largest * _FURTHEST:
+            known = smallest if smallest == largest else f"{smallest} to {largest}"
             raise MlauditError(
-                f"no grounds: {self.benchmark} has results on {self.sizes[0]} to {self.sizes[-1]} accelerators, "
-                f"and {size} is too far from those; an estimate reaches from 1/{_FURTHEST_BELOW} of the "
-                f"smallest to {_FURTHEST} times the largest"
+                f"no grounds: {self.benchmark} has results on {known} accelerators, and {size} is too far "
+                f"off; an estimate reaches from 1/{_FURTHEST_BELOW} of the smallest to {_FURTHEST} times "
+                "the largest"
             )
 
     def cautions(self, model: str, size: int) -> Iterator[str]:

@@ -7,7 +7,7 @@ from statistics import median, mode
 import numpy as np
 
 from mlaudit._base.groups import group_by
-from mlaudit._history.row import Timed, latest_round
+from mlaudit._history.row import Timed, of_latest_round
 
 from .grounds import Grounds
 
@@ -35,8 +35,7 @@ def likely_batch_size(grounds: Grounds, model: str, size: int) -> int | None:
 
 
 def _usual_batch_size(results: Sequence[Timed]) -> int:
-    last = latest_round(results)
-    return mode(result.row.batch_size or 1 for result in results if result.round == last)
+    return mode(result.row.batch_size or 1 for result in of_latest_round(results))
 
 
 def metered_results(grounds: Grounds, model: str) -> list[Timed]:

@@ -31,6 +31,7 @@ class Section(NamedTuple):
     rows: list[Row]
     closed: list[Timed]
     trends: dict[str, list[Series]]
+    unscored: list[Row]
 
     @property
     def rounds(self) -> list[str]:
@@ -47,7 +48,8 @@ class Selection(NamedTuple):
 def select(history: Sequence[Row], filters: Filters) -> Selection:
     chosen = sorted(_filtered(history, filters), key=table_order)
     rows = [row for row in chosen if row.score]
-    sections = [_section(*each) for each in sorted(group_by(rows, lambda row: row.version).items())]
+    by_version = group_by(chosen, lambda row: row.version)
+    sections = [_section(version, by_version[version]) for version in sorted({row.version for row in rows})]
     sections.sort(key=lambda section: round_order(latest_round(section.rows)), reverse=True)
     return Selection(rows, [row for row in chosen if not row.score], sections)
 
@@ -85,4 +87,6 @@ def _filtered(history: Sequence[Row], filters: Filters) -> list[Row]:
 
 def _section(version: Version, rows: list[Row]) -> Section:
     closed = timed(rows)
-    return Section(version, rows, closed, {name: trend(closed) for name, trend in TRENDS.items()})
+    trends = {name: trend(closed) for name, trend in TRENDS.items()}
+    unscored = [row for row in rows if not row.score]
+    return Section(version, [row for row in rows if row.score], closed, trends, unscored)

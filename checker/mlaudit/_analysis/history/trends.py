@@ -1,6 +1,7 @@
 """What the closed results of one version of a benchmark say, taken together."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mlaudit._base.groups import group_by
@@ -21,7 +22,7 @@ def best_by_round(results: Sequence[Timed]) -> list[Series]:
     best = _by_round(results)
     if not best:
         return []
-    later = [Point(new, old.minutes / new.minutes) for old, new in zip(best, best[1:], strict=False)]
+    later = [Point(new, old.minutes / new.minutes) for old, new in pairwise(best)]
     return [[Point(best[0], None), *later]]
 
 

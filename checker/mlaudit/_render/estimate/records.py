@@ -43,6 +43,7 @@ def _estimate(estimate: Estimate, limits: Limits) -> dict[str, Any]:
         "within_limits": limits.are_met_by(estimate),
         "range_within_limits": limits.are_met_by(estimate, at_worst=True),
         "cautions": estimate.cautions,
+        "measured": [named_row(result.row) for result in estimate.measured],
         "rests_on": [
             {**named_row(result.row), "weight": round(weight / len(results), 4)}
             for results, weight in estimate.rests_on

@@ -66,6 +66,11 @@ def facts(estimate: Estimate, limits: Limits) -> Iterator[tuple[str, str, str]]:
         )
     if estimate.batch_size:
         yield "batch size", str(estimate.batch_size), "likely, from the results of the nearest sizes"
+    if measured := estimate.measured:
+        middle = f"{format_minutes(median(result.minutes for result in measured))} minutes"
+        status = unique(filter(None, (words.marks(result.row) for result in measured)))
+        count = format_count(len(measured), "result")
+        yield "measured", middle, ", ".join([f"the median of {count} of {measured[0].round}", *status])
     if limits != Limits():
         yield "limits", _fit(estimate, limits), limits_worded(limits)
 

@@ -138,7 +138,7 @@ TRENDS = {
     ),
     "scaling": Trend(
         "Scaling efficiency by model",
-        "In each model's latest round with several sizes. At 100%, twice the accelerators take half the time.",
+        "In each model's latest round with several sizes. At 100%, twice the size takes half the time.",
         _scaling_table,
     ),
     "generations": Trend(

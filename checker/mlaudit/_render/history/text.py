@@ -27,6 +27,8 @@ def print_sections(sections: Sequence[Section], views: Sequence[str], terminal: 
     ]
     for section in shown:
         terminal.line((words.section_title(section), "bold underline"))
+        if lacking := words.lacking(section):
+            terminal.line((lacking, "yellow"))
         for view in views:
             _print_view(section, view, terminal)
         terminal.line()
@@ -91,6 +93,6 @@ def print_recorded(
         )
     if rows:
         terminal.line(
-            f"Wrote {file}, which has {format_count(total, 'result')}. Give it to `history` or `estimate` with "
-            "--also, or with --history to use it alone."
+            f"Wrote {file}, which has {format_count(total, 'result')}. Give it to `history` or `estimate` "
+            "with --also, or with --history to use it alone."
         )

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from mlaudit._analysis.history.selection import Section
+from mlaudit._base.groups import unique
+from mlaudit._base.words import format_count, join_words
 from mlaudit._history.row import Row
 from mlaudit._history.sources import read_sources
 from mlaudit._history.versions import round_order
@@ -57,6 +59,14 @@ def short_span(rounds: Sequence[str]) -> str:
 
 def section_title(section: Section) -> str:
     return f"{section.version.benchmark}, {rounds_title(section.rounds)}"
+
+
+def lacking(section: Section) -> str:
+    """Empty unless some of its results have no score, of which one may have been the best."""
+    if not section.unscored:
+        return ""
+    rounds = join_words(unique(short_round(row.round) for row in section.unscored))
+    return f"Left out for want of a score: {format_count(len(section.unscored), 'result')} of {rounds}."
 
 
 def short_round(name: str) -> str:

@@ -35,12 +35,12 @@ def choices_page(choices: Choices, grounds: Grounds) -> str:
         Trace(model, "line", [_mark(outlay(each), each, with_range=False) for each in own], looks[model])
         for model, own in by_model.items()
     ]
-    chosen = [_mark(outlay(each), each) for each in choices.within_limits]
+    chosen = [replace(_mark(outlay(each), each), label=str(each.size)) for each in choices.within_limits]
     traces.append(Trace("unbeaten within the limits, with 80% range", "chosen", chosen))
     spent = Axis("USD for a run", "log", limit=choices.limits.budget) if choices.is_priced else SIZES
     chart = Chart(
         f"Estimated time against {'cost' if choices.is_priced else 'size'}",
-        "A line joins the sizes of one model. Lower and further left is better.",
+        "A line joins the sizes of one model, and a number is a size. Lower and further left is better.",
         spent,
         replace(MINUTES, limit=choices.limits.deadline),
         traces,

@@ -7,7 +7,10 @@ const WIDE_HEIGHT = 460;
 function chartAxis({ title, scale, names, limit }, values) {
   const spanned = limit === null ? values : [...values, limit];
   if (scale === "log") return logAxis(title, spanned, 10, 8);
-  if (scale === "doubling") return logAxis(title, spanned, 2, matchMedia(PHONE).matches ? 6 : 12);
+  if (scale === "doubling") {
+    const doubling = logAxis(title, spanned, 2, matchMedia(PHONE).matches ? 6 : 16);
+    return { ...doubling, ticktext: doubling.tickvals.map((count) => (count < 1 ? "" : short(count))) };
+  }
   if (scale === "percent") return axis(title, { tickformat: ".0%", rangemode: "tozero" });
   if (scale === "linear") return axis(title, { ticksuffix: "x" });
   const range = [-0.6, names.length - 0.4];
@@ -17,6 +20,7 @@ function chartAxis({ title, scale, names, limit }, values) {
 function plotlyTraces({ name, style, marks, look }) {
   const shade = PALETTE[look % PALETTE.length];
   const symbol = SYMBOLS[Math.floor(look / PALETTE.length) % SYMBOLS.length];
+  const labels = matchMedia(PHONE).matches ? "" : "+text"; // a phone has no room for them
   const column = (field) => marks.map((mark) => mark[field]);
   const trace = {
     x: column("x"),
@@ -26,6 +30,7 @@ function plotlyTraces({ name, style, marks, look }) {
     hovertext: marks.map((mark) => mark.about.map(plain).join("<br>")),
     hoverinfo: "text",
     text: marks.map((mark) => plain(mark.label ?? "")),
+    textfont: { size: 10.5 },
     cliponaxis: false,
     line: { color: shade, width: 1.5 },
     marker: { color: shade, symbol, size: 6 },
@@ -42,12 +47,18 @@ function plotlyTraces({ name, style, marks, look }) {
     const ink = colour("text");
     const reach = (field) => marks.map((mark) => Math.abs((mark[field] ?? mark.y) - mark.y));
     const error_y = { array: reach("high"), arrayminus: reach("low"), color: ink, thickness: 1, width: 3, visible: "low" in marks[0] };
-    return [{ ...trace, mode: "markers", error_y, marker: { color: ink, symbol: "circle-open", size: 14, line: { width: 2 } } }];
+    const marker = { color: ink, symbol: "circle-open", size: 14, line: { width: 2 } };
+    return [{ ...trace, mode: `markers${labels}`, textposition: "bottom left", error_y, marker }];
   }
-  // Neighbours' labels go to either side of the line. On a phone there is no room for them.
-  const textposition = marks.map((_, place) => (place % 2 ? "bottom center" : "top center"));
-  const mode = matchMedia(PHONE).matches ? "lines+markers" : "lines+markers+text";
-  return [{ ...trace, mode, textposition, textfont: { size: 10.5 } }];
+  return [{ ...trace, mode: `lines+markers${labels}`, textposition: marks.map(sideClearOfLine) }];
+}
+
+function sideClearOfLine({ y }, place, marks) {
+  const [before, after] = [marks[place - 1]?.y ?? y, marks[place + 1]?.y ?? y];
+  if (before === y && after === y) return place % 2 ? "bottom center" : "top center";
+  if (before <= y && after <= y) return "top center";
+  if (before >= y && after >= y) return "bottom center";
+  return before > y ? "top right" : "top left";
 }
 
 function limitLines(x, y) {
