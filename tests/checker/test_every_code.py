@@ -304,6 +304,7 @@ CASES = {
     "hyperparameter-differs": in_value_of_run("warning", "opt_base_learning_rate", 0.5),
     "duplicate-run": in_run("error", valid_events(index=0), None)._replace(twin=f"{RESULT}/result_0.txt"),
     "shared-runs": Case("warning", "results/copy/llama2_70b_lora", None, write_twice, twin=RESULT),
+    "far-faster": in_package("note", RESULT, accelerator_model_name="NVIDIA H100"),
     "other-organisation": in_value_of_run("warning", "submission_org", "Rival"),
     "placeholder-organisation": in_value_of_run("note", "submission_org", "SUBMISSION_ORG_PLACEHOLDER"),
     "seed-missing": in_run("error", without(EVENTS, "seed"), None),

@@ -8,6 +8,7 @@ from pathlib import Path
 from mlaudit._analysis.history.recording import Stated, own_rows
 from mlaudit._analysis.history.selection import Filters, Selection, select, select_rivals
 from mlaudit._analysis.history.trends import TRENDS
+from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
 from mlaudit._history.sources import Sources, read_sources
 from mlaudit._render.history import tables, text, words
@@ -59,8 +60,12 @@ def run(args: argparse.Namespace) -> int:
     past_results.refuse_replacing_history(args)
     history = past_results.load_history(args)
     filters = Filters(*(getattr(args, name) for name in Filters._fields))
+    for path in args.paths:
+        if not Path(path).exists() and any(row.benchmark == path for row in history):
+            raise MlauditError(f"{path}: no such file or directory; did you mean --benchmark {path}?")
     reports = [past_results.check_paths(args, args.paths)] if args.paths else []
     if reports:
+        options.require_all_checked(reports[0])
         own = own_rows(reports[0], Stated(args.accelerator, args.accelerators))
         selection = select_rivals(history, filters._replace(accelerator=None, accelerators=None), own)
     else:

@@ -38,9 +38,15 @@ def run(args: argparse.Namespace) -> int:
     before = read_lines(args.output) if args.output.is_file() else []
     stated = Stated(args.accelerator, args.accelerators, args.system, args.organisation)
     rows: list[Row] = []
-    for path in args.paths:  # one by one, so that many rounds need the memory of one
-        report = past_results.check_paths(args, [path])
-        rows += published_rows(report) if args.published else own_rows(report, stated)
+    if args.published:
+        if stated != Stated():
+            raise MlauditError("--published results describe themselves; leave out the flags for logs")
+        for path in args.paths:  # one by one, so that many rounds need the memory of one
+            rows += published_rows(past_results.check_paths(args, [path]))
+    else:
+        report = past_results.check_paths(args, args.paths)
+        options.require_all_checked(report)
+        rows = own_rows(report, stated)
     recorded = [row for row in rows if is_recordable(row)]
     left_out = [row for row in rows if not is_recordable(row)]
     lines = merged(before, recorded)

@@ -12,13 +12,13 @@ import msgspec
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import why_unreadable
-from mlaudit._base.words import format_value, join_words
+from mlaudit._base.words import format_value, join_words, respelt_name
 from mlaudit._rules.accelerators import model_name
 from mlaudit._rules.bundled import DATA
 from mlaudit._rules.loading import full_name
 
 from .row import COLUMNS, Row
-from .versions import version_of
+from .versions import respelt_benchmark, version_of
 
 BUNDLED = DATA / "history" / "results.csv"
 
@@ -34,6 +34,7 @@ _WANTED = {
     **dict.fromkeys(("accelerators", "memory_gb", "nodes", "batch_size", "models"), "a count such as 1024"),
 }
 _GUARD_OF_TEXT = re.compile(r"^'(?=\s*[-=+@])")  # which keeps a spreadsheet from running it
+_DECIMAL_COMMA = re.compile(r"\d+,\d+")  # of the spreadsheets that put semicolons between cells
 
 
 class Line(NamedTuple):
@@ -110,30 +111,33 @@ def _as_row(cells: dict[str, str], place: str) -> Row:
     return msgspec.structs.replace(
         row,
         round=round_name,
-        benchmark=version_of(row.benchmark, round_name).benchmark,
+        benchmark=version_of(respelt_benchmark(row.benchmark), round_name).benchmark,
         accelerator=model_name(row.accelerator),
     )
 
 
 def _records(text: str, file: Path) -> list[tuple[int, list[str]]]:
     """Each with the number of its line, and without the blank ones."""
-    reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=True)
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    stream = io.StringIO(text, newline="")
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        records = [(reader.line_num, [_text(cell) for cell in cells]) for cells in reader]
+        records = [(reader.line_num, [_text(cell, delimiter) for cell in cells]) for cells in reader]
     except csv.Error as error:
-        raise MlauditError(f"{file}:{reader.line_num}: it is not CSV with commas ({error})") from None
+        raise MlauditError(f"{file}:{reader.line_num}: it is not valid CSV ({error})") from None
     return [(number, cells) for number, cells in records if any(cells)]
 
 
-def _text(cell: str) -> str:
-    return _GUARD_OF_TEXT.sub("", cell.strip()) if "'" in cell else cell.strip()
+def _text(cell: str, delimiter: str) -> str:
+    cell = cell.strip()
+    if delimiter == ";" and _DECIMAL_COMMA.fullmatch(cell):
+        return cell.replace(",", ".")
+    return _GUARD_OF_TEXT.sub("", cell) if cell.startswith("'") else cell
 
 
 def _columns(headings: Sequence[str], file: Path) -> list[str]:
-    columns = [name.lower() if name.lower() in COLUMNS else name for name in headings]
+    columns = [respelt_name(name, COLUMNS) or name for name in headings]
     if missing := [column for column in _REQUIRED if column not in columns]:
-        if len(headings) == 1 and re.search("[;\t]", headings[0]):
-            raise MlauditError(f"{file}: its columns are not separated by commas; save it as CSV with commas")
         raise MlauditError(
             f"{file}: its first line lacks the columns {join_words(missing)}; "
             "`mlaudit history --format csv` writes such a table"

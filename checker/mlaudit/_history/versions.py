@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from mlaudit._base.words import respelt_name
 from mlaudit._rules.bundled import DATA
 from mlaudit._rules.document import read_document
 
@@ -42,6 +43,12 @@ def version_of(benchmark: str, round_name: str) -> Version:
         if is_within and benchmark in (span.benchmark, span.formerly):
             return Version(span.benchmark, span.first)
     return Version(benchmark, round_name)
+
+
+@functools.lru_cache(maxsize=1024)
+def respelt_benchmark(name: str) -> str:
+    """A name that differs from a known one only in case or punctuation is that one."""
+    return respelt_name(name, [*(span.benchmark for span in _spans()), *latest_names()]) or name
 
 
 def latest_names() -> dict[str, str]:

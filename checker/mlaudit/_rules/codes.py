@@ -254,8 +254,8 @@ _RESULTS = {
         "submit each run under the system that it ran on",
     ),
     "far-faster": _note(
-        "A closed result is over 1.5 times as fast as every like one: those of the same benchmark on the "
-        "same model of accelerator, which were published or are another organisation's in this check. New "
+        "A closed result is over 1.5 times as fast as any like it. Like results are of the same benchmark "
+        "and model of accelerator, and are published or another organisation's in the same check. New "
         "software can do that. So can a wrong count of accelerators or a wrong clock.",
         "confirm the system's size and the runs' times; `mlaudit history PATH` shows the like results",
     ),

@@ -52,12 +52,11 @@ def choose(estimator: Estimator, limits: Limits, models: Sequence[str], size: in
     grounds, prices = estimator.grounds, estimator.prices
     models = models or sorted({*grounds.by_model, *prices})
     unpriced = [model for model in models if prices and model not in prices]
-    systems = []
+    considered = []
     for model in models:
         if model not in unpriced:
             grounds.require_model(model)
-            systems += [(model, each) for each in ([size] if size else sizes_to_consider(grounds, model))]
-    considered = estimator.estimates(systems)
+            considered += estimator.estimates(model, [size] if size else sizes_to_consider(grounds, model))
     return Choices(limits, considered, _unbeaten(considered), unpriced)
 
 
@@ -65,8 +64,7 @@ def sizes_to_consider(grounds: Grounds, model: str) -> list[int]:
     """Its own, and the powers of two from its smallest to the largest that there are grounds to expect."""
     own = {result.size for result in grounds.by_model.get(model, [])}
     smallest = min(own or grounds.sizes)
-    built = max(result.size for result in grounds.results_on(model))
-    largest = min(grounds.sizes[-1], built * _BEYOND_THE_LARGEST)
+    largest = min(grounds.sizes[-1], grounds.largest_built(model) * _BEYOND_THE_LARGEST)
     powers = (2**exponent for exponent in range(largest.bit_length()))
     return sorted({smallest, *own, *(power for power in powers if power >= smallest)})
 

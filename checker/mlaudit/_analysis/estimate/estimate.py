@@ -61,20 +61,21 @@ class Estimator:
 
     def estimate(self, model: str, size: int) -> Estimate:
         """Raises a MlauditError where there are no grounds."""
-        return self.estimates([(model, size)])[0]
+        return self.estimates(model, [size])[0]
 
     def curve(self, estimate: Estimate) -> list[Estimate]:
         """Its model's, at sizes that span its own and the benchmark's."""
-        sizes = (estimate.size, *self.grounds.sizes)
+        most = self.grounds.most_of(estimate.accelerator)
+        sizes = [size for size in (estimate.size, *self.grounds.sizes) if size <= most]
         spread = np.geomspace(min(sizes), max(sizes), _POINTS_OF_A_CURVE).round().astype(int).tolist()
-        return self.estimates([(estimate.accelerator, size) for size in sorted({estimate.size, *spread})])
+        return self.estimates(estimate.accelerator, sorted({estimate.size, *spread}))
 
-    def estimates(self, systems: Sequence[tuple[str, int]]) -> list[Estimate]:
-        for model, size in systems:
-            self.grounds.require_model(model)
-            self.grounds.require_size(size)
-        predictions = self._process.predict(systems)
-        return [self._estimate(*system, each) for system, each in zip(systems, predictions, strict=True)]
+    def estimates(self, model: str, sizes: Sequence[int]) -> list[Estimate]:
+        self.grounds.require_model(model)
+        for size in sizes:
+            self.grounds.require_size(model, size)
+        predictions = self._process.predict(model, sizes)
+        return [self._estimate(model, size, each) for size, each in zip(sizes, predictions, strict=True)]
 
     def _estimate(self, model: str, size: int, prediction: Prediction) -> Estimate:
         metered = metered_results(self.grounds, model)

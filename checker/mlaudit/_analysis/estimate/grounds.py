@@ -10,6 +10,7 @@ from mlaudit._history.row import Row, Timed, latest_round, of_latest_round, on_a
 from mlaudit._history.versions import round_order
 
 _FURTHEST = 16  # times above the largest size that the benchmark ran at
+_FURTHEST_FOR_A_MODEL = 64  # times above the largest system of that model, on any benchmark
 _FURTHEST_BELOW = 8  # a model that needs many accelerators does not fit on few
 
 
@@ -69,7 +70,7 @@ class Grounds:
             message += f"; try --round {latest_round(elsewhere)}"
         raise MlauditError(message)
 
-    def require_size(self, size: int) -> None:
+    def require_size(self, model: str, size: int) -> None:
         smallest, largest = self.sizes[0], self.sizes[-1]
         if not smallest / _FURTHEST_BELOW <= size <= largest * _FURTHEST:
             known = smallest if smallest == largest else f"{smallest} to {largest}"
@@ -78,6 +79,17 @@ class Grounds:
                 f"off; an estimate reaches from 1/{_FURTHEST_BELOW} of the smallest to {_FURTHEST} times "
                 "the largest"
             )
+        if size > self.most_of(model):
+            raise MlauditError(
+                f"no grounds: no system in the history has more than {self.largest_built(model)} x {model}, "
+                f"and an estimate reaches to {_FURTHEST_FOR_A_MODEL} times that"
+            )
+
+    def largest_built(self, model: str) -> int:
+        return max(result.size for result in self.results_on(model))
+
+    def most_of(self, model: str) -> int:
+        return self.largest_built(model) * _FURTHEST_FOR_A_MODEL
 
     def cautions(self, model: str, size: int) -> Iterator[str]:
         """What the range does not allow for."""
@@ -88,12 +100,12 @@ class Grounds:
                 f"its speed is taken from {join_words(self.shared_benchmarks(model))}"
             )
         elif latest_round(own) != self.round:
-            yield f"{model} last ran it in {latest_round(own)}; the gains of software since are assumed"
+            yield f"{model} last ran it in {latest_round(own)}; the change since is taken from other models"
         smallest = min(result.size for result in own or self.results)
         if size < smallest:
             kind = f"x {model}" if own else "accelerators"
             yield f"nobody has run it on fewer than {smallest} {kind}, whose memory it may need"
-        largest = max(result.size for result in self.results_on(model))
+        largest = self.largest_built(model)
         if size > self.sizes[-1]:
             yield f"nobody has run it on more than {self.sizes[-1]} accelerators"
         elif size > largest:

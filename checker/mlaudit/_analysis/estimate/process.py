@@ -88,9 +88,8 @@ class Process:
         counts = np.array([len({result.minutes for result in group}) for group in self.results])
         self._precision = self._fit(_NOISE**2 * (_SHARED_NOISE + (1 - _SHARED_NOISE) / counts))
 
-    def predict(self, systems: Sequence[tuple[str, int]]) -> list[Prediction]:
-        """For each accelerator and size."""
-        asked = [Setup(self._version, accelerator, size, self._round) for accelerator, size in systems]
+    def predict(self, accelerator: str, sizes: Sequence[int]) -> list[Prediction]:
+        asked = [Setup(self._version, accelerator, size, self._round) for size in sizes]
         between = self._covariance(asked, self._setups)
         weights = between @ self._precision
         means = weights @ self._observed + self._level + _usual(asked)

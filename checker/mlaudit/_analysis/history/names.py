@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlaudit._base.errors import MlauditError
-from mlaudit._base.words import closest_name, letters_of, respelt_name, suggest
+from mlaudit._base.words import closest_name, join_words, letters_of, respelt_name, suggest
 from mlaudit._history.row import Row
 from mlaudit._history.versions import latest_names, round_order
 from mlaudit._rules.accelerators import known_model
@@ -53,5 +53,8 @@ def organisations_named(text: str, rows: Sequence[Row]) -> set[str]:
 
 
 def _unknown(kind: str, text: str, known: Sequence[str]) -> MlauditError:
+    with_it = [name for name in known if letters_of(text) in letters_of(name)]
     hint = suggest(text, known) if known else "it has none at all"
+    if with_it and letters_of(text):
+        hint = f"did you mean {join_words(with_it, 'or')}?"
     return MlauditError(f"the history has no {kind} {text}; {hint}")

@@ -63,15 +63,23 @@ def published_rows(report: Report) -> Iterator[Row]:
     for entry in entries_of(report):
         row = row_of(entry.result)
         path = (report.root / entry.result.path).as_posix()
-        notes = [entry.result.no_score_because] if entry.result.no_score_because else []
-        if codes := [code for code in entry.errors if code != "run-count"]:
-            notes.append(f"mlaudit finds {join_words(codes)}")
+        notes = list(_doubts(entry))
         for correction in corrections:
             for pattern, fields in correction.results.items():
                 if correction.round == row.round and fnmatchcase(path, f"*/{pattern}"):
                     row = replace(row, **fields)
                     notes.append(correction.because)
         yield replace(row, published=True, note="; ".join(dict.fromkeys(filter(None, notes))))
+
+
+def _doubts(entry: Entry) -> Iterator[str]:
+    result = entry.result
+    if result.no_score_because:
+        yield result.no_score_because
+    if codes := [code for code in entry.errors if code != "run-count"]:
+        yield f"mlaudit finds {join_words(codes)}"
+    if "scaled" in result.marks and not result.scaling_is_stored:
+        yield f"no scaling.json confirms the factor, so MLCommons' table may have {result.minutes:.3f}"
 
 
 def is_recordable(row: Row) -> bool:
@@ -81,7 +89,7 @@ def is_recordable(row: Row) -> bool:
 
 def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
     """A published package takes the place of its old rows, and an own result only that of itself."""
-    renewed = {_renewed_with(row) for row in rows}
+    renewed = {_renewed_with(row) for row in rows} | {_unnamed(row) for row in rows}
     kept = [line for line in lines if _renewed_with(line.row) not in renewed]
     others = {line.row.identity: line.others for line in lines}
     added = [Line(row, others.get(row.identity, {})) for row in dict.fromkeys(rows)]
@@ -89,4 +97,11 @@ def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
 
 
 def _renewed_with(row: Row) -> tuple[object, ...]:
-    return (row.round, row.organisation) if row.published else row.identity
+    if row.published:
+        return row.round, row.organisation
+    return _unnamed(row) if row.accelerators is None else row.identity
+
+
+def _unnamed(row: Row) -> tuple[object, ...]:
+    """Logs that were recorded without their system are known again by this."""
+    return row.round, row.benchmark, row.score

@@ -34,7 +34,7 @@ def format_minutes(minutes: float) -> str:
 
 
 def format_usd(usd: float) -> str:
-    return f"{usd:.2f}" if usd < 100 else f"{usd:.0f}"
+    return f"{usd:.2f}" if 0.1 <= usd < 100 else format_figure(usd, 3)
 
 
 def _between(minutes: Range) -> str:
@@ -84,7 +84,7 @@ def _fit(estimate: Estimate, limits: Limits) -> str:
 def limits_worded(limits: Limits) -> str:
     parts = []
     if limits.deadline is not None:
-        parts.append(f"{format_number(round(limits.deadline, 4))} minutes")
+        parts.append("1 minute" if limits.deadline == 1 else f"{limits.deadline:.6g} minutes")
     if limits.budget is not None:
         parts.append(f"{format_number(limits.budget)} USD")
     return f"within {join_words(parts)}"

@@ -153,6 +153,7 @@ def standings_table(standings: Sequence[Standing]) -> TextTable:
     cells = [
         [
             standing.row.benchmark,
+            short_round(standing.row.round),
             standing.row.label,
             hardware(standing.row),
             f"{format_figure(standing.row.score)} {UNVERIFIED}" if standing.row.score else "",
@@ -160,8 +161,8 @@ def standings_table(standings: Sequence[Standing]) -> TextTable:
         ]
         for standing in standings
     ]
-    headers = ["benchmark", "system", "hardware", "minutes", "like systems", "same size", "all"]
-    return TextTable(headers, cells, right=headers[3:]).without_empty_columns()
+    headers = ["benchmark", "rules", "system", "hardware", "minutes", "like systems", "same size", "all"]
+    return TextTable(headers, cells, right=headers[4:]).without_empty_columns()
 
 
 def _rank(place: Place | None) -> str:

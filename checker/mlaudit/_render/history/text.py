@@ -78,7 +78,8 @@ def print_recorded(
 ) -> None:
     for row in left_out:
         name = f"{row.benchmark or 'a result'} on {row.label}"
-        terminal.line((f"Not recorded: {name} ({row.note or 'no score'})", "yellow"))
+        reason = "a figure is out of range" if row.score and row.benchmark else row.note or "no score"
+        terminal.line((f"Not recorded: {name} ({reason})", "yellow"))
     for round_name, own in group_by(rows, lambda row: row.round).items():
         unscored = sum(row.score is None for row in own)
         remark = f", {unscored} without a score" if unscored else ""
