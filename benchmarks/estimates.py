@@ -25,11 +25,12 @@ from mlaudit._history.table import read_history
 from mlaudit._history.versions import round_order
 
 HISTORY = read_history()
-# Which sizes of the benchmark and model are hidden, in all rounds, given the size that is asked for.
-HIDING: dict[str, Callable[[int, int], bool]] = {
-    "its size": lambda size, asked: size == asked,
-    "its size and all larger": lambda size, asked: size >= asked,
-    "its accelerator": lambda size, asked: True,
+# Which results of the benchmark are hidden, in all rounds, by their being of the model and by their size.
+HIDING: dict[str, Callable[[bool, int, int], bool]] = {
+    "its size": lambda is_own, size, asked: is_own and size == asked,
+    "its size and all larger": lambda is_own, size, asked: is_own and size >= asked,
+    "those sizes of every model": lambda is_own, size, asked: size >= asked,
+    "its accelerator": lambda is_own, size, asked: is_own,
 }
 
 
@@ -56,17 +57,17 @@ def trial(hiding: str, truths: Sequence[Timed]) -> Trial | str:
     """Or why there is none."""
     asked = truths[0]
 
-    def is_alike(row: Row) -> bool:
-        return (row.benchmark, row.accelerator) == (asked.row.benchmark, asked.accelerator)
+    def is_hidden(row: Row) -> bool:
+        is_own = row.accelerator == asked.accelerator
+        return row.benchmark == asked.row.benchmark and HIDING[hiding](
+            is_own, row.accelerators or 0, asked.size
+        )
 
     known = [
-        row
-        for row in HISTORY
-        if round_order(row.round) <= round_order(asked.round)
-        and not (is_alike(row) and HIDING[hiding](row.accelerators or 0, asked.size))
+        row for row in HISTORY if round_order(row.round) <= round_order(asked.round) and not is_hidden(row)
     ]
     comparable = [each for each in on_accelerators(timed(known)) if each.row.version == asked.row.version]
-    alike = [each for each in comparable if is_alike(each.row)]
+    alike = [each for each in comparable if each.accelerator == asked.accelerator]
     if not alike and hiding != "its accelerator":
         return "does not apply"
     try:

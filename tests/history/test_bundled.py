@@ -5,7 +5,7 @@ import pytest
 import mlaudit
 from invented_history import rows_of
 from mlaudit._history.row import fastest, timed
-from mlaudit._history.table import bundled_rows_of, read_history
+from mlaudit._history.table import bundled_rows_like, read_history
 from mlaudit._history.versions import latest_names, version_of
 from mlaudit._rules.accelerators import known_model
 
@@ -55,7 +55,9 @@ def test_its_csv_reads_back_unchanged(command, tmp_path):
 
 
 def test_a_check_reads_the_same_rows_of_a_model():
-    assert bundled_rows_of({"NVIDIA H100"}) == [row for row in ROWS if row.accelerator == "NVIDIA H100"]
+    kind = ("bert", "closed", "NVIDIA H100")
+    alike = [row for row in ROWS if (row.benchmark, row.division, row.accelerator) == kind]
+    assert bundled_rows_like([alike[0]]) == alike
 
 
 def test_the_rulesets_and_the_history_agree_on_renamed_benchmarks():

@@ -4,7 +4,6 @@ Exits with 1 only under --fail-above, and with 2 if nothing can be compared."""
 import argparse
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 from mlaudit._analysis.compare.api import compare
 from mlaudit._analysis.compare.model import ComparisonReport
@@ -14,7 +13,7 @@ from mlaudit._render.comparison.text import comparisons_for_github, comparisons_
 from mlaudit._render.terminal import Terminal
 
 from . import options
-from .outputs import by_suffix, write_outputs
+from .outputs import add_outputs, by_suffix, write_outputs
 
 
 def _page(report: ComparisonReport) -> str:
@@ -45,15 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--paired", action="store_true", help="compare each run with the one of its seed")
     parser.add_argument("--format", choices=("text", *_BY_FORMAT), default="text", help="default: text")
-    parser.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="also write an .html page with the curves, or an .md or .json file; may be repeated",
-    )
+    add_outputs(parser, "also write an .html page with the curves, or an .md or .json file")
     parser.add_argument("-q", "--quiet", action="store_true", help="show one line for each comparison")
     options.add_ruleset_arguments(parser)
     options.add_jobs(parser)

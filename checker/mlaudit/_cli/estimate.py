@@ -21,7 +21,7 @@ from mlaudit._render.estimate.text import print_choices, print_estimate
 from mlaudit._render.terminal import Terminal
 
 from . import past_results
-from .outputs import by_suffix, write_outputs
+from .outputs import add_outputs, by_suffix, write_outputs
 
 _FORMATS = {".html": "html", ".json": "json"}
 _DURATION = re.compile(r"(.*?)\s*([a-z]*)")
@@ -57,15 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--round", metavar="R", help="whose software to expect (default: the benchmark's latest)"
     )
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
-    parser.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="also write an .html page with a plot, or a .json file; may be repeated",
-    )
+    add_outputs(parser, "also write an .html page with a plot, or a .json file")
     past_results.add_history_arguments(parser)
 
 

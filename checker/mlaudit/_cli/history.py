@@ -16,7 +16,7 @@ from mlaudit._render.history.records import history_json, view_csv
 from mlaudit._render.terminal import Terminal
 
 from . import options, past_results
-from .outputs import by_suffix, write_outputs
+from .outputs import add_outputs, by_suffix, write_outputs
 
 _VIEWS = ("results", *TRENDS, "missing")
 _FORMATS = {".html": "html", ".csv": "csv", ".json": "json"}
@@ -42,15 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "generations at equal size, or the results without a score",
     )
     parser.add_argument("--format", choices=("text", "json", "csv"), default="text", help="default: text")
-    parser.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="write an .html page with plots, or a .csv or .json file, in place of the text; may be repeated",
-    )
+    add_outputs(parser, "write an .html page with plots, or a .csv or .json file, in place of the text")
     past_results.add_history_arguments(parser)
     options.add_check_arguments(parser)
 

@@ -1,5 +1,6 @@
 """Writes the files that a command was asked for, but never over anything that looks like an input."""
 
+import argparse
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
@@ -14,6 +15,18 @@ from mlaudit._render.report_text import print_report
 from mlaudit._render.terminal import Terminal
 
 _Renderer = TypeVar("_Renderer")
+
+
+def add_outputs(parser: argparse.ArgumentParser, help_text: str) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help=f"{help_text}; may be repeated",
+    )
 
 
 def by_suffix(output: Path, renderers: Mapping[str, _Renderer], flag: str = "--output") -> _Renderer:

@@ -17,7 +17,7 @@ from mlaudit._render.summary.text import print_conclusion, print_summary
 from mlaudit._render.terminal import Terminal
 
 from . import publishing
-from .outputs import by_suffix, write_outputs
+from .outputs import add_outputs, by_suffix, write_outputs
 
 
 def _workbook(summary: Summary) -> bytes:
@@ -50,15 +50,7 @@ _PUBLISHED_BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help=f"write a {join_words(_BY_SUFFIX, 'or')} file in place of the tables; may be repeated",
-    )
+    add_outputs(parser, f"write a {join_words(_BY_SUFFIX, 'or')} file in place of the tables")
     parser.add_argument(
         "--publish",
         action="append",

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -46,12 +46,12 @@ def read_history(file: Path = BUNDLED) -> list[Row]:
     return [line.row for line in read_lines(file)]
 
 
-def bundled_rows_of(models: Collection[str]) -> list[Row]:
-    """A check has no time to read the rows of the other accelerators."""
+def bundled_rows_like(rows: Iterable[Row]) -> list[Row]:
+    """Those of the same benchmark, division and model. A check has no time to read the others."""
+    wanted = {f",{row.benchmark},{row.division},{row.accelerator}," for row in rows}
+    pattern = re.compile("|".join(map(re.escape, sorted(wanted))))
     heading, *lines = _read_text(BUNDLED).splitlines()
-    wanted = [line for line in lines if any(f",{model}," in line for model in models)]
-    rows = [line.row for line in _parse("\n".join([heading, *wanted]), BUNDLED)]
-    return [row for row in rows if row.accelerator in models]
+    return [line.row for line in _parse("\n".join([heading, *filter(pattern.search, lines)]), BUNDLED)]
 
 
 def read_lines(file: Path) -> list[Line]:

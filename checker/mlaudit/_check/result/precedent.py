@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mlaudit._base.groups import group_by
 from mlaudit._history.row import Timed, on_accelerators, row_of, timed
-from mlaudit._history.table import bundled_rows_of
+from mlaudit._history.table import bundled_rows_like
 from mlaudit._history.versions import Version
 from mlaudit._model.faults import Fault, Faults, Subject
 from mlaudit._model.report import Result
@@ -16,7 +16,7 @@ def check_precedents(results: Sequence[Result]) -> Iterator[Fault]:
     checked = [(result, own) for result in results for own in on_accelerators(timed([row_of(result)]))]
     if not checked:
         return
-    published = timed(bundled_rows_of({own.accelerator for _, own in checked}))
+    published = timed(bundled_rows_like(own.row for _, own in checked))
     known = sorted([*published, *(own for _, own in checked)], key=lambda each: each.minutes)
     alike = {kind: group_by(own, lambda each: each.size) for kind, own in group_by(known, _kind).items()}
     for result, own in checked:

@@ -55,7 +55,7 @@ def print_missing(selection: Selection, sources: Sources | None, terminal: Termi
         terminal.line("Each of these results has a score.")
     if sources:
         terminal.line()
-        terminal.line(f"Where runs are lacking, {sources.lacking_logs}. Not listed at all:")
+        terminal.line(f"Most lack runs because {sources.lacking_logs}. Not listed at all:")
         for absence in sources.absent:
             terminal.line(f"  {absence.what}: {absence.why}")
 

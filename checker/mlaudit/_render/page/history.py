@@ -51,7 +51,7 @@ def _charts(section: Section, own: Sequence[Row]) -> Iterator[Chart]:
     if section.trends["software"]:
         yield _software(section.trends["software"], section, rounds)
     if section.trends["scaling"]:
-        yield _scaling(section.trends["scaling"], looks)
+        yield _scaling(section.trends["scaling"])
     if section.trends["generations"]:
         yield _generations(max(section.trends["generations"], key=len), looks)
 
@@ -90,15 +90,13 @@ def _software(all_series: Sequence[Series], section: Section, rounds: Axis) -> C
     return Chart(tables.TRENDS["software"].title, caption, rounds, speed_up, traces)
 
 
-def _scaling(all_series: Sequence[Series], looks: Mapping[str, int]) -> Chart:
+def _scaling(all_series: Sequence[Series]) -> Chart:
     widest = sorted(all_series, key=len, reverse=True)[:_MOST_LINES]
     traces = []
-    for series in widest:
+    for look, series in enumerate(widest):
         first = series[0].result.row
         marks = [_ratio_mark(point.result.size, point) for point in series]
-        traces.append(
-            Trace(f"{first.hardware}, {words.short_round(first.round)}", "line", marks, looks[first.hardware])
-        )
+        traces.append(Trace(f"{first.hardware}, {words.short_round(first.round)}", "line", marks, look))
     trend = tables.TRENDS["scaling"]
     caption = trend.meaning
     if len(widest) < len(all_series):

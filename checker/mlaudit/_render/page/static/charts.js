@@ -1,7 +1,8 @@
 // Draws the charts that charts.py describes: a list of them for each card.
 
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
-const BAR_HEIGHT = 20;
+const ROW_HEIGHT = 20; // of a bar, or a line of the legend
+const HEIGHT = 380;
 const WIDE_HEIGHT = 460;
 
 function chartAxis({ title, scale, names, limit }, values) {
@@ -72,12 +73,14 @@ function chartFigure({ x, y, traces }, isWide) {
   const drawn = traces.filter((trace) => trace.marks.length);
   const marks = drawn.flatMap((trace) => trace.marks);
   const heights = marks.flatMap((mark) => [mark.y, mark.low ?? mark.y, mark.high ?? mark.y]);
+  // On a phone the legend is one column.
+  const phoneHeight = matchMedia(PHONE).matches ? 300 + ROW_HEIGHT * drawn.filter(({ name }) => name).length : 0;
   const layout = {
     xaxis: chartAxis(x, marks.map((mark) => mark.x)),
     yaxis: chartAxis(y, heights),
     shapes: limitLines(x, y),
     barmode: "overlay",
-    height: isWide ? WIDE_HEIGHT : Math.max(380, BAR_HEIGHT * y.names.length + 70),
+    height: Math.max(isWide ? WIDE_HEIGHT : HEIGHT, ROW_HEIGHT * y.names.length + 70, phoneHeight),
     margin: { l: 8, r: y.names.length ? 44 : 8, t: 12, b: 8 },
   };
   return { data: drawn.flatMap(plotlyTraces), layout };
