@@ -185,6 +185,13 @@ def test_the_unbeaten_systems_within_limits(answer, flags, expected):
     assert systems(answer("estimate", LORA, *flags.split(), rows=TWO_MODELS)["choices"]) == expected
 
 
+def test_a_model_too_small_for_the_size_does_not_stop_the_search(answer):
+    rows = [*TWO_MODELS, row("L4", 1, 900)]
+    assert systems(
+        answer("estimate", LORA, "--deadline", 9, "--accelerators", 128, rows=rows)["choices"]
+    ) == ["128 B200"]
+
+
 def test_limits_that_nothing_meets(command, answer):
     arguments = ("estimate", LORA, "--deadline", "10s", "--price", "B200=5")
     done = command(*arguments, rows=TWO_MODELS)

@@ -52,6 +52,7 @@ def test_it_reads_as_the_clean_one(read, content):
         (CLEAN.replace("rgat", ""), "benchmark is empty"),
         (CLEAN.replace("rgat", '"rgat'), "not valid CSV"),
         (CLEAN.encode("utf-16"), "save it as CSV UTF-8"),
+        pytest.param("a," * 1_000_000, "at most 200 columns", id="wide"),
         pytest.param(CLEAN * 100_000, "at most 8 MiB", id="huge"),
     ],
 )

@@ -64,6 +64,12 @@ def test_recording_loses_no_row_and_no_column(record, tmp_path):
     assert [(each["score"], each["ticket"]) for each in found] == [("9", "T-1"), ("10", ""), ("12", "")]
 
 
+def test_an_endless_description_leaves_the_file_readable(record, tmp_path):
+    path = package(tmp_path, framework="x" * 200_000)
+    record(path)
+    assert [len(each["framework"]) for each in record(path).rows] == [200]
+
+
 def test_a_file_that_is_no_history_is_left_alone(record, tmp_path):
     (tmp_path / "mine.csv").write_text("name,age\nAda,36\n")
     done = record(package(tmp_path))
@@ -113,10 +119,12 @@ def test_a_published_round_is_corrected_and_keeps_what_it_lacks(record, tmp_path
     }
     write_package(root, benchmark="resnet", **place)
     write_package(root, benchmark="ssd", count=2, **place)
-    write_history(tmp_path / "mine.csv", [row("TPU", 8, 99, "1.0", "resnet", organisation="Google")])
+    stale = row("TPU", 8, 99, "1.0", "resnet", organisation="Google", system="tpu-v4-128-TF")
+    write_history(tmp_path / "mine.csv", [stale, {**stale, "system": "other"}])
     found = record(root, "--published").rows
     assert [(each["benchmark"], each["accelerator"], each["score"], each["note"]) for each in found] == [
         ("resnet", "Google TPU v4", "10", ""),
+        ("resnet", "TPU", "99", ""),
         ("ssd", "Google TPU v4", "", "2 of 5 runs"),
     ]
     assert {each["published"] for each in found} == {"true"}

@@ -12,6 +12,7 @@ import pytest
 
 import mlaudit
 from generated import codes, write_package
+from mlaudit._cli.main import main
 from release.examples import run
 
 STORED = Path(__file__).parent / "stored"
@@ -142,3 +143,13 @@ def test_the_same_script_still_logs_the_same_events():
 def test_a_waiver_and_its_digest_still_hold():
     report = mlaudit.check(STORED / "ExampleOrg.tar.gz", waivers=STORED / "waivers.yaml")
     assert (report.passed, report.results[0].waived) == (True, ("seed-repeated",))
+
+
+def test_a_recorded_history_still_reads(capsys):
+    assert main(["history", "--history", str(STORED / "history.csv"), "--format", "json"]) == 0
+    found = json.loads(capsys.readouterr().out)["results"]
+    stored = list(csv.DictReader((STORED / "history.csv").read_text(encoding="utf-8").splitlines()))
+    assert len(found) == len(stored) == 12
+    for read, cells in zip(found, stored, strict=True):
+        assert (read["system"], read["benchmark"]) == (cells["system"], cells["benchmark"])
+        assert (read["score"], read["train_s"]) == (float(cells["score"]), float(cells["train_s"]))

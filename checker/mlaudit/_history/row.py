@@ -19,6 +19,7 @@ _Figure: TypeAlias = Annotated[float, Meta(ge=0, le=1e18)]
 _Minutes: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e9)]
 _BatchSize: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
 
+_LONGEST_TEXT = 200
 _SCORE_DIGITS = 7
 _FIGURE_DIGITS = 4
 
@@ -120,7 +121,7 @@ def row_of(result: Result) -> Row:
         system=result.system_folder,
         benchmark=version_of(result.benchmark or "", result.ruleset).benchmark,
         division="closed" if result.division == "closed" else "open" if result.division == "open" else "",
-        accelerator=accelerator_of(system),
+        accelerator=accelerator_of(system)[:_LONGEST_TEXT],
         accelerators=system.accelerators if system else None,
         score=rounded_score(result.score),
         memory_gb=memory_gb_of(system),
@@ -132,8 +133,8 @@ def row_of(result: Result) -> Row:
         other_s=_rounded(result.time.other_s),
         samples_per_s=_rounded(result.time.samples_per_s),
         joules=None if result.joules_estimated else _rounded(result.joules),
-        availability=availability_of(system),
-        framework=described(system, "framework"),
+        availability=availability_of(system)[:_LONGEST_TEXT],
+        framework=described(system, "framework")[:_LONGEST_TEXT],
     )
 
 

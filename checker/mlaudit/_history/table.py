@@ -23,6 +23,7 @@ from .versions import respelt_benchmark, version_of
 BUNDLED = DATA / "history" / "results.csv"
 
 _MOST_CHARACTERS = 8 << 20
+_MOST_COLUMNS = 200
 _REQUIRED = ("round", "benchmark", "division", "accelerator", "accelerators", "score")
 _IN_LOWER_CASE = ("division", "published")
 _WANTED = {
@@ -136,6 +137,8 @@ def _text(cell: str, delimiter: str) -> str:
 
 
 def _columns(headings: Sequence[str], file: Path) -> list[str]:
+    if len(headings) > _MOST_COLUMNS:
+        raise MlauditError(f"{file}: a history may have at most {_MOST_COLUMNS} columns")
     columns = [respelt_name(name, COLUMNS) or name for name in headings]
     if missing := [column for column in _REQUIRED if column not in columns]:
         raise MlauditError(

@@ -50,13 +50,17 @@ class Choices(NamedTuple):
 def choose(estimator: Estimator, limits: Limits, models: Sequence[str], size: int | None) -> Choices:
     """Without `models`, among those that have run the benchmark or have a price."""
     grounds, prices = estimator.grounds, estimator.prices
+    is_named = bool(models)
     models = models or sorted({*grounds.by_model, *prices})
     unpriced = [model for model in models if prices and model not in prices]
+    priced = [model for model in models if model not in unpriced]
+    for model in priced:
+        grounds.require_model(model)
+    if size and not is_named:
+        priced = [model for model in priced if size <= grounds.most_of(model)] or priced
     considered = []
-    for model in models:
-        if model not in unpriced:
-            grounds.require_model(model)
-            considered += estimator.estimates(model, [size] if size else sizes_to_consider(grounds, model))
+    for model in priced:
+        considered += estimator.estimates(model, [size] if size else sizes_to_consider(grounds, model))
     return Choices(limits, considered, _unbeaten(considered), unpriced)
 
 

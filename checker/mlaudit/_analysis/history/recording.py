@@ -88,7 +88,7 @@ def is_recordable(row: Row) -> bool:
 
 
 def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
-    """A published package takes the place of its old rows, and an own result only that of itself."""
+    """A published result takes the place of its old row, and an own one only if the score is the same."""
     renewed = {_renewed_with(row) for row in rows} | {_unnamed(row) for row in rows}
     kept = [line for line in lines if _renewed_with(line.row) not in renewed]
     others = {line.row.identity: line.others for line in lines}
@@ -98,7 +98,7 @@ def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
 
 def _renewed_with(row: Row) -> tuple[object, ...]:
     if row.published:
-        return row.round, row.organisation
+        return row.round, row.organisation, row.system, row.benchmark
     return _unnamed(row) if row.accelerators is None else row.identity
 
 

@@ -60,9 +60,8 @@ def select_rivals(history: Sequence[Row], filters: Filters, own: Sequence[Row]) 
         benchmarks = names.benchmarks_named(filters.benchmark, [*history, *own])
         own = [row for row in own if row.benchmark in benchmarks]
     if not own:
-        raise MlauditError(
-            f"there is no result {f'of {filters.benchmark} ' if filters.benchmark else ''}to rank"
-        )
+        kind = f" of {filters.benchmark}" if filters.benchmark else ""
+        raise MlauditError(f"there is no result{kind} to rank")
     versions = {row.version for row in own}
     rivals = [row for row in _filtered(history, filters._replace(benchmark=None)) if row.version in versions]
     return select(rivals, Filters())._replace(standings=standings(own, rivals))
