@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mlaudit._analysis.history.selection import Section
 from mlaudit._analysis.history.standing import Place, Standing
 from mlaudit._analysis.history.trends import Point, Series
+from mlaudit._base.groups import group_by
 from mlaudit._history.row import Row, fastest, latest_round
 from mlaudit._history.versions import round_order
 from mlaudit._render.figures import format_factor
@@ -149,20 +150,27 @@ TRENDS = {
 }
 
 
+def by_system(standings: Sequence[Standing]) -> dict[str, list[Standing]]:
+    """By a heading that names the system and its rules."""
+
+    def heading(standing: Standing) -> str:
+        row = standing.row
+        return ", ".join(filter(None, (row.label, hardware(row), row.round)))
+
+    return group_by(standings, heading)
+
+
 def standings_table(standings: Sequence[Standing]) -> TextTable:
     cells = [
         [
-            standing.row.benchmark,
-            short_round(standing.row.round),
-            standing.row.label,
-            hardware(standing.row),
+            standing.row.benchmark or "unknown",
             f"{format_figure(standing.row.score)} {UNVERIFIED}" if standing.row.score else "",
             *map(_rank, (standing.like, standing.same_size, standing.overall)),
         ]
         for standing in standings
     ]
-    headers = ["benchmark", "rules", "system", "hardware", "minutes", "like systems", "same size", "all"]
-    return TextTable(headers, cells, right=headers[4:]).without_empty_columns()
+    headers = ["benchmark", "minutes", "like systems", "same size", "all"]
+    return TextTable(headers, cells, right=headers[1:]).without_empty_columns()
 
 
 def _rank(place: Place | None) -> str:
@@ -172,7 +180,7 @@ def _rank(place: Place | None) -> str:
 def standing_remark(standing: Standing) -> str:
     """How far it is from the fastest like system, or why it has no such rank."""
     row = standing.row
-    start = f"{row.benchmark} on {row.label}" if row.label else row.benchmark
+    start = row.benchmark or "a result"
     if row.score is None:
         return f"{start} is not ranked: {row.note or 'it has no score'}"
     if row.note:

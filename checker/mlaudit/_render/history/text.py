@@ -61,11 +61,13 @@ def print_missing(selection: Selection, sources: Sources | None, terminal: Termi
 
 
 def print_standings(selection: Selection, terminal: Terminal) -> None:
-    terminal.table(*tables.standings_table(selection.standings))
+    for heading, standings in tables.by_system(selection.standings).items():
+        terminal.line((heading, "bold underline"))
+        terminal.table(*tables.standings_table(standings))
+        for standing in standings:
+            terminal.line(tables.standing_remark(standing))
+        terminal.line()
     terminal.line((tables.STANDING_MEANING, "dim"))
-    terminal.line()
-    for standing in selection.standings:
-        terminal.line(tables.standing_remark(standing))
 
 
 def print_notice(notice: str, terminal: Terminal) -> None:
