@@ -144,7 +144,8 @@ def test_the_system_has_the_size_that_its_logs_say(runs, nodes, words, check_pac
 )
 def test_a_platform_may_not_name_a_greater_accelerator(platform, severities, check_package):
     report = check_package(
-        lambda index: valid_events(index=index, submission_platform=platform), accelerator_model_name="H200"
+        lambda index: valid_events(index=index, minutes=25, submission_platform=platform),
+        accelerator_model_name="H200",
     )
     assert {finding.severity for finding in report.findings} == severities
 
