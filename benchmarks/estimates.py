@@ -20,7 +20,7 @@ from mlaudit import MlauditError
 from mlaudit._analysis.estimate.estimate import Estimator
 from mlaudit._analysis.estimate.grounds import Grounds
 from mlaudit._base.groups import group_by
-from mlaudit._history.row import Row, Timed, of_latest_round, on_accelerators, timed
+from mlaudit._history.row import Row, Timed, median_minutes, of_latest_round, on_accelerators, timed
 from mlaudit._history.table import read_history
 from mlaudit._history.versions import round_order
 
@@ -50,7 +50,7 @@ def linear(known: Sequence[Timed], size: int) -> float:
     """From the nearest size, in its latest round."""
     nearest = min({each.size for each in known}, key=lambda other: (abs(math.log(other / size)), other))
     at_size = of_latest_round([each for each in known if each.size == nearest])
-    return median(each.minutes for each in at_size) * nearest / size
+    return median_minutes(at_size) * nearest / size
 
 
 def trial(hiding: str, truths: Sequence[Timed]) -> Trial | str:
@@ -74,7 +74,7 @@ def trial(hiding: str, truths: Sequence[Timed]) -> Trial | str:
         estimate = Estimator(Grounds(known, asked.row.benchmark), {}).estimate(asked.accelerator, asked.size)
     except MlauditError:
         return "refused"
-    truth = median(each.minutes for each in truths)
+    truth = median_minutes(truths)
     batch_sizes = [each.row.batch_size for each in truths if each.row.batch_size]
     return Trial(
         error_of(estimate.minutes.value, truth),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
-from mlaudit._base.numbers import as_finite
+from mlaudit._base.numbers import as_finite, round_significant
 from mlaudit._base.stats import without_extremes
 from mlaudit._base.words import format_count
 from mlaudit._check.result.convergence import training_amount
@@ -35,7 +35,7 @@ class Calibration(NamedTuple):
         """A benchmark's reference time is that of its fastest batch size."""
         entries = {}
         for name, points in group_by(self.points, lambda point: point.benchmark.name).items():
-            minutes = float(f"{min(point.minutes for point in points):.6g}")
+            minutes = round_significant(min(point.minutes for point in points), 6)
             entries[name] = ReferenceEntry(minutes, {point.batch_size: point.amounts for point in points})
         return entries
 

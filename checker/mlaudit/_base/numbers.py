@@ -32,6 +32,10 @@ def is_whole(value: float) -> bool:
     return math.isfinite(value) and abs(value - round(value)) < 1e-5
 
 
+def round_significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
 def is_nan(value: object) -> bool:
     return isinstance(value, float) and math.isnan(value)
 

@@ -91,6 +91,7 @@ def audit_round(
         audit.faults.extend(faults)
     audit.faults.extend(check_shared_runs(audit.results))
     if any(result.score and result.system for result in audit.results):
+        # Imported late, so that the check of a lone log does not wait for the history's modules.
         from .result.precedent import check_precedents
 
         audit.faults.extend(check_precedents(audit.results))

@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     report = compare(
         args.old, args.new, ruleset, fail_above=args.fail_above, paired=args.paired, jobs=args.jobs
     )
-    contents = {path: render(report).encode(errors="backslashreplace") for path, render in outputs.items()}
+    contents = {path: render(report) for path, render in outputs.items()}
     write_outputs(contents, report.old, report.new)
     if args.format == "text":
         terminal = Terminal()

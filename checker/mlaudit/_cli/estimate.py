@@ -101,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
         answer = choose(estimator, limits, models, args.accelerators)
         is_met = bool(answer.within_limits)
     contents = {path: _render(answer, limits, estimator, form) for path, form in formats.items()}
-    write_outputs({path: each.encode(errors="backslashreplace") for path, each in contents.items()})
+    write_outputs(contents)
     if args.format == "json":
         sys.stdout.write(_render(answer, limits, estimator, "json"))
     else:

@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
         selection = select(history, filters)
     sources = None if args.history else read_sources()
     contents = {path: _render(selection, form, args.view, sources) for path, form in formats.items()}
-    write_outputs({path: each.encode(errors="backslashreplace") for path, each in contents.items()}, *reports)
+    write_outputs(contents, *reports)
     if args.format != "text":
         sys.stdout.write(_render(selection, args.format, args.view, sources))
     elif formats:

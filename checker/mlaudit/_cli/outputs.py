@@ -1,7 +1,7 @@
 """Writes the files that a command was asked for, but never over anything that looks like an input."""
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -17,10 +17,11 @@ from mlaudit._render.terminal import Terminal
 _Renderer = TypeVar("_Renderer")
 
 
-def add_outputs(parser: argparse.ArgumentParser, help_text: str) -> None:
+def add_outputs(
+    parser: argparse.ArgumentParser, help_text: str, flags: Sequence[str] = ("-o", "--output")
+) -> None:
     parser.add_argument(
-        "-o",
-        "--output",
+        *flags,
         action="append",
         default=[],
         type=Path,
@@ -35,12 +36,14 @@ def by_suffix(output: Path, renderers: Mapping[str, _Renderer], flag: str = "--o
     return renderers[output.suffix.lower()]
 
 
-def write_outputs(contents: Mapping[Path, bytes], *reports: Report) -> None:
+def write_outputs(contents: Mapping[Path, str | bytes], *reports: Report) -> None:
     for path in contents:
         refuse_replacing_input(path, *reports)
     for path, content in contents.items():
         with replace_file(path) as scratch:
-            scratch.write_bytes(content)
+            scratch.write_bytes(
+                content.encode(errors="backslashreplace") if isinstance(content, str) else content
+            )
 
 
 def write_text_report(output: str, report: Report, *, quiet: bool) -> None:

@@ -51,6 +51,6 @@ def run(args: argparse.Namespace) -> int:
     left_out = [row for row in rows if not is_recordable(row)]
     lines = merged(before, recorded)
     if recorded:
-        write_outputs({args.output: history_csv(lines).encode(errors="backslashreplace")})
+        write_outputs({args.output: history_csv(lines)})
     print_recorded(recorded, left_out, args.output, len(lines), Terminal())
     return 1 if left_out else 0

@@ -25,6 +25,6 @@ def run(args: argparse.Namespace) -> int:
     summary = publishing.summarise_paths(args)
     from mlaudit._render.page.page import page
 
-    write_outputs({args.output: page(summary).encode(errors="backslashreplace")}, summary.report)
+    write_outputs({args.output: page(summary)}, summary.report)
     print_conclusion(summary, [args.output], Terminal(), quiet=args.quiet)
     return 0 if summary.report.passed else 1

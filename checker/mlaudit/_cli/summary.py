@@ -51,13 +51,10 @@ _PUBLISHED_BY_SUFFIX: dict[str, Callable[[Summary], bytes]] = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_outputs(parser, f"write a {join_words(_BY_SUFFIX, 'or')} file in place of the tables")
-    parser.add_argument(
-        "--publish",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help=f"write the table to publish, as {join_words(_PUBLISHED_BY_SUFFIX, 'or')}; may be repeated",
+    add_outputs(
+        parser,
+        f"write the table to publish, as {join_words(_PUBLISHED_BY_SUFFIX, 'or')}",
+        flags=["--publish"],
     )
     parser.add_argument(
         "--csv", "-csv", type=Path, metavar="FILE", help="write CSV with mlperf-logging's columns"

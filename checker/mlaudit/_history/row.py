@@ -1,12 +1,12 @@
 """One result in the history. Its fields are the table's columns."""
 
 from collections.abc import Iterable, Sequence
-from statistics import mode
+from statistics import median, mode
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from mlaudit._base.numbers import as_non_negative
+from mlaudit._base.numbers import as_non_negative, round_significant
 from mlaudit._model.described import accelerator_of, availability_of, described, memory_gb_of
 from mlaudit._model.report import Result
 from mlaudit._rules.benchmark import BATCH_SIZE
@@ -100,8 +100,12 @@ def fastest(results: Iterable[Timed]) -> Timed:
     return min(results, key=lambda result: result.minutes)
 
 
-def latest_round(rows: Iterable[Row | Timed]) -> str:
-    return max((row.round for row in rows), key=round_order)
+def median_minutes(results: Iterable[Timed]) -> float:
+    return median(result.minutes for result in results)
+
+
+def latest_round(results: Iterable[Timed]) -> str:
+    return max((result.round for result in results), key=round_order)
 
 
 def of_latest_round(results: Sequence[Timed]) -> list[Timed]:
@@ -150,4 +154,4 @@ def rounded_score(minutes: float | None) -> float | None:
 
 
 def _rounded(figure: float | None, digits: int = _FIGURE_DIGITS) -> float | None:
-    return None if figure is None else float(f"{figure:.{digits}g}")
+    return None if figure is None else round_significant(figure, digits)

@@ -1,5 +1,7 @@
 """Where the bundled history comes from, and what it lacks."""
 
+import functools
+
 import msgspec
 from msgspec import Struct
 
@@ -19,5 +21,6 @@ class Sources(Struct, frozen=True):
     absent: tuple[Absence, ...]  # and without a row
 
 
+@functools.cache
 def read_sources() -> Sources:
     return msgspec.convert(read_document(DATA / "history" / "sources.yaml").data, Sources)

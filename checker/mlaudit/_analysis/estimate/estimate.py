@@ -8,21 +8,12 @@ import numpy as np
 from mlaudit._history.row import Timed
 
 from .grounds import Grounds
-from .process import Prediction, Process
+from .process import Prediction, Process, Range
 from .side_figures import likely_batch_size, metered_results, watts_per_accelerator
 
 _MOST_SUPPORTS = 6
 _LEAST_WEIGHT = 0.04
 _POINTS_OF_A_CURVE = 30
-
-
-class Range(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-    def times(self, factor: float) -> "Range":
-        return Range(self.value * factor, self.low * factor, self.high * factor)
 
 
 class Support(NamedTuple):
@@ -37,8 +28,7 @@ class Estimate(NamedTuple):
     size: int
     minutes: Range
     price: float | None  # in USD, of one accelerator for an hour
-    watts: float | None  # for each accelerator
-    metered: list[Timed]  # which those are from
+    metered: list[Timed]  # the results that its power is taken from
     batch_size: int | None
     measured: list[Timed]  # on this very model and size, in the latest round that has any
     rests_on: list[Support]
@@ -47,6 +37,10 @@ class Estimate(NamedTuple):
     @property
     def usd(self) -> Range | None:
         return None if self.price is None else self.minutes.times(self.size * self.price / 60)
+
+    @property
+    def watts(self) -> float | None:
+        return watts_per_accelerator(self.metered)
 
     @property
     def joules(self) -> Range | None:
@@ -78,16 +72,14 @@ class Estimator:
         return [self._estimate(model, size, each) for size, each in zip(sizes, predictions, strict=True)]
 
     def _estimate(self, model: str, size: int, prediction: Prediction) -> Estimate:
-        metered = metered_results(self.grounds, model)
         heaviest = (-prediction.weights).argsort(kind="stable")[:_MOST_SUPPORTS]
         supports = [Support(self._process.results[i], float(prediction.weights[i])) for i in heaviest]
         return Estimate(
             accelerator=model,
             size=size,
-            minutes=Range(prediction.minutes, prediction.low, prediction.high),
+            minutes=prediction.minutes,
             price=self.prices.get(model),
-            watts=watts_per_accelerator(metered),
-            metered=metered,
+            metered=metered_results(self.grounds, model),
             batch_size=likely_batch_size(self.grounds, model, size),
             measured=self.grounds.latest_results(model, size),
             rests_on=[supports[0], *(each for each in supports[1:] if each.weight >= _LEAST_WEIGHT)],

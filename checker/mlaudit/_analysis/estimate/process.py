@@ -6,18 +6,18 @@ benchmark or model; benchmarks/estimates.py measures them on the other rounds.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from statistics import NormalDist, median
+from statistics import NormalDist
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlaudit._base.groups import group_by
-from mlaudit._history.row import Timed
+from mlaudit._history.row import Timed, median_minutes
 from mlaudit._history.versions import Version, round_order
 from mlaudit._rules.accelerators import chip_of
 
-COVERAGE = 0.8
+_COVERAGE = 0.8
 
 _Array: TypeAlias = NDArray[np.float64]
 
@@ -63,10 +63,17 @@ class Setup(NamedTuple):
     round: str
 
 
-class Prediction(NamedTuple):
-    minutes: float
+class Range(NamedTuple):
+    value: float
     low: float
     high: float
+
+    def times(self, factor: float) -> "Range":
+        return Range(self.value * factor, self.low * factor, self.high * factor)
+
+
+class Prediction(NamedTuple):
+    minutes: Range
     weights: _Array  # of each known setup in it
 
 
@@ -80,8 +87,7 @@ class Process:
         self._round_numbers = {name: number for number, name in enumerate(rounds)}
         self._setups = self._most_telling(by_setup)
         self.results = [by_setup[setup] for setup in self._setups]  # in the order of a prediction's weights
-        minutes = [median(result.minutes for result in group) for group in self.results]
-        observed = np.log(minutes) - _usual(self._setups)
+        observed = np.log([median_minutes(group) for group in self.results]) - _usual(self._setups)
         self._level = observed[[setup.version == version for setup in self._setups]].mean()
         self._observed = observed - self._level
         # Old logs that were submitted again are one result.
@@ -94,9 +100,9 @@ class Process:
         weights = between @ self._precision
         means = weights @ self._observed + self._level + _usual(asked)
         variances = np.diag(self._covariance(asked, asked)) - (weights * between).sum(axis=1) + _NOISE**2
-        margins = NormalDist().inv_cdf((1 + COVERAGE) / 2) * np.sqrt(variances)
+        margins = NormalDist().inv_cdf((1 + _COVERAGE) / 2) * np.sqrt(variances)
         return [
-            Prediction(float(np.exp(mean)), float(np.exp(mean - margin)), float(np.exp(mean + margin)), own)
+            Prediction(Range(*np.exp([mean, mean - margin, mean + margin]).tolist()), own)
             for mean, margin, own in zip(means, margins, weights, strict=True)
         ]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
-from mlaudit._history.row import Row, Timed, latest_round, table_order, timed
+from mlaudit._history.row import Row, Timed, table_order, timed
 from mlaudit._history.versions import Version, round_order
 
 from . import names
@@ -28,14 +28,11 @@ class Section(NamedTuple):
     """Results that may be compared with each other."""
 
     version: Version
+    rounds: list[str]  # in order
     rows: list[Row]
     closed: list[Timed]
     trends: dict[str, list[Series]]
     unscored: list[Row]
-
-    @property
-    def rounds(self) -> list[str]:
-        return sorted({row.round for row in self.rows}, key=round_order)
 
 
 class Selection(NamedTuple):
@@ -50,7 +47,7 @@ def select(history: Sequence[Row], filters: Filters) -> Selection:
     rows = [row for row in chosen if row.score]
     by_version = group_by(chosen, lambda row: row.version)
     sections = [_section(version, by_version[version]) for version in sorted({row.version for row in rows})]
-    sections.sort(key=lambda section: round_order(latest_round(section.rows)), reverse=True)
+    sections.sort(key=lambda section: round_order(section.rounds[-1]), reverse=True)
     return Selection(rows, [row for row in chosen if not row.score], sections)
 
 
@@ -88,4 +85,6 @@ def _section(version: Version, rows: list[Row]) -> Section:
     closed = timed(rows)
     trends = {name: trend(closed) for name, trend in TRENDS.items()}
     unscored = [row for row in rows if not row.score]
-    return Section(version, [row for row in rows if row.score], closed, trends, unscored)
+    scored = [row for row in rows if row.score]
+    rounds = sorted({row.round for row in scored}, key=round_order)
+    return Section(version, rounds, scored, closed, trends, unscored)

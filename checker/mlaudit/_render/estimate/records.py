@@ -4,8 +4,10 @@ import json
 from typing import Any
 
 from mlaudit._analysis.estimate.choices import Choices, Limits
-from mlaudit._analysis.estimate.estimate import Estimate, Range
+from mlaudit._analysis.estimate.estimate import Estimate
 from mlaudit._analysis.estimate.grounds import Grounds
+from mlaudit._analysis.estimate.process import Range
+from mlaudit._base.numbers import round_significant
 from mlaudit._render.history.records import named_row
 
 from .tables import notice
@@ -55,4 +57,4 @@ def _estimate(estimate: Estimate, limits: Limits) -> dict[str, Any]:
 def _range(figure: Range | None, *names: str) -> dict[str, float | None]:
     if figure is None:
         return dict.fromkeys(names)
-    return {name: float(f"{value:.{_DIGITS}g}") for name, value in zip(names, figure, strict=True)}
+    return {name: round_significant(value, _DIGITS) for name, value in zip(names, figure, strict=True)}

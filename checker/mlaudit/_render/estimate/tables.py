@@ -1,13 +1,14 @@
 """The tables and sentences of an estimate, for the terminal and the page."""
 
 from collections.abc import Iterator, Sequence
-from statistics import median
 
 from mlaudit._analysis.estimate.choices import Choices, Limits
-from mlaudit._analysis.estimate.estimate import Estimate, Range, Support
+from mlaudit._analysis.estimate.estimate import Estimate, Support
 from mlaudit._analysis.estimate.grounds import Grounds
+from mlaudit._analysis.estimate.process import Range
 from mlaudit._base.groups import unique
 from mlaudit._base.words import format_count, format_number, join_words
+from mlaudit._history.row import Timed, median_minutes
 from mlaudit._render.history import words
 from mlaudit._render.history.words import format_figure, format_kwh
 from mlaudit._render.text_table import TextTable
@@ -29,16 +30,16 @@ def system_name(estimate: Estimate) -> str:
     return f"{estimate.size} x {estimate.accelerator}"
 
 
-def format_minutes(minutes: float) -> str:
+def _format_minutes(minutes: float) -> str:
     return format_figure(minutes, 3)
 
 
-def format_usd(usd: float) -> str:
+def _format_usd(usd: float) -> str:
     return f"{usd:.2f}" if 0.1 <= usd < 100 else format_figure(usd, 3)
 
 
 def _between(minutes: Range) -> str:
-    return f"{format_minutes(minutes.low)} to {format_minutes(minutes.high)}"
+    return f"{_format_minutes(minutes.low)} to {_format_minutes(minutes.high)}"
 
 
 def facts(estimate: Estimate, limits: Limits) -> Iterator[tuple[str, str, str]]:
@@ -46,15 +47,15 @@ def facts(estimate: Estimate, limits: Limits) -> Iterator[tuple[str, str, str]]:
     minutes = estimate.minutes
     yield (
         "time",
-        f"{format_minutes(minutes.value)} minutes",
+        f"{_format_minutes(minutes.value)} minutes",
         f"unverified estimate; 80% range {_between(minutes)}",
     )
     if (usd := estimate.usd) and estimate.price is not None:
         price = f"{format_number(estimate.price)} USD for an accelerator's hour"
         yield (
             "cost",
-            f"{format_usd(usd.value)} USD",
-            f"{format_usd(usd.low)} to {format_usd(usd.high)}, at {price}",
+            f"{_format_usd(usd.value)} USD",
+            f"{_format_usd(usd.low)} to {_format_usd(usd.high)}, at {price}",
         )
     if joules := estimate.joules:
         metered = format_count(len(estimate.metered), "metered result")
@@ -67,12 +68,19 @@ def facts(estimate: Estimate, limits: Limits) -> Iterator[tuple[str, str, str]]:
     if estimate.batch_size:
         yield "batch size", str(estimate.batch_size), "likely, from the results of the nearest sizes"
     if measured := estimate.measured:
-        middle = f"{format_minutes(median(result.minutes for result in measured))} minutes"
-        status = unique(filter(None, (words.marks(result.row) for result in measured)))
+        middle = f"{_format_minutes(median_minutes(measured))} minutes"
         count = format_count(len(measured), "result")
-        yield "measured", middle, ", ".join([f"the median of {count} of {measured[0].round}", *status])
+        yield (
+            "measured",
+            middle,
+            ", ".join([f"the median of {count} of {measured[0].round}", *_marks(measured)]),
+        )
     if limits != Limits():
         yield "limits", _fit(estimate, limits), limits_worded(limits)
+
+
+def _marks(results: Sequence[Timed]) -> list[str]:
+    return unique(filter(None, (words.marks(result.row) for result in results)))
 
 
 def _fit(estimate: Estimate, limits: Limits) -> str:
@@ -101,8 +109,8 @@ def supports_table(supports: Sequence[Support]) -> TextTable:
                 first.benchmark,
                 words.short_round(first.round),
                 f"{first.accelerators} x {first.accelerator}",
-                format_figure(median(result.minutes for result in results)),
-                ", ".join(unique(filter(None, (words.marks(result.row) for result in results)))),
+                format_figure(median_minutes(results)),
+                ", ".join(_marks(results)),
                 first.label
                 if len(results) == 1
                 else f"median of {len(results)}: {join_words(owners, most=3)}",
@@ -128,9 +136,9 @@ def choices_table(choices: Choices) -> TextTable:
     cells = [
         [
             system_name(estimate),
-            format_minutes(estimate.minutes.value),
+            _format_minutes(estimate.minutes.value),
             _between(estimate.minutes),
-            format_usd(estimate.usd.value) if estimate.usd else "",
+            _format_usd(estimate.usd.value) if estimate.usd else "",
             format_kwh(estimate.joules.value if estimate.joules else None),
             str(estimate.batch_size or ""),
             _fit(estimate, choices.limits),

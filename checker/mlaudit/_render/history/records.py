@@ -21,19 +21,20 @@ _PLACE_COLUMNS = ("unverified_rank", "of", "fastest_score", "fastest_system", "f
 
 def history_csv(lines: Sequence[Line]) -> str:
     others = unique(column for line in lines for column in line.others)
-    records = [
-        [*map(_compact, astuple(line.row)), *(line.others.get(column) for column in others)] for line in lines
-    ]
-    return csv_text([[*COLUMNS, *others], *records])
+    records = [[*astuple(line.row), *(line.others.get(column) for column in others)] for line in lines]
+    return _csv([*COLUMNS, *others], records)
+
+
+def view_csv(selection: Selection, view: str) -> str:
+    return _csv(*_view(selection, view))
+
+
+def _csv(columns: Sequence[str], records: Sequence[Sequence[Value]]) -> str:
+    return csv_text([columns, *(list(map(_compact, record)) for record in records)])
 
 
 def _compact(value: Value) -> Value:
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def view_csv(selection: Selection, view: str) -> str:
-    columns, records = _view(selection, view)
-    return csv_text([columns, *(list(map(_compact, record)) for record in records)])
 
 
 def history_json(selection: Selection, views: Sequence[str], sources: Sources | None, notice: str) -> str:

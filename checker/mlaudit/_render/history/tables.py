@@ -7,7 +7,7 @@ from mlaudit._analysis.history.selection import Section
 from mlaudit._analysis.history.standing import Place, Standing
 from mlaudit._analysis.history.trends import Point, Series
 from mlaudit._base.groups import group_by
-from mlaudit._history.row import Row, fastest, latest_round
+from mlaudit._history.row import Row, fastest
 from mlaudit._history.versions import round_order
 from mlaudit._render.figures import format_factor
 from mlaudit._render.text_table import TextTable
@@ -104,7 +104,7 @@ def _software_table(series: Sequence[Series]) -> TextTable:
 def _scaling_table(series: Sequence[Series]) -> TextTable:
     cells = [
         [
-            short_round(latest_round(point.result for point in points)),
+            short_round(points[0].result.round),
             hardware(points[0].result.row),
             marked_score(points[0].result.row),
             ", ".join(map(_efficiency, points[1:])),

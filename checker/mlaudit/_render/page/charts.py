@@ -1,12 +1,12 @@
 """The plots of the history's and the estimates' pages, as the data that charts.js draws."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from mlaudit._base.groups import group_by
 from mlaudit._history.row import Row, Timed
 from mlaudit._render.history.words import hardware, marked_score
 
@@ -53,10 +53,9 @@ def chart_data(charts: Iterable[Chart]) -> object:
 
 def looks_of(names: Iterable[str]) -> dict[str, int]:
     """The commonest names get the plainest looks."""
-    counted = group_by(names, str)
-    return {
-        name: look for look, name in enumerate(sorted(counted, key=lambda name: (-len(counted[name]), name)))
-    }
+    counts = Counter(names)
+    ordered = sorted(counts, key=lambda name: (-counts[name], name))
+    return {name: look for look, name in enumerate(ordered)}
 
 
 def about(row: Row) -> list[str]:

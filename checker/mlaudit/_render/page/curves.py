@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from mlaudit._base.numbers import as_finite
+from mlaudit._base.numbers import as_finite, round_significant
 from mlaudit._model.report import Evaluation, Run
 from mlaudit._render.terminal import escape_controls
 from mlaudit._rules.benchmark import Benchmark
@@ -21,7 +21,7 @@ def points_for_each(runs: int) -> int:
 
 def short(number: object) -> float | None:
     value = as_finite(number)
-    return None if value is None else float(f"{value:.7g}")
+    return None if value is None else round_significant(value, 7)
 
 
 def goals_of(benchmark: Benchmark | None, runs: Sequence[Run]) -> dict[str, Threshold]:
