@@ -95,3 +95,8 @@ def test_what_is_missing_is_said(command):
     assert "Clemson/7x8xH100-SXM5-80GB" in said
     assert "training-6.0 and training-6.1: no copy" in said
     assert "hpc-0.7" in said
+
+
+def test_lacking_runs_are_explained_only_where_some_lack(command):
+    assert "Most lack runs" in command("history", "--benchmark", "resnet", "--view", "missing").out
+    assert "Most lack runs" not in command("history", "--benchmark", "flux1", "--view", "missing").out

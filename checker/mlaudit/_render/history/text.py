@@ -55,7 +55,9 @@ def print_missing(selection: Selection, sources: Sources | None, terminal: Termi
         terminal.line("Each of these results has a score.")
     if sources:
         terminal.line()
-        terminal.line(f"Most lack runs because {sources.lacking_logs}. Not listed at all:")
+        if selection.unscored:
+            terminal.line(f"Most lack runs because {sources.lacking_logs}.")
+        terminal.line("Not listed at all:")
         for absence in sources.absent:
             terminal.line(f"  {absence.what}: {absence.why}")
 
