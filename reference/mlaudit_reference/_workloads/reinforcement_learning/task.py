@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._workload import DATA_SEED, Array, Arrays, Hyperparameters, Metrics, Predict
 from . import MOVES, PASS, POINTS, SIZE, go
+from .opponent import opponent_moves
 from .records import BUNDLED, read_records
 from .search import search, softmax
 
@@ -20,16 +21,6 @@ def _best_moves(predict: Predict, positions: Array) -> Array:
     logits = np.nan_to_num(predict(go.planes(positions))[0])
     moves: Array = np.where(go.successors(positions)[1], logits, -np.inf).argmax(1)
     return moves
-
-
-def _opponent_moves(rng: np.random.Generator, positions: Array) -> Array:
-    """The opponent: the best balance of stones after the best reply, drawn at random among equals."""
-    after, allowed = go.successors(positions)
-    replies, possible = go.successors(after[allowed])
-    stones = np.bitwise_count(replies[..., :2]).astype(int)
-    balance = np.full(allowed.shape, -np.inf)
-    balance[allowed] = np.where(possible, stones[..., 0] - stones[..., 1], POINTS).min(1)
-    return go.draw_moves(rng, 100 * balance)
 
 
 class Task:
@@ -73,7 +64,7 @@ class Task:
             moves = np.empty(len(positions), np.int64)
             ours = network_side == turn % 2
             moves[ours] = _best_moves(predict, positions[ours])
-            moves[~ours] = _opponent_moves(rng, positions[~ours])
+            moves[~ours] = opponent_moves(rng, positions[~ours])
             return moves
 
         margins = go.play(self.eval_samples, choose).sum(1) * (1 - 2 * network_side)
