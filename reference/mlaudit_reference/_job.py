@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from ._workload import Workload, find_workload
+import mlaudit
 
-RULESET = "mini-1.0"
+from ._lookup import find_workload
+from ._suite import SUITE_KEY, choose_ruleset, load_rules
+from ._workload import Workload
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,12 +27,34 @@ class Job:
     latency: bool
     cost_per_hour: float | None
     sgf: str | None
+    """The input of that name."""
     org: str
     system: str
+    workload: str | None = None
+    """Where the workload is, unless the benchmark's name finds it."""
+    ruleset: str | None = None
+    """The key of its recipe; None for the first."""
+    inputs: dict[str, str] = field(default_factory=dict)
 
     @property
     def _workload(self) -> Workload:
-        return find_workload(self.benchmark)
+        return find_workload(self.workload or self.benchmark)
+
+    @property
+    def _ruleset(self) -> str:
+        return choose_ruleset([self._workload], self.ruleset)
+
+    @cached_property
+    def _rules(self) -> mlaudit.Ruleset:
+        return load_rules(self._workload, self._ruleset)
+
+    @property
+    def _suite(self) -> str | None:
+        return self._rules.benchmark(self.benchmark).fixed_values().get(SUITE_KEY)
+
+    @property
+    def _inputs(self) -> dict[str, Path]:
+        return {name: Path(path) for name, path in {**self.inputs, "sgf": self.sgf}.items() if path}
 
 
 @dataclass(frozen=True, kw_only=True)

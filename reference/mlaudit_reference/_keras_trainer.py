@@ -7,35 +7,35 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from ._interfaces import Array, Arrays, Metrics
 from ._job import Job
-from ._workload import Array, Arrays, Metrics
+from ._optimisation import MOMENTUM, Optimisation, read_optimisation
 
 
 class Trainer:
     def __init__(self, job: Job, seed: int) -> None:
         tf.config.threading.set_intra_op_parallelism_threads(job.threads)
         tf.config.threading.set_inter_op_parallelism_threads(1)
+        tf.config.experimental.enable_tensor_float_32_execution(False)  # fp32 must mean fp32
         self.device_type = "cuda" if tf.config.list_physical_devices("GPU") else "cpu"
         keras.config.set_dtype_policy(
             "mixed_bfloat16" if job.hyperparameters["precision"] == "bf16" else "float32"
         )
         keras.utils.set_random_seed(seed)
-        module = job._workload.module("keras_model")
-        self.model = module.build(job.hyperparameters)
-        self._loss = module.loss
-        if job.hyperparameters["opt_name"] == "sgd":
-            self._optimizer = keras.optimizers.SGD(momentum=0.9)
-        else:
-            self._optimizer = keras.optimizers.Adam(epsilon=1e-8)  # PyTorch's value
-        self._optimizer.build(self.model.trainable_variables)
+        self._settings = read_optimisation(job.hyperparameters)
+        self.model, self._loss, labels = job._workload.keras_model(job.hyperparameters)
+        self.optimiser = _optimiser(self.model.trainable_variables, self._settings)
 
         # Tracing is model initialisation, which the rules leave off the clock. It needs no data.
-        inputs = [tf.TensorSpec(tensor.shape, tensor.dtype) for tensor in self.model.inputs]
-        labels, rate = tf.TensorSpec([None], tf.int64), tf.TensorSpec([], tf.float32)
+        *inputs, labels = (tf.TensorSpec(each.shape, each.dtype) for each in (*self.model.inputs, labels))
+        rate = tf.TensorSpec([], tf.float32)
         self._step = tf.function(self._step_graph, autograph=False).get_concrete_function(
             inputs, labels, rate
         )
         self._predict = tf.function(self._forward, autograph=False).get_concrete_function(inputs, False)
+
+    def distribute(self) -> None:
+        """There is one process."""
 
     def step(self, batch: Arrays, learning_rate: float) -> None:
         *inputs, labels = map(tf.constant, batch)
@@ -54,10 +54,36 @@ class Trainer:
         return tf.cast(self.model(inputs, training=training), tf.float32)
 
     def _step_graph(self, inputs: list[Any], labels: Any, learning_rate: Any) -> None:
+        settings, variables = self._settings, self.model.trainable_variables
+        parts = zip(*(tf.split(column, settings.accumulation) for column in (*inputs, labels)), strict=True)
+        of_parts = [self._gradients(*part) for part in parts]
+        gradients = [tf.add_n(list(of_variable)) for of_variable in zip(*of_parts, strict=True)]
+        if settings.clip_norm:
+            gradients, _ = tf.clip_by_global_norm(gradients, float(settings.clip_norm))
+        if settings.weight_decay and settings.name != "adamw":  # as in PyTorch; Keras would decouple it
+            gradients = [
+                gradient + settings.weight_decay * variable if variable.ndim > 1 else gradient
+                for gradient, variable in zip(gradients, variables, strict=True)
+            ]
+        self.optimiser.learning_rate.assign(learning_rate)
+        self.optimiser.apply(gradients, variables)
+
+    def _gradients(self, *part: Any) -> list[Any]:
+        *inputs, labels = part
         with tf.GradientTape() as tape:
-            loss = self._loss(labels, self._forward(inputs, training=True))
-        variables = self.model.trainable_variables
+            loss = self._loss(labels, self._forward(inputs, training=True)) / self._settings.accumulation
         # Embeddings give sparse gradients; PyTorch updates them densely.
-        gradients = [tf.convert_to_tensor(gradient) for gradient in tape.gradient(loss, variables)]
-        self._optimizer.learning_rate.assign(learning_rate)
-        self._optimizer.apply(gradients, variables)
+        return [tf.convert_to_tensor(each) for each in tape.gradient(loss, self.model.trainable_variables)]
+
+
+def _optimiser(variables: list[Any], settings: Optimisation) -> Any:
+    moments = {"beta_1": settings.betas[0], "beta_2": settings.betas[1], "epsilon": settings.epsilon}
+    if settings.name == "sgd":
+        optimiser = keras.optimizers.SGD(momentum=MOMENTUM)
+    elif settings.name == "adam":
+        optimiser = keras.optimizers.Adam(**moments)
+    else:
+        optimiser = keras.optimizers.AdamW(weight_decay=settings.weight_decay, **moments)
+        optimiser.exclude_from_weight_decay([variable for variable in variables if variable.ndim < 2])
+    optimiser.build(variables)
+    return optimiser

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from ._workload import Arrays, Metrics, Predict
+from ._interfaces import Arrays, Metrics, Predict
 
 WARM_UP_ITEMS, TIMED_ITEMS = 20, 300
 

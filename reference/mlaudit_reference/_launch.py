@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -16,10 +17,16 @@ from mlaudit import MlauditError
 from ._download import cache_folder
 from ._files import write_whole
 from ._job import Job, Outcome
-from ._provenance import code_version
+from ._provenance import provenance
 
 JOB_FILE, LOG_FILE, OUTCOME_FILE = "job.json", "log.txt", "outcome.json"
 _OUTPUT_SHOWN = 3000
+# A run has its own ranks, even when this process is itself a rank of Slurm, MPI or torchrun.
+_OF_A_LAUNCHER = re.compile(
+    r"((LOCAL|NODE|GROUP|ROLE)_)?(RANK|WORLD_SIZE)|NNODES|MASTER_(ADDR|PORT)|TORCHELASTIC_.*"
+    r"|SLURM_(PROCID|LOCALID|NODEID|NNODES|NTASKS|NPROCS|STEP_NUM_TASKS)"
+    r"|(OMPI|MV2)_COMM_WORLD_.*|PMIX?_.*|MPI_LOCAL.*"
+)
 
 
 def run_job(job: Job, log: str | os.PathLike[str], *, seed: int | None = None) -> Outcome:
@@ -34,12 +41,14 @@ def run_job(job: Job, log: str | os.PathLike[str], *, seed: int | None = None) -
     if log.exists():
         raise MlauditError(f"{log} exists already, and a run's log is never replaced")
     log.parent.mkdir(parents=True, exist_ok=True)
-    if job._workload.data:
-        job._workload.data.fetch()
+    data_files = job._workload.prepare()
     order = {
         "job": dataclasses.asdict(job),
         "seed": secrets.randbelow(2**31) if seed is None else seed,
-        "provenance": code_version(),
+        "provenance": provenance(job._workload),
+        "data_files": None if data_files is None else [os.path.abspath(file) for file in data_files],
+        "working_directory": os.getcwd(),
+        "import_path": [os.path.abspath(folder) for folder in sys.path],
     }
     with tempfile.TemporaryDirectory(prefix="mlaudit-run-") as scratch:
         folder = Path(scratch)
@@ -54,10 +63,14 @@ def _run_worker(job: Job, folder: Path) -> None:
     if job.processes > 1:
         torchrun = ["torch.distributed.run", "--standalone", "--local-addr=localhost"]
         command[2:2] = [*torchrun, f"--nproc-per-node={job.processes}", "-m"]
-    environment = os.environ | {
+    inherited = {name: value for name, value in os.environ.items() if not _OF_A_LAUNCHER.fullmatch(name)}
+    environment = inherited | {
         "MLAUDIT_DATA_DIR": str(cache_folder().absolute()),
         "KERAS_BACKEND": "tensorflow",
-        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(job.threads)),
+        **dict.fromkeys(
+            ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"),
+            str(job.threads),
+        ),
     }
     with subprocess.Popen(
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT

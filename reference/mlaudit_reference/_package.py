@@ -5,6 +5,9 @@ from __future__ import annotations
 import dataclasses
 import importlib.metadata
 import json
+import re
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +15,15 @@ import mlaudit
 from mlaudit import MlauditError
 
 from ._files import write_whole
+from ._hyperparameters import options_of
+from ._interfaces import FRAMEWORKS
 from ._job import Job
-from ._provenance import code_version
-from ._workload import FRAMEWORKS
+from ._lookup import source_file
+from ._provenance import code_version, workload_version
+from ._suite import SUITE_KEY
 
 SAME_MACHINE = ("host_processor_model_name", "accelerator_model_name", "accelerators_per_node")
+_COMMAND_IN_README = re.compile(rb"(?<=```)\s+mlaudit run .*?(?=```)", re.DOTALL)
 _ELSEWHERE = "Repeat the earlier command to resume it, or choose another --system or --output"
 
 
@@ -34,20 +41,30 @@ class Package:
         system = described_system(job)
         binding = ("division", "framework", "cost_per_hour", *SAME_MACHINE)
         _require_same(self._system_file(job), {key: system[key] for key in binding if key in system})
+        for file in self.folder.glob(f"benchmarks/*/implementations/{job.system}/settings.json"):
+            _require_same(file, {SUITE_KEY: job._suite})
         if any(self.results(job).glob("result_*.txt")):
             if not self._settings_file(job).exists():
                 raise MlauditError(
                     f"{self.results(job)} has logs, but {self._settings_file(job)} is missing, "
                     "so their settings are unknown. Choose another --system or --output"
                 )
-            _require_same(self._settings_file(job), _settings(job))
+            # An option that is not given now must not have been given then.
+            absent = dict.fromkeys(options_of(job._workload, job._rules.benchmark(job.benchmark)))
+            _require_same(self._settings_file(job), absent | _settings(job), implied_settings(job))
 
     def describe(self, job: Job) -> None:
-        """A system description that exists is kept, because its owner may have completed it."""
+        """A system description or README that exists is kept, because its owner may have completed it."""
         if not self._system_file(job).exists():
             _write_json(self._system_file(job), described_system(job))
+        readme = self._settings_file(job).with_name("README.md")
+        if not readme.exists():
+            write_whole(readme, _readme(job).encode())
+        if any(self.results(job).glob("result_*.txt")):
+            return
+        # Until a run has finished the settings may change, and the README's command with them.
         _write_json(self._settings_file(job), _settings(job))
-        write_whole(self._settings_file(job).with_name("README.md"), _readme(job).encode())
+        write_whole(readme, _COMMAND_IN_README.sub(lambda _: _command(job).encode(), readme.read_bytes(), 1))
 
     def _system_file(self, job: Job) -> Path:
         return self.folder / "systems" / f"{job.system}.json"
@@ -72,26 +89,50 @@ def described_system(job: Job) -> dict[str, Any]:
     return system
 
 
+def implied_settings(job: Job) -> dict[str, Any]:
+    """What a stored campaign or sweep has, where its file does not say."""
+    return {"ruleset": next(iter(job._workload.recipes)), "inputs": {}}
+
+
 def _settings(job: Job) -> dict[str, Any]:
+    """Paths are cut to their names, so that a campaign can move and a package tells nothing of the disk."""
     settings = dataclasses.asdict(job)
-    return {"format": 1, **settings.pop("hyperparameters"), **settings, "sgf": job.sgf and Path(job.sgf).name}
+    del settings["workload"]
+    return {
+        "format": 1,
+        **settings.pop("hyperparameters"),
+        **settings,
+        "sgf": job.sgf and Path(job.sgf).name,
+        "inputs": {name: Path(path).name for name, path in job.inputs.items()},
+        "ruleset": job._ruleset,
+        SUITE_KEY: job._suite,
+        **workload_version(job._workload),
+    }
 
 
 def _readme(job: Job) -> str:
-    options = [
-        f"--framework {job.framework} --division {job.division}",
-        f"--nproc {job.processes} --threads {job.threads}",
-        *(f"--set {key}={value}" for key, value in job.hyperparameters.items()),
-    ]
+    code = f"mlaudit's reference workload, `mlaudit_reference/_workloads/{job.benchmark}`"
+    if job.workload:
+        code = f"the workload in `{source_file(job._workload).name}`"
     return (
         f"# {job.benchmark} on {job.system}\n\n"
-        f"The code is mlaudit's reference workload, `mlaudit_reference/_workloads/{job.benchmark}`. "
-        "Each log names its version.\n\n"
-        f"```\nmlaudit run {job.benchmark} " + " \\\n  ".join(options) + "\n```\n"
+        f"The code is {code}. Each log names its version.\n\n```{_command(job)}```\n"
     )
 
 
-def _require_same(path: Path, wanted: dict[str, Any]) -> None:
+def _command(job: Job) -> str:
+    settable = options_of(job._workload, job._rules.benchmark(job.benchmark))
+    lines = [
+        ["mlaudit", "run", Path(job.workload or job.benchmark).name, "--ruleset", job._ruleset],
+        ["--framework", job.framework, "--division", job.division],
+        ["--nproc", str(job.processes), "--threads", str(job.threads)],
+        *(["--input", f"{name}={path.name}"] for name, path in job._inputs.items()),
+        *(["--set", f"{key}={value}"] for key, value in job.hyperparameters.items() if key in settable),
+    ]
+    return "\n" + " \\\n  ".join(map(shlex.join, lines)) + "\n"
+
+
+def _require_same(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any] = {}) -> None:
     if not path.exists():
         return
     try:
@@ -100,6 +141,7 @@ def _require_same(path: Path, wanted: dict[str, Any]) -> None:
         raise MlauditError(f"{path} is not JSON: {error}") from error
     if not isinstance(stored, dict):
         raise MlauditError(f"{path} is not a JSON object")
+    stored = {**implied, **stored}
     differences = [
         f"{key} is {stored.get(key)} there and {value} now"
         for key, value in wanted.items()

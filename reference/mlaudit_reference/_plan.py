@@ -7,27 +7,24 @@ import math
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import mlaudit
 from mlaudit import MlauditError
 
-from ._job import RULESET, Job
-from ._workload import FRAMEWORKS, Workload, find_workload
-
-_CHOICES = {"opt_name": ("adam", "sgd"), "precision": ("bf16", "fp32")}
-_FRACTIONS = ("dropout", "stochastic_depth")
-_LARGEST = {
-    "global_batch_size": 65_536,
-    "model_width": 1024,
-    "negatives_per_positive": 100,
-    "search_simulations": 4096,
-}
-_WIDTH_STEP = 4
+from ._hyperparameters import settle_hyperparameters
+from ._interfaces import FRAMEWORKS
+from ._job import Job
+from ._lookup import find_workload, is_bundled, locate
+from ._optimisation import ACCUMULATION
+from ._options import Choice, Count
+from ._suite import SUITE_KEY, choose_ruleset, load_rules
+from ._workload import Workload
 
 
 def plan_job(
-    benchmark: str,
+    benchmark: str | os.PathLike[str],
     *,
     framework: str = "pytorch",
     division: str = "closed",
@@ -39,55 +36,56 @@ def plan_job(
     sgf: str | os.PathLike[str] | None = None,
     org: str = "local",
     system: str | None = None,
+    ruleset: str | os.PathLike[str] | None = None,
+    inputs: Mapping[str, str | os.PathLike[str]] | None = None,
 ) -> Job:
     """The reference's settings for a benchmark, with these changes.
 
     Args:
+        benchmark: a workload, as `find_workload` takes it.
         hyperparameters: overrides, by log key, such as `global_batch_size`, `opt_name`, `precision` and
             `stochastic_depth`. The learning rate follows the optimiser and the batch size unless it is given.
         processes: data-parallel processes under torchrun, which share the global batch.
         threads: CPU threads of each process.
         latency: whether to measure one-item inference after the clock stops.
         cost_per_hour: the machine's price in USD, for the cost of inference.
-        sgf: recorded games for the Go workload, a file or a folder.
+        sgf: short for the input of that name.
+        ruleset: one of the workload's recipes; by default its first.
+        inputs: paths by name. Those that the workload does not take are left out.
 
     Raises:
         HyperparameterError: the division's rules forbid a value.
         MlauditError: the workload cannot run like this, or a library is missing.
     """
-    rules = mlaudit.load_ruleset(RULESET).benchmark(benchmark)
-    workload = find_workload(rules.name)
-    _require_choice("the division", division, ("closed", "open"))
-    _require_choice(f"the framework of {rules.name}", framework, tuple(workload.frameworks))
-    values = _hyperparameters(workload, rules.fixed_values(), hyperparameters or {})
+    workload = find_workload(benchmark)
+    recipe = choose_ruleset([workload], ruleset)
+    rules = load_rules(workload, recipe)
+    own_rules = rules.benchmark(workload.name)
+    Choice(one_of=("closed", "open")).require("the division", division)
+    Choice(one_of=tuple(workload.frameworks)).require(f"the framework of {workload.name}", framework)
+    values = settle_hyperparameters(
+        workload, workload.recipes[recipe], own_rules, division, hyperparameters or {}
+    )
+    logged = {**values, **workload.derived(values)}
     # Reference points are made from runs at batch sizes that have none yet.
     planned = mlaudit.plan(
-        RULESET, rules.name, division=division, settings=values, complete=True, rcp_bypass=True
+        rules, workload.name, division=division, settings=logged, complete=True, rcp_bypass=True
     )
     planned.require_legal()
 
-    require_count("the number of processes", processes, 1024)
-    require_count("the number of threads", threads, 1024)
-    if processes > 1 and framework != "pytorch":
-        raise MlauditError("several processes need torchrun: use the framework pytorch")
-    if values["global_batch_size"] % processes:
-        raise MlauditError(
-            f"{processes} processes cannot share global_batch_size {values['global_batch_size']} evenly"
-        )
+    _require_even_shares(values, processes, framework)
+    Count(at_most=1024).require("the number of threads", threads)
     if cost_per_hour is not None and not 0 <= cost_per_hour < math.inf:
         raise MlauditError(f"the cost per hour is {cost_per_hour}, but must be a price of 0 or more")
-    system = system or f"{framework}-{division}"
+    system = system or "-".join(filter(None, [own_rules.fixed_values().get(SUITE_KEY), framework, division]))
     for name in (org, system):
         if not re.fullmatch(r"\w[\w.+-]{0,99}", name):
             raise MlauditError(f"{name!r} cannot name a folder: use up to 100 letters, digits and . _ + -")
     _require_libraries(workload, framework)
 
-    records = None
-    if sgf is not None and workload.reads_sgf:
-        records = os.path.abspath(sgf)
-        workload.module("records").read_records(records)
+    paths = _checked_inputs(workload, {"sgf": sgf, **(inputs or {})})
     return Job(
-        benchmark=rules.name,
+        benchmark=own_rules.name,
         framework=framework,
         division=division,
         hyperparameters=values,
@@ -95,72 +93,41 @@ def plan_job(
         threads=threads,
         latency=latency,
         cost_per_hour=cost_per_hour,
-        sgf=records,
+        sgf=paths.pop("sgf", None),
         org=org,
         system=system,
+        workload=None if is_bundled(workload) else locate(benchmark),
+        ruleset=recipe,
+        inputs=paths,
     )
 
 
-def _hyperparameters(
-    workload: Workload, fixed: dict[str, Any], overrides: Mapping[str, Any]
-) -> dict[str, Any]:
-    values = {
-        "global_batch_size": workload.batch_size,
-        "opt_base_learning_rate": None,
-        "precision": "fp32",
-        "max_samples": workload.max_samples,
-        **fixed,
-    }
-    for key, value in overrides.items():
-        if key not in values:
-            raise MlauditError(
-                f"{workload.name} has no hyperparameter {key}; it has {', '.join(sorted(values))}"
-            )
-        _require_sensible(key, value)
-        values[key] = value
-    if values["opt_base_learning_rate"] is None:
-        if (rate := workload.learning_rates.get(values["opt_name"])) is None:
-            raise MlauditError(
-                f"{workload.name} has no tuned learning rate for {values['opt_name']}: "
-                "set opt_base_learning_rate too"
-            )
-        values["opt_base_learning_rate"] = round(
-            rate * math.sqrt(values["global_batch_size"] / workload.batch_size), 8
+def _require_even_shares(values: Mapping[str, Any], processes: int, framework: str) -> None:
+    Count(at_most=1024).require("the number of processes", processes)
+    if processes > 1 and framework != "pytorch":
+        raise MlauditError("several processes need torchrun: use the framework pytorch")
+    size, steps = values["global_batch_size"], values.get(ACCUMULATION, 1)
+    if size % processes:
+        raise MlauditError(f"{processes} processes cannot share global_batch_size {size} evenly")
+    if size // processes % steps:
+        raise MlauditError(
+            f"{ACCUMULATION} is {steps}, which does not divide the {size // processes} samples of a process"
         )
-    return values
 
 
-def _require_sensible(key: str, value: Any) -> None:
-    """The limits of the code, which hold in the open division too."""
-    if key in _CHOICES:
-        _require_choice(key, value, _CHOICES[key])
-    elif key in _FRACTIONS:
-        if type(value) not in (int, float) or not 0 <= value < 1:
-            raise MlauditError(f"{key} is {value!r}, but must be at least 0 and below 1")
-    elif key == "opt_base_learning_rate":
-        if type(value) not in (int, float) or not 0 < value <= 1000:
-            raise MlauditError(f"{key} is {value!r}, but must be above 0 and at most 1000")
-    else:
-        require_count(key, value, _LARGEST.get(key, 10**12))
-        if key == "model_width" and value % _WIDTH_STEP:
-            raise MlauditError(f"{key} is {value}, but must be a multiple of {_WIDTH_STEP}")
-
-
-def _require_choice(what: str, value: Any, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise MlauditError(f"{what} must be {' or '.join(choices)}, not {value!r}")
-
-
-def require_count(what: str, value: Any, most: int) -> None:
-    if type(value) is not int or not 1 <= value <= most:
-        raise MlauditError(f"{what} is {value!r}, but must be a whole number from 1 to {most}")
+def _checked_inputs(workload: Workload, given: Mapping[str, str | os.PathLike[str] | None]) -> dict[str, str]:
+    paths = {name: os.path.abspath(path) for name, path in given.items() if path and name in workload.inputs}
+    for name, path in paths.items():
+        workload.check_input(name, Path(path))
+    return paths
 
 
 def _require_libraries(workload: Workload, framework: str) -> None:
     library = FRAMEWORKS[framework].library
-    needed = (library, *workload.libraries, *(["requests"] if workload.data else []))
+    needed = (name.partition(".")[0] for name in (library, *workload.libraries))
     if missing := [name for name in needed if not importlib.util.find_spec(name)]:
-        raise MlauditError(
-            f"{workload.name} needs {', '.join(missing)}: install mlaudit's extra {library}, "
-            f'with `pip install ".[{library}]"` in a clone of the project'
-        )
+        advice = ", which is not installed"
+        if is_bundled(workload) or library in missing:
+            install = f'`pip install ".[{library}]"`'
+            advice = f": install mlaudit's extra {library}, with {install} in a clone of the project"
+        raise MlauditError(f"{workload.name} needs {', '.join(missing)}{advice}")

@@ -2,8 +2,23 @@
 
 from __future__ import annotations
 
+import hashlib
 import importlib.metadata
 from pathlib import Path
+
+from ._lookup import is_bundled, source_file
+from ._workload import Workload
+
+
+def provenance(workload: Workload) -> dict[str, str | bool]:
+    return {**code_version(), **workload_version(workload)}
+
+
+def workload_version(workload: Workload) -> dict[str, str]:
+    """Of the file that defines it. A bundled one has the release's version."""
+    if is_bundled(workload):
+        return {}
+    return {"workload_sha256": hashlib.sha256(source_file(workload).read_bytes()).hexdigest()}
 
 
 def code_version() -> dict[str, str | bool]:

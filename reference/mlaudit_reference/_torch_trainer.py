@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import gc
 import os
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import torch
 import torch.distributed as dist
 from torch import Tensor, nn
 
+from ._interfaces import Array, Arrays, Metrics
 from ._job import Job
-from ._workload import Array, Arrays, Metrics
+from ._optimisation import MOMENTUM, Optimisation, read_optimisation
 
 
 class _Loss(nn.Module):
@@ -28,37 +34,45 @@ class Trainer:
     def __init__(self, job: Job, seed: int) -> None:
         torch.set_num_threads(job.threads)
         torch.set_flush_denormal(True)  # Adam's moments of rare embeddings decay into slow denormals
+        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False  # fp32 must mean fp32
         self._device = torch.device("cpu")
         if torch.cuda.is_available():
             self._device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
             torch.cuda.set_device(self._device)
         self.device_type = self._device.type
         self._bf16 = job.hyperparameters["precision"] == "bf16"
+        self._settings = read_optimisation(job.hyperparameters)
 
         torch.manual_seed(seed)
-        self.model: nn.Module = job._workload.module("torch_model").Model(job.hyperparameters)
+        self.model: nn.Module = job._workload.torch_model(job.hyperparameters)
         self.model.to(self._device)
+        if self.device_type == "cuda":
+            keep_recurrent_layers_in_fp32(self.model, "cuda")
         self._loss: nn.Module = _Loss(self.model)
+        self.optimiser = _optimiser(self.model.parameters(), self._settings)
         if job.processes > 1:
             dist.init_process_group("nccl" if self.device_type == "cuda" else "gloo")
-            self._loss = nn.parallel.DistributedDataParallel(self._loss)
             torch.manual_seed(seed + dist.get_rank())  # each rank drops different units
 
-        self._optimizer: torch.optim.Optimizer
-        if job.hyperparameters["opt_name"] == "sgd":
-            self._optimizer = torch.optim.SGD(self.model.parameters(), momentum=0.9, fused=True)
-        else:
-            self._optimizer = torch.optim.Adam(self.model.parameters(), fused=True)
+    def distribute(self) -> None:
+        if dist.is_initialized():
+            self._loss = nn.parallel.DistributedDataParallel(self._loss)
 
     def step(self, batch: Arrays, learning_rate: float) -> None:
         if not self.model.training:
             self.model.train()
-        self._optimizer.param_groups[0]["lr"] = learning_rate
-        with self._autocast():
-            loss = self._loss(*map(self._tensor, batch))
-        self._optimizer.zero_grad()
-        loss.backward()
-        self._optimizer.step()
+        for group in self.optimiser.param_groups:
+            group["lr"] = learning_rate
+        self.optimiser.zero_grad()
+        steps = self._settings.accumulation
+        *earlier, last = zip(*(self._tensor(column).chunk(steps) for column in batch), strict=True)
+        with getattr(self._loss, "no_sync", contextlib.nullcontext)():
+            for part in earlier:
+                self._add_gradients(part)
+        self._add_gradients(last)
+        if self._settings.clip_norm:
+            nn.utils.clip_grad_norm_(self.model.parameters(), self._settings.clip_norm)
+        self.optimiser.step()
 
     def predict(self, *inputs: Array) -> Arrays:
         if self.model.training:
@@ -77,10 +91,45 @@ class Trainer:
 
     def close(self) -> None:
         if dist.is_initialized():
+            # A wrapper that outlived the group would join gloo's threads while holding the GIL, and hang.
+            self._loss = _Loss(self.model)
+            gc.collect()
             dist.destroy_process_group()
+
+    def _add_gradients(self, part: tuple[Tensor, ...]) -> None:
+        with self._autocast():
+            loss = self._loss(*part)
+        (loss / self._settings.accumulation).backward()
 
     def _autocast(self) -> torch.autocast:
         return torch.autocast(self.device_type, torch.bfloat16, enabled=self._bf16)
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self._device)
+
+
+def _optimiser(weights: Iterable[nn.Parameter], settings: Optimisation) -> torch.optim.Optimizer:
+    by_decay: dict[float, list[nn.Parameter]] = {}
+    for weight in weights:
+        if weight.requires_grad:
+            by_decay.setdefault(settings.weight_decay if weight.dim() > 1 else 0, []).append(weight)
+    groups = [
+        {"params": group, "lr": settings.base_rate, "weight_decay": decay}
+        for decay, group in by_decay.items()
+    ]
+    if settings.name == "sgd":
+        return torch.optim.SGD(groups, momentum=MOMENTUM, fused=True)
+    adam = torch.optim.AdamW if settings.name == "adamw" else torch.optim.Adam
+    return adam(groups, betas=settings.betas, eps=settings.epsilon, fused=True)
+
+
+def keep_recurrent_layers_in_fp32(model: nn.Module, device_type: str) -> None:
+    """Autocast runs cuDNN's in fp16 whatever type it is asked for, and fp16 would need loss scaling."""
+
+    def in_fp32(forward: Callable[..., Any], inputs: Tensor, *arguments: Any, **keywords: Any) -> Any:
+        with torch.autocast(device_type, enabled=False):
+            return forward(inputs.float(), *arguments, **keywords)
+
+    for layer in model.modules():
+        if isinstance(layer, nn.RNNBase):
+            layer.forward = functools.partial(in_fp32, layer.forward)

@@ -1,113 +1,101 @@
-"""What a workload consists of, and how its parts are found.
-
-A workload is a folder under `_workloads`, named like its benchmark:
-
-    __init__.py      WORKLOAD, its description; imports nothing heavy
-    task.py          Task(hyperparameters): data and metric, in NumPy, for every framework
-    torch_model.py   Model(hyperparameters), with forward(*inputs) and loss(*batch)
-    keras_model.py   build(hyperparameters) and loss(labels, outputs); optional
-"""
+"""What a workload consists of. The bundled ones and a user's own are subclasses alike."""
 
 from __future__ import annotations
 
-import importlib
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ._download import PinnedFile
+from mlaudit import MlauditError
 
-Array = NDArray[Any]
-Arrays = tuple[Array, ...]
-Hyperparameters = Mapping[str, Any]
-Metrics = dict[str, float]
-Predict = Callable[..., Arrays]
-"""The model in inference mode: input arrays in, output arrays out."""
-
-DATA_SEED = 2718
-"""Splits and held-out sets come from this seed, so that they are the same in every run."""
+from ._interfaces import FRAMEWORKS, Hyperparameters, Metrics, Task
+from ._options import Option
+from ._session import Session
 
 
-class Framework(NamedTuple):
-    library: str  # also the name of the extra that installs it
-    trainer: str
-    model: str
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How a workload trains under one ruleset, where the user says nothing else."""
 
-
-FRAMEWORKS = {
-    "pytorch": Framework("torch", "_torch_trainer", "torch_model"),
-    "tensorflow": Framework("tensorflow", "_keras_trainer", "keras_model"),
-}
-
-
-class Trainer(Protocol):
-    """A workload's model and its optimiser in one framework."""
-
-    device_type: str
-
-    def step(self, batch: Arrays, learning_rate: float) -> None: ...
-
-    def predict(self, *inputs: Array) -> Arrays: ...
-
-    def share(self, metrics: Metrics) -> Metrics:
-        """Rank 0's metrics, on every rank."""
-
-    def close(self) -> None: ...
-
-
-class Task(Protocol):
-    """A workload's data and metric."""
-
-    train_samples: int
-    eval_samples: int
-    eval_inputs: Arrays
-
-    def epoch(self, rng: np.random.Generator, predict: Predict) -> Arrays:
-        """One epoch's samples, inputs first. The loop shuffles and batches them."""
-
-    def evaluate(self, predict: Predict) -> Metrics:
-        """Quality on held-out data, by log key or by the name of a metric in the target."""
-
-    def baseline(self) -> Metrics:
-        """What the trivial method in the workload's README scores."""
-
-
-@dataclass(frozen=True)
-class Workload:
-    """What the rules leave to the implementation."""
-
-    package: str
     batch_size: int
-    learning_rates: Mapping[str, float]
-    """By optimiser, at `batch_size`."""
+    learning_rates: Mapping[str, float | Mapping[int, float]]
+    """By optimiser, the default one first: the rate at `batch_size`, or the rates at several batch sizes."""
     max_samples: int
     """A run that has not reached the target by then gives up."""
-    data: PinnedFile | None = None
-    libraries: tuple[str, ...] = ()
-    reads_sgf: bool = False
-    """Whether Task takes the path of recorded games as a second argument."""
+    rules: Mapping[str, Any] | None = None
+    """The benchmark's entry in a rule file. With it, mlaudit writes that file beside the workload."""
 
-    @property
-    def name(self) -> str:
-        return self.package.rpartition(".")[2]
+    def learning_rate(self, optimiser: str, batch_size: int) -> float | None:
+        """Between two tuned batch sizes on a line in logarithms, and outside them with the square root."""
+        tuned = self.learning_rates.get(optimiser)
+        if tuned is None:
+            return None
+        rates = tuned if isinstance(tuned, Mapping) else {self.batch_size: tuned}
+        sizes = sorted(rates)
+        nearest = min(max(batch_size, sizes[0]), sizes[-1])
+        rate = math.exp(np.interp(math.log(nearest), np.log(sizes), np.log([rates[size] for size in sizes])))
+        return round(rate * math.sqrt(batch_size / nearest), 8)
 
-    @property
-    def folder(self) -> Path:
-        return Path(__file__).with_name("_workloads") / self.name
+
+class Workload:
+    """A benchmark's rules, data, model and options. A subclass has `task` and at least one of the models.
+
+    Its module is imported to plan every run, so import frameworks inside the methods where that is too slow.
+    """
+
+    name: ClassVar[str]
+    """The benchmark's name in its rules and logs."""
+    recipes: ClassVar[Mapping[str, Recipe]]
+    """By a ruleset's name, or a rule file's path from the workload's folder. The first is the default."""
+    options: ClassVar[Mapping[str, Option]] = {}
+    """Its own hyperparameters, by log key. One without a default has its value from the closed rules."""
+    inputs: ClassVar[Sequence[str]] = ()
+    """The names of paths that a user may give. Those that are given are keyword arguments of `task`."""
+    libraries: ClassVar[Sequence[str]] = ()
+    """Modules whose absence is reported before any training."""
+
+    def task(self, hyperparameters: Hyperparameters) -> Task:
+        """Reads the data. It is called once in a run, on the clock."""
+        raise NotImplementedError
+
+    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
+        """A `torch.nn.Module` with `forward(*inputs)` and `loss(*batch)`."""
+        raise NotImplementedError
+
+    def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
+        """A functional model with one output, `loss(labels, outputs)`, and a `keras.Input` for the labels."""
+        raise NotImplementedError
+
+    def prepare(self) -> Sequence[Path] | None:
+        """Fetches what is missing, before each run and off the clock.
+
+        Returns the data files, which are then evicted from the page cache: none if the data is generated.
+        With None they are unknown, and the log says that the cache was not cleared.
+        """
+        return None
+
+    def check_input(self, name: str, path: Path) -> None:
+        """Raises MlauditError, before any training, if the input cannot be used."""
+        if not path.exists():
+            raise MlauditError(f"the input {name} is {path}, which does not exist")
+
+    def derived(self, hyperparameters: Hyperparameters) -> Hyperparameters:
+        """Settings that follow from the others. They are logged and checked, but cannot be set."""
+        return {}
+
+    def train(self, session: Session) -> Metrics:
+        """Replace it for a loop of your own, which keeps `session.run`'s clock. Returns the last metrics."""
+        return session.train()
 
     @property
     def frameworks(self) -> list[str]:
-        return [name for name, parts in FRAMEWORKS.items() if (self.folder / f"{parts.model}.py").exists()]
-
-    def module(self, name: str) -> ModuleType:
-        return importlib.import_module(f"{self.package}.{name}")
+        """Those that it has a model for."""
+        return [name for name, parts in FRAMEWORKS.items() if implements(self, parts.model)]
 
 
-def find_workload(benchmark: str) -> Workload:
-    workload: Workload = importlib.import_module(f"{__package__}._workloads.{benchmark}").WORKLOAD
-    return workload
+def implements(workload: Workload, method: str) -> bool:
+    return getattr(type(workload), method) is not getattr(Workload, method)

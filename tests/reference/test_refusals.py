@@ -1,11 +1,14 @@
 """What is refused before any training."""
 
 import importlib.util
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import mlaudit
 from mlaudit import MlauditError
 from mlaudit._cli.main import main
 from mlaudit_reference import plan_job, run_job
@@ -34,6 +37,17 @@ from mlaudit_reference._package import Package
         ("recommendation --runs 0", "must be from 1"),
         ("recommendation --sgf games.sgf", "is for the Go workload"),
         ("reinforcement_learning --sgf absent.sgf", "cannot use the games"),
+        ("image_classification --set opt_weight_decay=0.1", "without opt_weight_decay: use --division open"),
+        ("translation --ruleset mini-2.0 --set opt_weight_decay=0.1", "closed division fixes it at 0"),
+        ("translation --division open --set gradient_accumulation_steps=5", "does not divide the 32 samples"),
+        ("translation --division open --set opt_learning_rate_decay_schedule=step", "constant, cosine"),
+        ("llama_pretraining --set max_steps=5", "has no hyperparameter max_steps"),
+        ("llama_pretraining --ruleset mini-1.0", "llama_pretraining has mini-2.0"),
+        ("--ruleset training-5.1", "has no benchmark dlrm_dcnv2"),
+        ("translation --input text=a.txt", "there is no input text"),
+        ("reinforcement_learning --input sgf=absent.sgf", "cannot use the games"),
+        ("absent.py", "there is no file absent.py"),
+        ("absent.module:Workload", "No module named 'absent'"),
         ("resnet", "has no benchmark resnet"),
         ("--set dropout=0.5", "image_classification has no hyperparameter dropout"),
     ],
@@ -81,6 +95,7 @@ def test_a_log_is_never_replaced(tmp_path):
     ("change", "message"),
     [
         ({"hyperparameters": {"global_batch_size": 16}}, "global_batch_size is 32 there and 16 now"),
+        ({"ruleset": "mini-2.0"}, "suite is None there and mini-2.0 now"),
         ({"threads": 2}, "threads is 1 there and 2 now"),
         ({"division": "open"}, "division is closed there and open now"),
     ],
@@ -94,6 +109,43 @@ def test_a_campaign_does_not_resume_with_other_settings(change, message, tmp_pat
     package.refuse_mixing(job)
     with pytest.raises(MlauditError, match=message):
         package.refuse_mixing(plan_job("translation", system="box", **change))
+
+
+def test_a_setting_that_is_left_out_is_another_setting(tmp_path):
+    package = Package(tmp_path)
+    job = plan_job("translation", division="open", hyperparameters={"opt_weight_decay": 0.1})
+    package.describe(job)
+    package.results(job).mkdir(parents=True)
+    (package.results(job) / "result_0.txt").touch()
+    with pytest.raises(MlauditError, match=r"opt_weight_decay is 0\.1 there"):
+        package.refuse_mixing(plan_job("translation", division="open"))
+
+
+def test_a_campaign_of_the_first_release_resumes(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "release/stored/mini-1.0/ExamplePyTorch", tmp_path / "org")
+    (tmp_path / "org/systems/epyc-pytorch.json").unlink()  # it is of another machine
+    names = {"org": "ExamplePyTorch", "system": "epyc-pytorch", "latency": True}
+    for benchmark in mlaudit.load_ruleset("mini-1.0").benchmarks:
+        Package(tmp_path / "org").refuse_mixing(plan_job(benchmark, **names))
+    with pytest.raises(MlauditError, match="another campaign"):
+        Package(tmp_path / "org").refuse_mixing(plan_job("translation", ruleset="mini-2.0", **names))
+
+
+def test_edits_to_the_readme_are_kept_and_its_command_follows_the_settings(tmp_path):
+    package, job = Package(tmp_path), plan_job("translation", system="box", threads=2)
+    package.describe(plan_job("translation", system="box"))
+    readme = tmp_path / "benchmarks/translation/implementations/box/README.md"
+    readme.write_text(readme.read_text() + "\nWe cooled it with ice.\n")
+
+    package.describe(job)
+
+    assert "--threads 2" in readme.read_text()
+    assert readme.read_text().endswith("We cooled it with ice.\n")
+    package.results(job).mkdir(parents=True)
+    (package.results(job) / "result_0.txt").touch()
+    readme.write_text("```\nmlaudit run as we did it\n```")
+    package.describe(job)
+    assert readme.read_text() == "```\nmlaudit run as we did it\n```"
 
 
 def test_a_completed_system_description_is_kept(tmp_path):

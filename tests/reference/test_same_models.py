@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from mlaudit_reference import plan_job
-from mlaudit_reference._workload import find_workload
+from mlaudit_reference import find_workload, plan_job
 
 RNG = np.random.default_rng(0)
 INPUTS = {
@@ -25,9 +24,8 @@ def weights_in_keras_layout(model):
 @pytest.mark.parametrize("benchmark", INPUTS)
 def test_the_same_weights_give_the_same_outputs_and_loss(benchmark):
     workload, settings = find_workload(benchmark), plan_job(benchmark).hyperparameters
-    keras_module = workload.module("keras_model")
     torch.manual_seed(0)
-    ours, theirs = workload.module("torch_model").Model(settings).eval(), keras_module.build(settings)
+    ours, (theirs, their_loss, _) = workload.torch_model(settings).eval(), workload.keras_model(settings)
     for weight in ours.parameters():
         torch.nn.init.normal_(weight, std=0.3)
     for variable, weight in zip(theirs.trainable_variables, weights_in_keras_layout(ours), strict=True):
@@ -39,4 +37,4 @@ def test_the_same_weights_give_the_same_outputs_and_loss(benchmark):
     with torch.no_grad():
         np.testing.assert_allclose(outputs, ours(*inputs), rtol=1e-3, atol=1e-4)
         loss = float(ours.loss(*inputs, torch.from_numpy(labels)))
-    assert float(keras_module.loss(labels, outputs)) == pytest.approx(loss, rel=1e-3)
+    assert float(their_loss(labels, outputs)) == pytest.approx(loss, rel=1e-3)

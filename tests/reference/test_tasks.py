@@ -8,19 +8,19 @@ import numpy as np
 import pytest
 
 import mlaudit
-from mlaudit_reference import plan_job
-from mlaudit_reference._loop import batches, learning_rate
-from mlaudit_reference._workload import find_workload
+from mlaudit import MlauditError
+from mlaudit_reference import find_workload, plan_job
+from mlaudit_reference._session import batches
+from mlaudit_reference._workloads.speeches import SPEECHES, read_speeches
 
-RULES = mlaudit.load_ruleset("mini-1.0")
+RULES = mlaudit.load_ruleset("mini-2.0")
 
 
 @functools.cache
 def task(benchmark):
     workload = find_workload(benchmark)
-    if workload.data:
-        workload.data.fetch()
-    return workload.module("task").Task(plan_job(benchmark).hyperparameters)
+    workload.prepare()
+    return workload.task(plan_job(benchmark).hyperparameters)
 
 
 @pytest.mark.parametrize("benchmark", RULES.benchmarks)
@@ -31,7 +31,9 @@ def test_the_target_is_well_beyond_the_baseline(benchmark):
         assert (lead if better == "higher" else -lead) > 0.1
 
 
-@pytest.mark.parametrize("benchmark", ["question_answering", "recommendation", "translation"])
+@pytest.mark.parametrize(
+    "benchmark", ["question_answering", "recommendation", "translation", "lora_finetuning"]
+)
 def test_no_held_out_example_is_trained_on(benchmark):
     def rows(columns):
         return {row.tobytes() for row in np.column_stack(columns)}
@@ -67,6 +69,15 @@ def test_batches_are_full_and_every_epoch_holds_each_sample_once(size):
     assert (np.sort(inputs.reshape(-1, 10)) == np.arange(10)).all()
 
 
-def test_the_rate_warms_up_and_then_decays():
-    settings = {"opt_base_learning_rate": 0.4, "opt_learning_rate_warmup_samples": 100}
-    assert [learning_rate(settings, samples) for samples in (25, 100, 400)] == [0.1, 0.4, 0.2]
+@pytest.mark.parametrize("epoch", [np.ones((4, 2)), (np.ones(0),), (np.ones(3), np.ones(4))])
+def test_an_epoch_of_the_wrong_form_is_explained(epoch):
+    toy = SimpleNamespace(epoch=lambda rng, predict: epoch)
+    with pytest.raises(MlauditError, match="must give a tuple of arrays"):
+        next(batches(toy, 2, np.random.default_rng(0), None))
+
+
+def test_speeches_are_held_out_whole():
+    SPEECHES.fetch()
+    training, held_out = read_speeches()
+    assert (len(training), len(held_out)) == (224, 25)
+    assert not set(map(tuple, training)) & set(map(tuple, held_out))

@@ -10,10 +10,9 @@ import time
 import pytest
 
 import mlaudit
-from mlaudit_reference import plan_job, run_job
-from mlaudit_reference._workload import find_workload
+from mlaudit_reference import find_workload, plan_job, run_job
 
-RULES = mlaudit.load_ruleset("mini-1.0")
+RULES = mlaudit.load_ruleset("mini-2.0")
 IMPLEMENTATIONS = [
     (name, framework) for name in RULES.benchmarks for framework in find_workload(name).frameworks
 ]
@@ -28,13 +27,11 @@ def logged(log, key):
 
 
 def errors(path):
-    return {
-        finding.code for finding in mlaudit.check(path, "mini-1.0").findings if finding.severity == "error"
-    }
+    return {finding.code for finding in mlaudit.check(path).findings if finding.severity == "error"}
 
 
-def test_all_eight_are_in_pytorch_and_three_in_tensorflow():
-    assert [framework for _, framework in IMPLEMENTATIONS].count("pytorch") == 8
+def test_all_ten_are_in_pytorch_and_three_in_tensorflow():
+    assert [framework for _, framework in IMPLEMENTATIONS].count("pytorch") == 10
     assert {name for name, framework in IMPLEMENTATIONS if framework == "tensorflow"} == {
         "image_classification",
         "recommendation",
@@ -44,15 +41,17 @@ def test_all_eight_are_in_pytorch_and_three_in_tensorflow():
 
 @pytest.mark.parametrize(("benchmark", "framework"), IMPLEMENTATIONS)
 def test_a_few_steps_give_a_log_whose_only_fault_is_the_missed_target(benchmark, framework, tmp_path):
-    samples = 3 * find_workload(benchmark).batch_size
-    job = plan_job(benchmark, framework=framework, hyperparameters={"max_samples": samples}, latency=True)
+    samples = 2 * find_workload(benchmark).recipes["mini-2.0"].batch_size
+    settings = {"max_samples": samples}
+    job = plan_job(benchmark, ruleset="mini-2.0", framework=framework, hyperparameters=settings, latency=True)
     log = tmp_path / "result_0.txt"
 
     outcome = run_job(job, log, seed=1)
 
     assert (outcome.converged, outcome.samples, outcome.latency_ms) == (False, samples, {})
     assert errors(log) == {"not-converged"}
-    assert os.sep not in "".join(event["metadata"]["file"] for event in events(log))
+    assert mlaudit.check(log).ruleset == "mini-2.0"
+    assert not any(os.path.isabs(event["metadata"]["file"]) for event in events(log))
 
 
 def test_tensorflow_reaches_the_target_and_measures_latency_off_the_clock(tmp_path):
@@ -82,6 +81,32 @@ def test_two_processes_learn_what_one_does(tmp_path):
         curves.append(logged(log, "eval_accuracy"))
     assert len(curves[0]) == 2
     assert curves[1] == pytest.approx(curves[0], abs=0.004)
+
+
+def test_the_trainer_of_transformers_takes_the_steps_of_the_shared_loop(tmp_path):
+    """Through two processes and accumulation, so a wrong share of a batch would show too."""
+    (tmp_path / "shared.py").write_text(
+        "import mlaudit_reference as reference\n"
+        "class InTheSharedLoop(type(reference.find_workload('lora_finetuning'))):\n"
+        "    train = reference.Workload.train\n"
+    )
+    settings = {"max_samples": 16, "global_batch_size": 8, "max_sequence_length": 8, "lora_dropout": 0}
+    shared = plan_job(tmp_path / "shared.py", division="open", hyperparameters=settings)
+    settings["gradient_accumulation_steps"] = 2
+    own = plan_job("lora_finetuning", division="open", hyperparameters=settings, processes=2)
+
+    outcomes = [run_job(job, tmp_path / f"result_{job.processes}.txt", seed=1) for job in (shared, own)]
+
+    assert outcomes[1].samples == 16
+    assert outcomes[1].quality == pytest.approx(outcomes[0].quality, abs=1e-3)
+
+
+def test_a_run_inside_another_job_has_its_own_ranks(tmp_path, monkeypatch):
+    for name in ("SLURM_PROCID", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "RANK", "LOCAL_RANK", "NODE_RANK"):
+        monkeypatch.setenv(name, "1")
+    outcome = run_job(plan_job("translation", hyperparameters={"max_samples": 64}), tmp_path / "result_0.txt")
+    assert outcome.samples == 64
+    assert errors(tmp_path / "result_0.txt") == {"not-converged"}
 
 
 def test_the_image_workload_trains_with_all_its_settings_at_once(tmp_path):

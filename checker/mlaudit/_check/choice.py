@@ -11,7 +11,7 @@ from msgspec import Struct
 from mlaudit._base.dates import format_date
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import unique
-from mlaudit._base.words import closest_name, join_words, respelt_name
+from mlaudit._base.words import closest_name, format_value, join_words, respelt_name
 from mlaudit._families.layout import Description, Layout, ResultFolder
 from mlaudit._families.mlperf.discovery import find_logs
 from mlaudit._families.mlperf.formats import detect_log_format
@@ -24,9 +24,12 @@ from mlaudit._rules.loading import bundled_rulesets, latest_ruleset, load_rulese
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 
+from .suites import SUITE_KEY, is_named_in_logs, may_name_a_suite
+
 _ROUND_IN_NAME = re.compile(r"(?P<usage>training|hpc)[-_](?P<results>results[-_])?v?(?P<version>\d+\.\d+)")
 _MOST_RESULTS_SAMPLED = 60
 _MOST_LOGS_TRIED = 3
+_AFTER_THE_SETTINGS = ("run_start", "run_stop")
 
 
 class Choice(NamedTuple):
@@ -50,6 +53,8 @@ class LogClues(Struct, frozen=True):
     log_format: str
     benchmark: str | None
     month: str | None
+    suite: str | None = None
+    are_complete: bool = True  # false if a later event may yet name a suite
 
 
 def choose_as_packed(archive: Path, name: str) -> Choice:
@@ -93,7 +98,7 @@ def choose_for_log(log: Path, log_format: str, events: Iterable[Event]) -> Choic
     if named := nearest_named_round(log.parent):
         return choose_by_name(*named)
     clues = _clues_in(log_format, events)
-    return choose_by_clues([clues]) if clues.benchmark else None
+    return choose_by_clues([clues]) if clues.benchmark and clues.are_complete else None
 
 
 def choose_by_content(layout: Layout, copies: Mapping[Path, Path]) -> Choice:
@@ -118,6 +123,8 @@ def _results_of(descriptions: Iterable[Description]) -> list[ResultFolder]:
 
 def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ()) -> Choice:
     """Of the rulesets that have the logs' line format and most of their benchmarks, the one of their time."""
+    if suites := [clue.suite for clue in clues if clue.suite]:
+        return _choose_by_suite(mode(suites))
     log_format = mode(clue.log_format for clue in clues) if clues else DEFAULT_LOG_FORMAT
     candidates = [ruleset for ruleset in bundled_rulesets() if ruleset.log_format == log_format]
     all_benchmarks = unique(name for each in candidates for name in each.benchmarks)
@@ -135,6 +142,9 @@ def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ())
         return Choice(fitting[0], f"no other ruleset has {benchmarks}")
     if not most_known:
         raise _no_ruleset_has(names, all_benchmarks)
+    unnamed = [each for each in fitting if not is_named_in_logs(each)]
+    if clues and len(unnamed) == 1:
+        return Choice(unnamed[0], f"it has {benchmarks}, and the logs name no other suite")
     month = max((clue.month for clue in clues if clue.month), default=None)
     for ruleset in fitting:
         if month and ruleset.runs_until >= month:
@@ -142,6 +152,15 @@ def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ())
                 ruleset, f"it is the first round with {benchmarks} after the latest run, of {month}"
             )
     return Choice(fitting[-1], f"it is the latest round with {benchmarks}")
+
+
+def _choose_by_suite(suite: str) -> Choice:
+    if suite not in ruleset_names():
+        raise NoRulesetError(
+            f"the logs are of the suite {format_value(suite)}, for which mlaudit has no rules",
+            "name its rule file with --ruleset",
+        )
+    return Choice(load_ruleset(suite), "the logs name it")
 
 
 def _no_ruleset_has(names: Sequence[str], all_benchmarks: Sequence[str]) -> NoRulesetError:
@@ -186,12 +205,19 @@ def _read_clues(log: Path) -> LogClues | None:
 
 
 def _clues_in(log_format: str, events: Iterable[Event]) -> LogClues:
-    benchmark = month = None
+    benchmark = month = suite = None
+    has_started = False
     for event in events:
         if not benchmark and event.key == "submission_benchmark" and isinstance(event.value, str):
             benchmark = event.value
         if not month:
             month = month_of(event)
+        if not suite and event.key == SUITE_KEY and isinstance(event.value, str):
+            suite = event.value
+        has_started = has_started or event.key in _AFTER_THE_SETTINGS
         if benchmark and month:
-            break
-    return LogClues(log_format, benchmark, month)
+            if log_format != DEFAULT_LOG_FORMAT or not may_name_a_suite(benchmark):
+                return LogClues(log_format, benchmark, month)
+            if suite or has_started:
+                return LogClues(log_format, benchmark, month, suite)
+    return LogClues(log_format, benchmark, month, are_complete=not may_name_a_suite(benchmark))

@@ -24,7 +24,7 @@ def check_packages(layout: Layout, places: Sequence[ResultFolder], scope: Scope)
 
     for folder, error in dict(layout.unreadable).items():
         report(folder, "unreadable-file", f"the folder cannot be read: {why_unreadable(folder, error)}")
-    with_results = {place.package for place in places}
+    with_results = {place.package for place in (*places, *layout.elsewhere)}
     for package in layout.packages:
         for entry in _everything_in(package):
             if trouble := _trouble_with(entry):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import relative_name
 from mlaudit._base.groups import group_by
-from mlaudit._families.layout import Layout, PassedOver, merged
+from mlaudit._families.layout import Layout, PassedOver, ResultFolder, merged
 from mlaudit._model.report import Part
 from mlaudit._rules.loading import bundled_ruleset_of_format
 from mlaudit._rules.ruleset import Ruleset
@@ -25,6 +25,7 @@ from .choice import (
     sample_clues,
 )
 from .sources import Source
+from .suites import may_name_a_suite
 
 
 class Round(Struct, frozen=True):
@@ -55,6 +56,8 @@ def divide(layout: Layout, source: Source, given: Choice | None) -> list[Round]:
     shares = []
     refusals: list[tuple[Path, NoRulesetError]] = []
     by_home, rest = _by_home(layout, source)
+    if not given:
+        by_home = [(home, part) for home, own in by_home for part in _by_suite(home, own, source)]
     for home, own in by_home:
         folder = _folder_of(home, own, source.root)
         try:
@@ -125,6 +128,22 @@ def _by_home(layout: Layout, source: Source) -> tuple[list[tuple[_Home, Layout]]
     for passed in layout.passed_over:
         layout_at(passed.path).passed_over.append(passed)
     return divided, rest
+
+
+def _by_suite(home: _Home, layout: Layout, source: Source) -> list[Layout]:
+    """Results of several versions of a suite may lie side by side, even in one package."""
+    if home.round_name or len(layout.folders) < 2:
+        return [layout]
+
+    def suite_of(place: ResultFolder) -> str | None:
+        if place.package and not may_name_a_suite(place.folder.name):
+            return None
+        return next((clues.suite for clues in sample_clues([place], source.copies)), None)
+
+    others = list(group_by([place for place in layout.folders if place.logs], suite_of).values())[1:]
+    elsewhere = [place for places in others for place in places]
+    own = [place for place in layout.folders if place not in elsewhere]
+    return [replace(layout, folders=own, elsewhere=elsewhere), *(Layout(folders=places) for places in others)]
 
 
 def _named_home(path: Path) -> _Home | None:

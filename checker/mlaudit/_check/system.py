@@ -102,8 +102,11 @@ def read_systems(places: Iterable[ResultFolder], layout: Layout, scope: Scope) -
     for package, name in unique((place.package, place.system) for place in places):
         if package and name:
             wanted[system_file(package, name, scope.ruleset)] = name, package
+    elsewhere = {(place.package, place.system) for place in layout.elsewhere}
     for package in layout.packages:
         for file in sorted((package / SYSTEMS_FOLDER).glob("[!.]*.json")):
+            if (package, file.stem) in elsewhere:
+                continue
             if file == system_file(package, file.stem, scope.ruleset):
                 wanted.setdefault(file, (file.stem, package))
     for named in layout.descriptions:

@@ -33,9 +33,10 @@ COMMANDS = {
     "record": (_CHECKER, "add results to a history file"),
     "export": (_CHECKER, "write a run as a trace, a table of events or a DAWNBench entry"),
     "calibrate": (_CHECKER, "turn reference runs into convergence points and times"),
-    "run": (_REFERENCE, "train the mini suite, then check and score it"),
+    "run": (_REFERENCE, "train the mini suite or your workload, then check and score it"),
     "sweep": (_REFERENCE, "measure how settings change the time to the target"),
     "probe": (_REFERENCE, "time basic operations on this machine"),
+    "play": (_REFERENCE, "play the Go workload's game, and save it to score the agent on"),
 }
 _NOTHING_CHECKED = 2
 _INTERRUPTED = 130

@@ -73,6 +73,7 @@ class Layout(Struct, kw_only=True):
     advice: str = ""  # how to tell one, for when none is found
     log_format: str | None = None  # of the stated results
     folders: list[ResultFolder] = []
+    elsewhere: list[ResultFolder] = []  # in these packages, but checked as another round
     stated_results: list[StatedResult] = []
     descriptions: list[Description] = []
     packages: list[Path] = []  # those that lie wholly under the paths
@@ -117,6 +118,7 @@ def merged(layouts: Sequence[Layout]) -> Layout:
     return Layout(
         log_format=next((layout.log_format for layout in layouts if layout.log_format), None),
         folders=list(folders.values()),
+        elsewhere=[place for layout in layouts for place in layout.elsewhere],
         stated_results=list(stated.values()),
         descriptions=unique(each for layout in layouts for each in layout.descriptions),
         packages=unique(package for layout in layouts for package in layout.packages),

@@ -15,11 +15,11 @@ from typing import Any
 from mlaudit import MlauditError
 from mlaudit.toolkit import Terminal, format_count
 
-from .._plan import require_count
+from .._interfaces import FRAMEWORKS
+from .._options import Count
 from .._probe.cases import ALL_REDUCE, BYTES, OPERATIONS, Case, parse_cases
 from .._probe.stored import FORMAT, MOST_MEASUREMENTS, read_system, store
 from .._probe.timing import Backend, UnmeasurableError, measurement
-from .._workload import FRAMEWORKS
 
 _MOST_SECONDS = 600
 
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    require_count("--threads", args.threads, 1024)
+    Count(at_most=1024).require("--threads", args.threads)
     if not 0 <= args.seconds <= _MOST_SECONDS:
         raise MlauditError(f"--seconds is {args.seconds:g}, but must be from 0 to {_MOST_SECONDS}")
     cases = _cases(args.operations or list(OPERATIONS), args.precision or ["fp32"])

@@ -1,10 +1,12 @@
-"""Train benchmarks of the mini suite the required number of times, write a package, then check and score it.
-Repeat the command to resume after an interruption."""
+"""Train workloads of the mini suite, or your own, the required number of times, write a package, then check
+and score it. Repeat the command to resume after an interruption."""
 
 from __future__ import annotations
 
 import argparse
 import contextlib
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +15,30 @@ from rich.text import Text
 
 import mlaudit
 from mlaudit import MlauditError
-from mlaudit.toolkit import print_report
+from mlaudit.toolkit import join_words, print_report
 
-from .._job import RULESET, Job, Outcome
+from .._interfaces import FRAMEWORKS
+from .._job import Job, Outcome
 from .._launch import run_job
+from .._lookup import find_workload
 from .._package import Package
 from .._plan import plan_job
-from .._workload import FRAMEWORKS, find_workload
+from .._suite import choose_ruleset
+from .._workload import Workload
+
+_WHOLE_SUITE = "mini-1.0"  # what the command trains when it is given neither a benchmark nor a ruleset
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "benchmarks", nargs="*", metavar="BENCHMARK", help=f"default: all of {RULESET} that the framework has"
+        "benchmarks",
+        nargs="*",
+        metavar="BENCHMARK",
+        help="a name, or your own workload as FILE.py or MODULE:CLASS; "
+        f"default: all that the framework has of the ruleset, or of {_WHOLE_SUITE}",
     )
+    add_workload_arguments(parser)
     add("--framework", choices=list(FRAMEWORKS), default="pytorch", help="default: pytorch")
     add("--division", choices=("closed", "open"), default="closed", help="default: closed")
     add(
@@ -47,9 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, default=1, metavar="N", help="CPU threads of each process; default: 1")
     add("--latency", action="store_true", help="measure one-item inference after the clock stops")
     add("--cost-per-hour", type=float, metavar="USD", help="the machine's price, for the cost of a result")
-    add(
-        "--sgf", type=Path, metavar="PATH", help="recorded Go games to compare moves with: a file or a folder"
-    )
+    add("--sgf", type=Path, metavar="PATH", help="short for --input sgf=PATH: Go games to compare moves with")
     add(
         "--runs",
         type=int,
@@ -58,14 +68,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--output", type=Path, default=Path("submissions"), metavar="DIR", help="default: submissions")
     add("--org", default="local", help="the submitter, and the package's folder in DIR; default: local")
-    add("--system", metavar="NAME", help="default: FRAMEWORK-DIVISION")
+    add("--system", metavar="NAME", help="default: FRAMEWORK-DIVISION, after the suite if its logs name it")
+
+
+def add_workload_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--ruleset", metavar="NAME", help="such as mini-2.0; default: the workload's first")
+    parser.add_argument(
+        "--input",
+        action="append",
+        default=[],
+        type=_named_path,
+        metavar="NAME=PATH",
+        help="a file or a folder that the workload takes; may be repeated",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     if args.runs is not None and not 1 <= args.runs <= 10_000:
         raise MlauditError(f"--runs is {args.runs}, but must be from 1 to 10000")
-    rules = mlaudit.load_ruleset(RULESET)
-    jobs = _jobs(args, rules)
+    jobs = _jobs(args)
+    rules = jobs[0]._rules
     package = Package(args.output / args.org)
     scored = all(args.runs in (None, rules.benchmark(job.benchmark).runs) for job in jobs)
     for job in jobs:
@@ -73,8 +95,7 @@ def run(args: argparse.Namespace) -> int:
         if scored and job.division == "closed":
             _require_reference_point(job)
     for job in jobs:
-        if job._workload.data:
-            job._workload.data.fetch()
+        job._workload.prepare()
 
     console = Console(stderr=True, soft_wrap=True)
     for job in jobs:
@@ -91,10 +112,13 @@ def run(args: argparse.Namespace) -> int:
     return 0 if report.passed else 1
 
 
-def _jobs(args: argparse.Namespace, rules: mlaudit.Ruleset) -> list[Job]:
-    names = args.benchmarks or [
-        name for name in rules.benchmarks if args.framework in find_workload(name).frameworks
-    ]
+def _jobs(args: argparse.Namespace) -> list[Job]:
+    names = list(dict.fromkeys(args.benchmarks)) or _whole_suite(args.ruleset or _WHOLE_SUITE, args.framework)
+    workloads = [find_workload(name) for name in names]
+    ruleset = choose_ruleset(workloads, args.ruleset)
+    if args.sgf and not any("sgf" in workload.inputs for workload in workloads):
+        raise MlauditError("--sgf is for the Go workload, which is not among the benchmarks")
+    require_inputs_taken(workloads, dict(args.input))
     jobs = [
         plan_job(
             name,
@@ -108,17 +132,34 @@ def _jobs(args: argparse.Namespace, rules: mlaudit.Ruleset) -> list[Job]:
             sgf=args.sgf,
             org=args.org,
             system=args.system,
+            ruleset=ruleset,
+            inputs=dict(args.input),
         )
-        for name in dict.fromkeys(names)
+        for name in names
     ]
-    if args.sgf and not any(job.sgf for job in jobs):
-        raise MlauditError("--sgf is for the Go workload, which is not among the benchmarks")
+    if len({job.benchmark for job in jobs}) < len(jobs) or len({job._rules for job in jobs}) > 1:
+        raise MlauditError("these workloads have the same name or different rule files: run them one by one")
     return jobs
+
+
+def _whole_suite(ruleset: str, framework: str) -> list[str]:
+    rules = mlaudit.load_ruleset(ruleset)
+    names = [name for name in rules.benchmarks if framework in find_workload(name).frameworks]
+    if not names:
+        raise MlauditError(f"no workload of {rules.name} has a model in {framework}")
+    return names
+
+
+def require_inputs_taken(workloads: Sequence[Workload], inputs: Mapping[str, str]) -> None:
+    taken = [name for workload in workloads for name in workload.inputs]
+    for name in inputs:
+        if name not in taken:
+            raise MlauditError(f"there is no input {name}; the workload takes {join_words(taken) or 'none'}")
 
 
 def _require_reference_point(job: Job) -> None:
     """The one error that `plan_job` lets through, for runs that are not scored."""
-    for finding in mlaudit.plan(RULESET, job.benchmark, settings=job.hyperparameters).findings:
+    for finding in mlaudit.plan(job._rules, job.benchmark, settings=job.hyperparameters).findings:
         if finding.severity == "error":
             raise MlauditError(
                 f"{job.benchmark}: {finding.message}, so a closed result would be refused: "
@@ -144,6 +185,13 @@ def _worded(outcome: Outcome) -> str:
     if outcome.latency_ms:
         figures.append(f"median latency {outcome.latency_ms['median']:.3g} ms")
     return f"{verdict} {outcome.seconds:.1f} s and {outcome.samples} samples ({', '.join(figures)})"
+
+
+def _named_path(text: str) -> tuple[str, str]:
+    name, _, path = text.partition("=")
+    if not (name and path):
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=PATH")
+    return name, os.path.expanduser(path)  # a shell leaves ~ alone after =
 
 
 def assignment(text: str) -> tuple[str, Any]:

@@ -13,20 +13,25 @@ from typing import Any
 from mlaudit import MlauditError
 from mlaudit.toolkit import Terminal, format_count, join_words
 
-from .._job import RULESET
 from .._launch import run_job
-from .._plan import require_count
+from .._lookup import find_workload
+from .._options import Count
 from .._sweep.grid import Grid, Point, plan_grid
 from .._sweep.store import Store, Trials
 from .._sweep.tables import print_tables, tabulate, write_markdown, write_runs
-from .run import assignment
+from .run import add_workload_arguments, assignment, require_inputs_taken
 
 _MOST_SEEDS = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("benchmark", metavar="BENCHMARK", help=f"a benchmark of {RULESET}, such as image_classification")
+    add(
+        "benchmark",
+        metavar="BENCHMARK",
+        help="such as image_classification, or your own FILE.py or MODULE:CLASS",
+    )
+    add_workload_arguments(parser)
     add(
         "--vary",
         action="append",
@@ -45,14 +50,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="change a setting in every run, such as framework=tensorflow; may be repeated",
     )
     add("--seeds", type=int, default=5, metavar="N", help="runs of each configuration; default: 5")
-    add("--output", type=Path, metavar="DIR", help="for logs, tables and the plot; default: sweeps/BENCHMARK")
+    add(
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help="for logs, tables and the plot; default: sweeps/[SUITE-]BENCHMARK",
+    )
     add("--no-train", action="store_true", help="only tabulate and plot the runs that are finished")
 
 
 def run(args: argparse.Namespace) -> int:
-    require_count("--seeds", args.seeds, _MOST_SEEDS)
-    grid = plan_grid(args.benchmark, args.vary, args.set)
-    folder = args.output or Path("sweeps", grid.benchmark)
+    Count(at_most=_MOST_SEEDS).require("--seeds", args.seeds)
+    require_inputs_taken([find_workload(args.benchmark)], dict(args.input))
+    grid = plan_grid(args.benchmark, args.vary, args.set, ruleset=args.ruleset, inputs=dict(args.input))
+    folder = args.output or Path("sweeps", "-".join(filter(None, [grid.baseline_job._suite, grid.benchmark])))
     store = Store(folder, grid)
     trials = store.finished(args.seeds)
     if not args.no_train and (pending := _pending(grid, trials, args.seeds)):
@@ -87,8 +98,7 @@ def _pending(grid: Grid, trials: Trials, seeds: int) -> list[tuple[Point, int]]:
 
 
 def _train(grid: Grid, store: Store, pending: list[tuple[Point, int]], trials: Trials) -> None:
-    if data := grid.jobs[grid.baseline]._workload.data:
-        data.fetch()
+    grid.baseline_job._workload.prepare()
     store.claim()
     progress = Terminal(sys.stderr)
     progress.line(

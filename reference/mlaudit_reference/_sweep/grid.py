@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +12,11 @@ from typing import Any
 from mlaudit import MlauditError
 from mlaudit.toolkit import suggest
 
+from .._hyperparameters import options_of
 from .._job import Job
+from .._lookup import find_workload
 from .._plan import plan_job
+from .._suite import choose_ruleset, load_rules
 
 MOST_CONFIGURATIONS = 100
 _OF_THE_JOB = ("framework", "processes", "threads")  # every other setting is a hyperparameter
@@ -34,8 +38,12 @@ class Grid:
         return next(iter(self.jobs))
 
     @property
+    def baseline_job(self) -> Job:
+        return self.jobs[self.baseline]
+
+    @property
     def benchmark(self) -> str:
-        return self.jobs[self.baseline].benchmark
+        return self.baseline_job.benchmark
 
     def label(self, point: Point) -> str:
         return " ".join(f"{key}={value}" for key, value in zip(self.keys, point, strict=True))
@@ -58,7 +66,12 @@ def settings_of(job: Job) -> dict[str, Any]:
 
 
 def plan_grid(
-    benchmark: str, varied: Sequence[tuple[str, Sequence[Any]]], fixed: Sequence[tuple[str, Any]] = ()
+    benchmark: str,
+    varied: Sequence[tuple[str, Sequence[Any]]],
+    fixed: Sequence[tuple[str, Any]] = (),
+    *,
+    ruleset: str | None = None,
+    inputs: Mapping[str, str] | None = None,
 ) -> Grid:
     """Leaves out a combination that cannot run, but refuses a value that runs in none."""
     named = [key for key, _ in (*varied, *fixed)]
@@ -69,16 +82,19 @@ def plan_grid(
         raise MlauditError(f"the grid has {size} configurations, but may have at most {MOST_CONFIGURATIONS}")
 
     first = {**dict(fixed), **{key: values[0] for key, values in varied}}
-    known = list(settings_of(_job(benchmark, {key: first[key] for key in first.keys() & {"framework"}})))
+    workload = find_workload(benchmark)
+    rules = load_rules(workload, choose_ruleset([workload], ruleset)).benchmark(workload.name)
+    known = [*options_of(workload, rules), *_OF_THE_JOB]
     for key in named:
         if key not in known:
-            raise MlauditError(f"{benchmark} has no setting {key}; {suggest(key, known)}")
-    _job(benchmark, first)  # nothing can be compared without the baseline
+            raise MlauditError(f"{workload.name} has no setting {key}; {suggest(key, known)}")
+    plan = functools.partial(_job, benchmark, ruleset=ruleset, inputs=inputs)
+    plan(first)  # nothing can be compared without the baseline
 
     grid = Grid(tuple(key for key, _ in varied), {}, {})
     for point in itertools.product(*(values for _, values in varied)):
         try:
-            grid.jobs[point] = _job(benchmark, first | dict(zip(grid.keys, point, strict=True)))
+            grid.jobs[point] = plan(first | dict(zip(grid.keys, point, strict=True)))
         except MlauditError as error:
             grid.impossible[point] = str(error)
     for point, reason in grid.impossible.items():
@@ -87,8 +103,8 @@ def plan_grid(
     return grid
 
 
-def _job(benchmark: str, settings: Mapping[str, Any]) -> Job:
+def _job(benchmark: str, settings: Mapping[str, Any], **options: Any) -> Job:
     hyperparameters = dict(settings)
-    options = {key: hyperparameters.pop(key) for key in _OF_THE_JOB if key in settings}
+    options |= {key: hyperparameters.pop(key) for key in _OF_THE_JOB if key in settings}
     # The closed division fixes most of what is worth varying.
     return plan_job(benchmark, division="open", hyperparameters=hyperparameters, **options)

@@ -1,6 +1,6 @@
 """A sweep's folder. A run is finished exactly when its log exists, so there is no progress file to go stale.
 
-sweep.json                          the format, the benchmark, the machine and the frameworks' versions
+sweep.json                          the format, benchmark, ruleset and inputs; the machine and code versions
 runs/LABEL-DIGEST/result_SEED.txt   DIGEST stands for all of the configuration's settings
 """
 
@@ -16,8 +16,8 @@ import mlaudit
 from mlaudit import MlauditError
 from mlaudit.toolkit import format_value, read_json_object, replace_file
 
-from .._job import RULESET
-from .._package import SAME_MACHINE, described_system
+from .._package import SAME_MACHINE, described_system, implied_settings
+from .._provenance import workload_version
 from .grid import Grid, Point, settings_of
 
 FORMAT = 1
@@ -52,6 +52,7 @@ class Store:
             for key, now in {
                 **{key: system[key] for key in SAME_MACHINE},
                 framework: system["framework"],
+                **workload_version(job._workload),
             }.items():
                 if self._state.setdefault(key, now) != now:
                     stored = format_value(self._state[key])
@@ -79,7 +80,7 @@ class Store:
 
     def read(self, point: Point, seed: int) -> Trial:
         log = self.log(point, seed)
-        report = mlaudit.check(log, RULESET)
+        report = mlaudit.check(log, self._grid.baseline_job._rules)
         run = report.results[0].runs[0]
         samples = run.evaluations[-1].amount if run.evaluations else None
         wanted = {**settings_of(self._grid.jobs[point]), "seed": seed}
@@ -98,21 +99,26 @@ class Store:
         return Trial(run.converged, run.minutes * 60, samples, log.relative_to(self._folder))
 
     def _read_state(self) -> dict[str, Any]:
-        benchmark = self._grid.benchmark
+        job = self._grid.baseline_job
+        inputs = {name: path.name for name, path in job._inputs.items()}
+        subject = {"benchmark": job.benchmark, "ruleset": job._ruleset, "inputs": inputs}
         if not self._state_file.exists():
             if self._folder.exists() and any(
                 not file.name.startswith(".") for file in self._folder.iterdir()
             ):
                 raise MlauditError(f"{self._folder} is not empty and has no sweep.json; {_ELSEWHERE}")
-            return {"format": FORMAT, "benchmark": benchmark}
+            return {"format": FORMAT, **subject}
         state = read_json_object(self._state_file).fields
         if state.get("format") != FORMAT:
             raise MlauditError(
                 f"{self._state_file} has the format {format_value(state.get('format'))}, but this version "
                 f"reads {FORMAT}; upgrade mlaudit, or {_ELSEWHERE}"
             )
-        if state.get("benchmark") != benchmark:
-            raise MlauditError(
-                f"{self._folder} sweeps {format_value(state.get('benchmark'))}; {_ELSEWHERE} for {benchmark}"
-            )
+        if state.get("benchmark") != job.benchmark:
+            stored = format_value(state.get("benchmark"))
+            raise MlauditError(f"{self._folder} sweeps {stored}; {_ELSEWHERE} for {job.benchmark}")
+        for key, value in implied_settings(job).items():
+            if state.get(key, value) != subject[key]:
+                stored, now = format_value(state.get(key, value)), format_value(subject[key])
+                raise MlauditError(f"{self._state_file} has {key} {stored}, not {now}; {_ELSEWHERE}")
         return state

@@ -9,7 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from .._workload import DATA_SEED, Array
+from mlaudit_reference import Array
+
+from .common import DATA_SEED
 
 PAD, UNKNOWN, START, END = range(4)
 _Example = TypeVar("_Example", bound=Hashable)

@@ -8,8 +8,9 @@ import keras
 import tensorflow as tf
 from keras import layers
 
-from ..._workload import Hyperparameters
+from mlaudit_reference import Hyperparameters
 
+labels = keras.Input((), dtype="int64")
 loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True, dtype="float32")
 
 

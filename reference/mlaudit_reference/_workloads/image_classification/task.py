@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..._workload import Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Arrays, Hyperparameters, Metrics, Predict
+
 from ..mnist import load_digits
 
 _SHIFT = 2

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..._workload import Hyperparameters
+from mlaudit_reference import Hyperparameters
+
 from ..torch_layers import conv_norm, initialise_like_keras
 
 

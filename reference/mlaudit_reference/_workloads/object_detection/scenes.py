@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..._workload import Array, Arrays
+from mlaudit_reference import Array, Arrays
+
 from . import CANVAS, MOST_OBJECTS
 
 _INK = 0.3

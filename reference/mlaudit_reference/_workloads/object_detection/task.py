@@ -11,7 +11,9 @@ from pycocotools import mask as coco_mask
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from ..._workload import DATA_SEED, Array, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Array, Arrays, Hyperparameters, Metrics, Predict
+
+from ..common import DATA_SEED
 from ..mnist import load_digits
 from . import CANVAS, CLASSES, MOST_OBJECTS
 from .scenes import Scenes

@@ -1,12 +1,35 @@
 """Bidirectional attention flow on generated stories, with spans as answers."""
 
-from ..._workload import Workload
+from pathlib import Path
+from typing import Any
+
+from mlaudit_reference import Hyperparameters, Recipe, Task, Workload
+
+from ..common import WIDTH
 
 VOCABULARY_SIZE, STORY_LENGTH, QUESTION_LENGTH, LONGEST_ANSWER = 80, 40, 6, 3
-WORKLOAD = Workload(
-    __name__,
-    batch_size=32,
-    learning_rates={"adam": 0.008},
-    max_samples=100_000,
-    libraries=("torchmetrics",),
-)
+
+
+class QuestionAnswering(Workload):
+    name = "question_answering"
+    recipes = {
+        "mini-1.0": Recipe(batch_size=32, learning_rates={"adam": 0.008}, max_samples=100_000),
+        "mini-2.0": Recipe(
+            batch_size=32, learning_rates={"adam": {32: 0.016, 64: 0.016}}, max_samples=100_000
+        ),
+    }
+    options = {"model_width": WIDTH}
+    libraries = ("torchmetrics",)
+
+    def prepare(self) -> list[Path]:
+        return []
+
+    def task(self, hyperparameters: Hyperparameters) -> Task:
+        from . import task
+
+        return task.Task(hyperparameters)
+
+    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
+        from .torch_model import Model
+
+        return Model(hyperparameters)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 from torchmetrics.functional.text import squad
 
-from ..._workload import DATA_SEED, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Arrays, Hyperparameters, Metrics, Predict
+
+from ..common import DATA_SEED
 from ..text import Vocabulary, generate_split
 from . import QUESTION_LENGTH, STORY_LENGTH, VOCABULARY_SIZE
 from .stories import Example, example

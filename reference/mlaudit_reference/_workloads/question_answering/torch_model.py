@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..._workload import Hyperparameters
+from mlaudit_reference import Hyperparameters
+
 from ..text import PAD
 from . import LONGEST_ANSWER, STORY_LENGTH, VOCABULARY_SIZE
 

@@ -1,7 +1,11 @@
 """Neural collaborative filtering on MovieLens."""
 
-from ..._download import PinnedFile
-from ..._workload import Workload
+from pathlib import Path
+from typing import Any
+
+from mlaudit_reference import Count, Hyperparameters, PinnedFile, Recipe, Task, Workload
+
+from ..common import WIDTH
 
 USERS, MOVIES = 671, 9066
 RATINGS = PinnedFile(
@@ -10,11 +14,33 @@ RATINGS = PinnedFile(
     50_079_120,
     "6fa2b311d8a30e059cba18a7b5b17e8aab7d16013d700f2754032e47718693a1",
 )
-WORKLOAD = Workload(
-    __name__,
-    batch_size=2048,
-    learning_rates={"adam": 0.006},
-    max_samples=8_000_000,
-    data=RATINGS,
-    libraries=("pandas",),
-)
+
+
+class Recommendation(Workload):
+    name = "recommendation"
+    recipes = {
+        "mini-1.0": Recipe(batch_size=2048, learning_rates={"adam": 0.006}, max_samples=8_000_000),
+        "mini-2.0": Recipe(
+            batch_size=2048, learning_rates={"adam": {2048: 0.035, 8192: 0.035}}, max_samples=8_000_000
+        ),
+    }
+    options = {"model_width": WIDTH, "negatives_per_positive": Count(at_most=100)}
+    libraries = ("pandas", "requests")
+
+    def prepare(self) -> list[Path]:
+        return [RATINGS.fetch()]
+
+    def task(self, hyperparameters: Hyperparameters) -> Task:
+        from . import task
+
+        return task.Task(hyperparameters)
+
+    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
+        from .torch_model import Model
+
+        return Model(hyperparameters)
+
+    def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
+        from .keras_model import build, labels, loss
+
+        return build(hyperparameters), loss, labels

@@ -7,9 +7,11 @@ from typing import Any
 import keras
 from keras import layers, ops
 
-from ..._workload import Hyperparameters
+from mlaudit_reference import Hyperparameters
+
 from . import MOVIES, USERS
 
+labels = keras.Input((), dtype="int64")
 loss = keras.losses.BinaryCrossentropy(from_logits=True, dtype="float32")
 
 

@@ -8,7 +8,9 @@ import zipfile
 import numpy as np
 import pandas as pd
 
-from ..._workload import DATA_SEED, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Arrays, Hyperparameters, Metrics, Predict
+
+from ..common import DATA_SEED
 from . import MOVIES, RATINGS, USERS
 
 _CANDIDATES = 100

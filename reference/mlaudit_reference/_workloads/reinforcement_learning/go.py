@@ -11,7 +11,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..._workload import Array
+from mlaudit_reference import Array
+
 from . import POINTS, SIZE
 
 _BITS = (1 << np.arange(POINTS)).astype(np.int32)

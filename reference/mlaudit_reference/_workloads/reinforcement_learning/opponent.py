@@ -8,6 +8,12 @@ from mlaudit_reference import Array
 
 from . import POINTS, go
 
+OPPONENT_NAME = "mlaudit fixed opponent"
+
+
+def is_opponent(player_name: str) -> bool:
+    return player_name.lower().split() == OPPONENT_NAME.split()
+
 
 def opponent_moves(rng: np.random.Generator, positions: Array) -> Array:
     """The best balance of stones after the best reply, drawn at random among equals."""

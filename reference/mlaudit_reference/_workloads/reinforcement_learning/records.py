@@ -9,15 +9,19 @@ import numpy as np
 from sgfmill import sgf, sgf_grammar
 
 from mlaudit import MlauditError
+from mlaudit_reference import Array
 
-from ..._workload import Array
 from . import PASS, SIZE, go
+from .opponent import is_opponent
 
 BUNDLED = Path(__file__).with_name("gnugo-games.sgf")
 
 
 def read_records(path: str | Path) -> tuple[Array, Array]:
-    """Every position of the games in a file or a folder, and the stone that was played there."""
+    """Every position of the games in a file or a folder, and the stone that was played there.
+
+    The fixed opponent's moves are left out, so a game from `mlaudit play` gives only the person's.
+    """
     path = Path(path)
     played: list[tuple[Array, int]] = []
     for file in sorted(path.rglob("*.[sS][gG][fF]")) if path.is_dir() else [path]:
@@ -29,15 +33,26 @@ def read_records(path: str | Path) -> tuple[Array, Array]:
                 f"cannot use the games in {file}: {str(error) or 'a move is off the board'}"
             ) from error
     if not played:
-        raise MlauditError(f"{path} holds no moves: give an SGF file, or a folder of .sgf files")
+        raise MlauditError(
+            f"{path} holds no moves to score (passes and the fixed opponent's moves do not count): "
+            "give an SGF file, or a folder of .sgf files"
+        )
     positions, moves = zip(*played, strict=True)
     return np.concatenate(positions), np.array(moves)
+
+
+def _player_name(game: sgf.Sgf_game, colour: str) -> str:
+    """From the raw bytes, since a name in the wrong encoding is no reason to refuse a game."""
+    raw = game.get_root().get_raw_property_map().get(f"P{colour.upper()}", [b""])[0]
+    name: str = sgf_grammar.simpletext_value(raw).decode(errors="replace")
+    return name
 
 
 def _replay(game: sgf.Sgf_game) -> Iterator[tuple[Array, int]]:
     if game.get_size() != SIZE:
         raise ValueError(f"a board has size {game.get_size()}, but the workload plays on size {SIZE}")
     position, to_move = np.zeros((1, 4), np.int32), "b"
+    scored = [colour for colour in "bw" if not is_opponent(_player_name(game, colour))]
     for node in game.get_main_sequence():
         if node.has_setup_stones():
             raise ValueError(
@@ -52,5 +67,6 @@ def _replay(game: sgf.Sgf_game) -> Iterator[tuple[Array, int]]:
         if move != PASS:
             if (position[0, 0] | position[0, 1]) >> move & 1:
                 raise ValueError("a stone is played on a point that is taken")
-            yield position, move
+            if colour in scored:
+                yield position, move
         position, to_move = go.successors(position)[0][:, move], "w" if colour == "b" else "b"

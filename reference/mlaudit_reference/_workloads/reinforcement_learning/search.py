@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..._workload import Array, Predict
+from mlaudit_reference import Array, Predict
+
 from . import MOVES, go
 
 _VALUE_WEIGHT = 12.0

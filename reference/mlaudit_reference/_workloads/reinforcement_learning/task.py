@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._workload import DATA_SEED, Array, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Array, Arrays, Hyperparameters, Metrics, Predict
+
+from ..common import DATA_SEED
 from . import MOVES, PASS, POINTS, SIZE, go
 from .opponent import opponent_moves
 from .records import BUNDLED, read_records

@@ -5,7 +5,7 @@ from __future__ import annotations
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..._workload import Hyperparameters
+from mlaudit_reference import Hyperparameters
 
 _BLOCKS = 2
 _OWNERSHIP_WEIGHT = 2

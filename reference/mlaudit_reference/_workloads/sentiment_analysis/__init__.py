@@ -1,7 +1,11 @@
 """A text CNN on sentences from movie reviews."""
 
-from ..._download import PinnedFile
-from ..._workload import Workload
+from pathlib import Path
+from typing import Any
+
+from mlaudit_reference import Hyperparameters, PinnedFile, Recipe, Task, Workload
+
+from ..common import FRACTION, WIDTH
 
 VOCABULARY_SIZE, SENTENCE_LENGTH, FILTER_SIZES = 8000, 40, (3, 4, 5)
 REVIEWS = PinnedFile(
@@ -10,10 +14,33 @@ REVIEWS = PinnedFile(
     2_466_783,
     "5d7c06e027fc8b99238edb0d53d970cf97066ef97654009890b83703849632f9",
 )
-WORKLOAD = Workload(
-    __name__,
-    batch_size=64,
-    learning_rates={"adam": 0.002},
-    max_samples=150_000,
-    data=REVIEWS,
-)
+
+
+class SentimentAnalysis(Workload):
+    name = "sentiment_analysis"
+    recipes = {
+        "mini-1.0": Recipe(batch_size=64, learning_rates={"adam": 0.002}, max_samples=150_000),
+        "mini-2.0": Recipe(
+            batch_size=64, learning_rates={"adam": {64: 0.008, 256: 0.016}}, max_samples=150_000
+        ),
+    }
+    options = {"model_width": WIDTH, "dropout": FRACTION}
+    libraries = ("requests",)
+
+    def prepare(self) -> list[Path]:
+        return [REVIEWS.fetch()]
+
+    def task(self, hyperparameters: Hyperparameters) -> Task:
+        from . import task
+
+        return task.Task(hyperparameters)
+
+    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
+        from .torch_model import Model
+
+        return Model(hyperparameters)
+
+    def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
+        from .keras_model import build, labels, loss
+
+        return build(hyperparameters), loss, labels

@@ -8,7 +8,9 @@ import tarfile
 
 import numpy as np
 
-from ..._workload import DATA_SEED, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Arrays, Hyperparameters, Metrics, Predict
+
+from ..common import DATA_SEED
 from ..text import Vocabulary
 from . import REVIEWS, SENTENCE_LENGTH, VOCABULARY_SIZE
 

@@ -10,7 +10,9 @@ from collections.abc import Iterable
 import jiwer
 import numpy as np
 
-from ..._workload import DATA_SEED, Array, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Array, Arrays, Hyperparameters, Metrics, Predict
+
+from ..common import DATA_SEED
 from . import BLANK, COEFFICIENTS, RECORDINGS
 
 _HELD_OUT = 600

@@ -7,7 +7,8 @@ import itertools
 import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
-from ..._workload import Array, Arrays, Hyperparameters, Metrics, Predict
+from mlaudit_reference import Array, Arrays, Hyperparameters, Metrics, Predict
+
 from ..text import END, Vocabulary, generate_split
 from . import SENTENCE_LENGTH, VOCABULARY_SIZE
 from .grammar import sentence_pair

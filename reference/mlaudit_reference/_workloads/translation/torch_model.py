@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..._workload import Hyperparameters
+from mlaudit_reference import Hyperparameters
+
 from ..text import END, PAD, START
 from . import SENTENCE_LENGTH, VOCABULARY_SIZE
 

@@ -1,0 +1,22 @@
+"""Versions of a suite share benchmarks and have no dates, so their logs say which one they are of."""
+
+import functools
+
+from mlaudit._rules.loading import bundled_rulesets
+from mlaudit._rules.ruleset import Ruleset
+
+SUITE_KEY = "suite"
+
+
+def is_named_in_logs(ruleset: Ruleset) -> bool:
+    return SUITE_KEY in ruleset.common_keys
+
+
+def may_name_a_suite(benchmark: str | None) -> bool:
+    return benchmark in _benchmarks_of_named_suites()
+
+
+@functools.cache
+def _benchmarks_of_named_suites() -> frozenset[str]:
+    suites = filter(is_named_in_logs, bundled_rulesets())
+    return frozenset(name for suite in suites for name in suite.benchmarks)

@@ -1,0 +1,89 @@
+"""One run and its log, around the workload's training."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import mlaudit
+import mllog
+from mlaudit import MlauditError
+from mlaudit.toolkit import ITEMS_PRICED, inference_cost
+
+from ._files import evict_from_page_cache
+from ._interfaces import FRAMEWORKS, Metrics, Trainer
+from ._job import Job, Outcome
+from ._latency import measure_latency
+from ._optimisation import ACCUMULATION
+from ._session import Session
+from ._suite import SUITE_KEY
+
+
+def train(
+    job: Job, seed: int, provenance: Mapping[str, object], data_files: Sequence[str] | None, log: Path
+) -> Outcome | None:
+    """The outcome, on rank 0."""
+    workload, settings = job._workload, job.hyperparameters
+    trainer_class = importlib.import_module(f"{__package__}.{FRAMEWORKS[job.framework].trainer}").Trainer
+    with mllog.Run(
+        job.benchmark,
+        log,
+        org=job.org,
+        platform=job.system,
+        division=job.division,
+        status=mllog.constants.RESEARCH,
+        target=_target(job),
+        cache_cleared=data_files is not None
+        and all(evict_from_page_cache(Path(file)) for file in data_files),
+        logger=mllog.MLLogger(stdout=False, root_dir=Path(__file__).parent),
+    ) as run:
+        if job._suite:
+            run.event(SUITE_KEY, job._suite)
+        trainer: Trainer = trainer_class(job, seed)
+        accumulation = {ACCUMULATION: settings.get(ACCUMULATION, 1)}
+        run.log_hyperparameters(settings, workload.derived(settings), {"seed": seed}, accumulation)
+        where = {"framework": job.framework, "device": trainer.device_type}
+        for key, value in {**where, "processes": job.processes, "threads": job.threads, **provenance}.items():
+            run.event(key, value)
+        session = Session(
+            run, settings, seed, job.processes, trainer, lambda: workload.task(settings, **job._inputs)
+        )
+        quality = workload.train(session)
+        if run.outcome is None:
+            raise MlauditError(f"the train() of {job.benchmark} returned without having timed a run")
+        converged, is_first = run.outcome == "success", run.rank == 0
+        latency = _log_latency(job, session, trainer) if job.latency and converged and is_first else {}
+    trainer.close()
+    if not is_first:
+        return None
+    times = {event.key: event.time_ms for event in mlaudit.read_events(log)}
+    return Outcome(
+        converged=converged,
+        seed=seed,
+        seconds=(times["run_stop"] - times["run_start"]) / 1000,
+        samples=run.samples_count,
+        quality={key: float(value) for key, value in quality.items()},
+        latency_ms=latency,
+    )
+
+
+def _log_latency(job: Job, session: Session, trainer: Trainer) -> Metrics:
+    latency = measure_latency(trainer.predict, session.task.eval_inputs)
+    for name, milliseconds in latency.items():
+        session.run.event(f"inference_latency_{name}_ms", milliseconds)
+    if job.cost_per_hour is not None:
+        session.run.event(
+            f"inference_cost_{ITEMS_PRICED}_usd", inference_cost(latency["mean"], job.cost_per_hour)
+        )
+    return latency
+
+
+def _target(job: Job) -> mllog.Target:
+    target = job._rules.benchmark(job.benchmark).target(job.division)
+    bounds: dict[str, Any] = {}
+    for metric, better, value in target.thresholds():
+        bound = "at_least" if better == "higher" else "at_most"
+        bounds[bound] = value if metric is None else {**bounds.get(bound, {}), metric: value}
+    return mllog.Target(key=target.key, **bounds)
