@@ -5,7 +5,7 @@ SOURCES := mllog checker rules reference
 .PHONY: demo test lint wheel-check
 
 demo: .venv/base.stamp
-	$(BIN)/mlaudit check submissions_example --ruleset mini-1.0
+	$(BIN)/mlaudit check submissions_example
 
 test: .venv/test.stamp
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal

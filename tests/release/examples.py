@@ -41,7 +41,7 @@ def runs(minutes=10, first=0, **settings):
 
 
 def write_examples(root):
-    shutil.copytree(ROOT / "submissions_example", root / "submissions_example")
+    shutil.copytree(ROOT / "tests/release/stored/mini-1.0", root / "submissions_example")
     shutil.copytree(ROOT / "docs/faulty-package", root / "faulty-package")
     shutil.copytree(ROOT / "docs/regression", root / "regression")
     write_single_results(root)

@@ -387,7 +387,7 @@ def test_resolved_rules_mean_what_their_ruleset_does(name, division):
 
 
 def test_resolved_rules_score_real_runs_without_their_reference():
-    report = mlaudit.check(ROOT / "submissions_example", rules("resolved-mini-1.0"))
-    bundled = mlaudit.check(ROOT / "submissions_example", "mini-1.0")
+    report = mlaudit.check(ROOT / "tests/release/stored/mini-1.0", rules("resolved-mini-1.0"))
+    bundled = mlaudit.check(ROOT / "tests/release/stored/mini-1.0", "mini-1.0")
     assert (report.passed, len(report.results)) == (True, 12)
     assert [result.score for result in report.results] == [result.minutes for result in bundled.results]

@@ -2,6 +2,7 @@
 # every value that is fixed with `equals` from here.
 extends: mini-1.0
 title: The mini suite 2.0
+reference: ../reference/mini-2.0.json
 
 common:
   suite: {equals: mini-2.0, help: "log it before run_start; a log without it is of mini-1.0"}
@@ -33,6 +34,7 @@ benchmarks:
     schedule: *late
     closed: {<<: *plain, global_batch_size: {at_least: 2048}, first_eval_samples: {equals: 655360}}
   reinforcement_learning:
+    convergence: {slack: 0}  # with more, even the first evaluation would be late enough
     schedule: *late
     closed: {<<: *plain, global_batch_size: {at_least: 64}, first_eval_samples: {equals: 4096}}
   sentiment_analysis:
@@ -79,7 +81,7 @@ benchmarks:
     runs: 5
     target: {better: lower, at_most: 3.925, above: 0}
     schedule: *late
-    convergence: {slack: 16}
+    convergence: {slack: 0}  # with more, even the first evaluation would be late enough
     closed:
       global_batch_size: {at_least: 4}
       eval_samples: {equals: 24}
