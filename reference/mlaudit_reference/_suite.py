@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 import mlaudit
+import mllog
 from mlaudit import MlauditError
 from mlaudit.toolkit import join_words
 
@@ -17,7 +18,7 @@ from ._files import write_whole
 from ._lookup import source_file
 from ._workload import Workload
 
-SUITE_KEY = "suite"
+SUITE_KEY = mllog.constants.SUITE
 """Where the rules fix it, it tells their logs from those of another version with the same benchmarks."""
 _COMMON_RULES = "mini-2.0"
 
