@@ -10,7 +10,7 @@ from typing import Any
 import mlaudit
 
 from ._lookup import find_workload
-from ._suite import SUITE_KEY, choose_ruleset, load_rules
+from ._suite import choose_ruleset, load_rules, suite_of
 from ._workload import Workload
 
 
@@ -50,7 +50,7 @@ class Job:
 
     @property
     def _suite(self) -> str | None:
-        return self._rules.benchmark(self.benchmark).fixed_values().get(SUITE_KEY)
+        return suite_of(self._rules.benchmark(self.benchmark))
 
     @property
     def _inputs(self) -> dict[str, Path]:

@@ -27,6 +27,8 @@ def train(
     """The outcome, on rank 0."""
     workload, settings = job._workload, job.hyperparameters
     trainer_class = importlib.import_module(f"{__package__}.{FRAMEWORKS[job.framework].trainer}").Trainer
+    for library in workload.libraries:
+        importlib.import_module(library)  # `task` runs on the clock, and some imports take seconds
     with mllog.Run(
         job.benchmark,
         log,

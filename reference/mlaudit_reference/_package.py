@@ -114,9 +114,10 @@ def _readme(job: Job) -> str:
     code = f"mlaudit's reference workload, `mlaudit_reference/_workloads/{job.benchmark}`"
     if job.workload:
         code = f"the workload in `{source_file(job._workload).name}`"
+    files = " The command names files without their folders." if job.workload or job._inputs else ""
     return (
         f"# {job.benchmark} on {job.system}\n\n"
-        f"The code is {code}. Each log names its version.\n\n```{_command(job)}```\n"
+        f"The code is {code}. Each log names its version.{files}\n\n```{_command(job)}```\n"
     )
 
 

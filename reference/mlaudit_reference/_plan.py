@@ -19,7 +19,7 @@ from ._job import Job
 from ._lookup import find_workload, is_bundled, locate
 from ._optimisation import ACCUMULATION
 from ._options import Choice, Count
-from ._suite import SUITE_KEY, choose_ruleset, load_rules
+from ._suite import choose_ruleset, load_rules, suite_of
 from ._workload import Workload
 
 
@@ -77,7 +77,7 @@ def plan_job(
     Count(at_most=1024).require("the number of threads", threads)
     if cost_per_hour is not None and not 0 <= cost_per_hour < math.inf:
         raise MlauditError(f"the cost per hour is {cost_per_hour}, but must be a price of 0 or more")
-    system = system or "-".join(filter(None, [own_rules.fixed_values().get(SUITE_KEY), framework, division]))
+    system = system or "-".join(filter(None, [suite_of(own_rules), framework, division]))
     for name in (org, system):
         if not re.fullmatch(r"\w[\w.+-]{0,99}", name):
             raise MlauditError(f"{name!r} cannot name a folder: use up to 100 letters, digits and . _ + -")
@@ -124,7 +124,7 @@ def _checked_inputs(workload: Workload, given: Mapping[str, str | os.PathLike[st
 
 def _require_libraries(workload: Workload, framework: str) -> None:
     library = FRAMEWORKS[framework].library
-    needed = (name.partition(".")[0] for name in (library, *workload.libraries))
+    needed = dict.fromkeys(name.partition(".")[0] for name in (library, *workload.libraries))
     if missing := [name for name in needed if not importlib.util.find_spec(name)]:
         advice = ", which is not installed"
         if is_bundled(workload) or library in missing:

@@ -48,6 +48,10 @@ def load_rules(workload: Workload, key: str) -> mlaudit.Ruleset:
     return mlaudit.load_ruleset(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
 
+def suite_of(rules: mlaudit.Benchmark) -> str | None:
+    return rules.fixed_values().get(SUITE_KEY)
+
+
 def _file(workload: Workload, key: str) -> Path:
     return source_file(workload).parent / key
 

@@ -56,7 +56,7 @@ class Workload:
     inputs: ClassVar[Sequence[str]] = ()
     """The names of paths that a user may give. Those that are given are keyword arguments of `task`."""
     libraries: ClassVar[Sequence[str]] = ()
-    """Modules whose absence is reported before any training."""
+    """Modules that are imported before the clock starts. Their absence is reported before any training."""
 
     def task(self, hyperparameters: Hyperparameters) -> Task:
         """Reads the data. It is called once in a run, on the clock."""

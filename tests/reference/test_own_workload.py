@@ -1,5 +1,6 @@
 """Workloads from outside the repository: finding them, their mistakes, and what they get."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -94,6 +95,17 @@ def test_two_processes_have_its_files_options_and_inputs():
     assert report.passed
     # It named no data files, so nothing can be claimed of the page cache.
     assert [finding.key for finding in report.findings if finding.severity == "warning"] == ["cache_clear"]
+
+
+def test_its_libraries_are_imported_before_the_clock_starts():
+    Path("beside.py").write_text("import time\nLEVEL = time.time()")
+    without_files = re.sub(r"added = .*", "added = 0", SOURCE)
+    Path("mean.py").write_text(without_files.replace('inputs = ("offset",)', 'libraries = ("beside",)'))
+
+    outcome = run_job(plan_job("mean.py", hyperparameters={"max_samples": 16}), "result_0.txt")
+
+    times = {event.key: event.time_ms / 1000 for event in mlaudit.read_events("result_0.txt")}
+    assert outcome.quality["level"] < times["run_start"]
 
 
 @pytest.mark.parametrize(

@@ -220,10 +220,12 @@ def test_a_full_disk_leaves_no_empty_file(play, monkeypatch):
 
 @pytest.mark.parametrize(("folder", "argument"), [("it's $here", "it's $here"), ("-x", "./-x")])
 def test_the_last_line_is_the_command_that_scores_the_games(folder, argument, play):
-    *command, path = shlex.split(play(b"c3\n", f"--output={folder}").splitlines()[-1])
+    *command, path, _, system = shlex.split(play(b"c3\n", f"--output={folder}").splitlines()[-1])
     assert " ".join(command) == "mlaudit run reinforcement_learning --ruleset mini-2.0 --runs 1 --sgf"
     assert path == argument
     assert scored_points(path) == ["C3"]
+    # Under the same system, the run would count as finished.
+    assert not play(b"b2\n", f"--output={folder}").rstrip().endswith(system)
 
 
 def test_a_name_stays_text(play):

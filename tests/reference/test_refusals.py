@@ -34,7 +34,7 @@ from mlaudit_reference._package import Package
         ("recommendation --nproc 3", "cannot share global_batch_size 2048"),
         ("recommendation --org ../elsewhere", "cannot name a folder"),
         ("recommendation --cost-per-hour=-1", "price of 0 or more"),
-        ("recommendation --runs 0", "must be from 1"),
+        ("recommendation --runs 0", "a whole number from 1"),
         ("recommendation --sgf games.sgf", "is for the Go workload"),
         ("reinforcement_learning --sgf absent.sgf", "cannot use the games"),
         ("image_classification --set opt_weight_decay=0.1", "without opt_weight_decay: use --division open"),

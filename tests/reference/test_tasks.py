@@ -1,7 +1,11 @@
 """Data, metrics and batching, without training."""
 
 import functools
+import inspect
 import itertools
+import re
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,6 +25,16 @@ def task(benchmark):
     workload = find_workload(benchmark)
     workload.prepare()
     return workload.task(plan_job(benchmark).hyperparameters)
+
+
+@pytest.mark.parametrize("benchmark", RULES.benchmarks)
+def test_no_library_is_first_imported_on_the_clock(benchmark):
+    workload = find_workload(benchmark)
+    files = Path(inspect.getfile(type(workload))).parent.glob("*.py")
+    source = "".join(file.read_text(encoding="utf-8") for file in files if "_model" not in file.name)
+    imported = set(re.findall(r"^ *(?:from|import) (\w+)", source, re.MULTILINE)) - sys.stdlib_module_names
+    loaded_anyway = {"mlaudit", "mlaudit_reference", "mllog", "numpy", "torch"}
+    assert imported - loaded_anyway <= {library.partition(".")[0] for library in workload.libraries}
 
 
 @pytest.mark.parametrize("benchmark", RULES.benchmarks)

@@ -119,7 +119,9 @@ def _print_saved(terminal: Terminal, files: list[_GameFile], folder: Path) -> No
         terminal.line(f"  {file.path}{'' if file.is_finished else ' (unfinished)'}")
     argument = f"./{folder}" if str(folder).startswith("-") else str(folder)
     terminal.line("To train the agent and score it on your moves (eval_move_agreement):")
-    terminal.line((f"  {_SCORING_COMMAND} {shlex.quote(argument)}", "bold"))
+    # Under a system that has been scored, `run` would find its work done and miss the new games.
+    system = f"until-{max(file.path.stem for file in saved if file.path)}"
+    terminal.line((f"  {_SCORING_COMMAND} {shlex.quote(argument)} --system {system}", "bold"))
 
 
 def _require_libraries() -> None:

@@ -21,6 +21,7 @@ from .._interfaces import FRAMEWORKS
 from .._job import Job, Outcome
 from .._launch import run_job
 from .._lookup import find_workload
+from .._options import Count
 from .._package import Package
 from .._plan import plan_job
 from .._suite import choose_ruleset
@@ -84,8 +85,8 @@ def add_workload_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.runs is not None and not 1 <= args.runs <= 10_000:
-        raise MlauditError(f"--runs is {args.runs}, but must be from 1 to 10000")
+    if args.runs is not None:
+        Count(at_most=10_000).require("--runs", args.runs)
     jobs = _jobs(args)
     rules = jobs[0]._rules
     package = Package(args.output / args.org)

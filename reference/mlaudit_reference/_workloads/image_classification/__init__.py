@@ -1,15 +1,14 @@
 """ResNet-8 on handwritten digits."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Hyperparameters, Recipe, Task, Workload
+from mlaudit_reference import Recipe
 
-from ..common import FRACTION, WIDTH
+from ..common import FRACTION, WIDTH, InBothFrameworks
 from ..mnist import MNIST
 
 
-class ImageClassification(Workload):
+class ImageClassification(InBothFrameworks):
     name = "image_classification"
     recipes = {
         "mini-1.0": Recipe(batch_size=64, learning_rates={"sgd": 0.1, "adam": 0.006}, max_samples=200_000),
@@ -22,18 +21,3 @@ class ImageClassification(Workload):
 
     def prepare(self) -> list[Path]:
         return [MNIST.fetch()]
-
-    def task(self, hyperparameters: Hyperparameters) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)
-
-    def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
-        from .keras_model import build, labels, loss
-
-        return build(hyperparameters), loss, labels

@@ -50,5 +50,6 @@ class LlamaPretraining(Workload):
         }
         if hyperparameters["opt_learning_rate_decay_schedule"] in ("cosine", "linear"):
             schedule["opt_learning_rate_decay_steps"] = steps("opt_learning_rate_decay_samples")
+            # Both decays end at a tenth of the peak.
             schedule["opt_end_learning_rate"] = round(hyperparameters["opt_base_learning_rate"] / 10, 15)
         return schedule

@@ -1,16 +1,15 @@
 """Bidirectional attention flow on generated stories, with spans as answers."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Hyperparameters, Recipe, Task, Workload
+from mlaudit_reference import Recipe
 
-from ..common import WIDTH
+from ..common import WIDTH, InPyTorch
 
 VOCABULARY_SIZE, STORY_LENGTH, QUESTION_LENGTH, LONGEST_ANSWER = 80, 40, 6, 3
 
 
-class QuestionAnswering(Workload):
+class QuestionAnswering(InPyTorch):
     name = "question_answering"
     recipes = {
         "mini-1.0": Recipe(batch_size=32, learning_rates={"adam": 0.008}, max_samples=100_000),
@@ -23,13 +22,3 @@ class QuestionAnswering(Workload):
 
     def prepare(self) -> list[Path]:
         return []
-
-    def task(self, hyperparameters: Hyperparameters) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)

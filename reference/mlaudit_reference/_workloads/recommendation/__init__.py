@@ -1,11 +1,10 @@
 """Neural collaborative filtering on MovieLens."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Count, Hyperparameters, PinnedFile, Recipe, Task, Workload
+from mlaudit_reference import Count, PinnedFile, Recipe
 
-from ..common import WIDTH
+from ..common import WIDTH, InBothFrameworks
 
 USERS, MOVIES = 671, 9066
 RATINGS = PinnedFile(
@@ -16,7 +15,7 @@ RATINGS = PinnedFile(
 )
 
 
-class Recommendation(Workload):
+class Recommendation(InBothFrameworks):
     name = "recommendation"
     recipes = {
         "mini-1.0": Recipe(batch_size=2048, learning_rates={"adam": 0.006}, max_samples=8_000_000),
@@ -29,18 +28,3 @@ class Recommendation(Workload):
 
     def prepare(self) -> list[Path]:
         return [RATINGS.fetch()]
-
-    def task(self, hyperparameters: Hyperparameters) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)
-
-    def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
-        from .keras_model import build, labels, loss
-
-        return build(hyperparameters), loss, labels

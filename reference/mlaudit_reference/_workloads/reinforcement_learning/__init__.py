@@ -1,18 +1,17 @@
 """Go on a small board, learnt by self-play with tree search."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Count, Hyperparameters, Recipe, Task, Workload
+from mlaudit_reference import Count, Recipe
 
-from ..common import WIDTH
+from ..common import WIDTH, InPyTorch
 
 SIZE = 5
 POINTS = PASS = SIZE * SIZE
 MOVES = POINTS + 1
 
 
-class ReinforcementLearning(Workload):
+class ReinforcementLearning(InPyTorch):
     name = "reinforcement_learning"
     recipes = {
         "mini-1.0": Recipe(batch_size=64, learning_rates={"adam": 0.006}, max_samples=150_000),
@@ -21,7 +20,7 @@ class ReinforcementLearning(Workload):
         ),
     }
     options = {"model_width": WIDTH, "search_simulations": Count(at_most=4096)}
-    libraries = ("sgfmill",)
+    libraries = ("sgfmill.sgf",)
     inputs = ("sgf",)
 
     def prepare(self) -> list[Path]:
@@ -31,13 +30,3 @@ class ReinforcementLearning(Workload):
         from .records import read_records
 
         read_records(path)
-
-    def task(self, hyperparameters: Hyperparameters, **inputs: Path) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters, **inputs)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)

@@ -1,11 +1,10 @@
 """A text CNN on sentences from movie reviews."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Hyperparameters, PinnedFile, Recipe, Task, Workload
+from mlaudit_reference import PinnedFile, Recipe
 
-from ..common import FRACTION, WIDTH
+from ..common import FRACTION, WIDTH, InBothFrameworks
 
 VOCABULARY_SIZE, SENTENCE_LENGTH, FILTER_SIZES = 8000, 40, (3, 4, 5)
 REVIEWS = PinnedFile(
@@ -16,7 +15,7 @@ REVIEWS = PinnedFile(
 )
 
 
-class SentimentAnalysis(Workload):
+class SentimentAnalysis(InBothFrameworks):
     name = "sentiment_analysis"
     recipes = {
         "mini-1.0": Recipe(batch_size=64, learning_rates={"adam": 0.002}, max_samples=150_000),
@@ -29,18 +28,3 @@ class SentimentAnalysis(Workload):
 
     def prepare(self) -> list[Path]:
         return [REVIEWS.fetch()]
-
-    def task(self, hyperparameters: Hyperparameters) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)
-
-    def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
-        from .keras_model import build, labels, loss
-
-        return build(hyperparameters), loss, labels

@@ -1,11 +1,10 @@
 """Convolution, recurrent layers and CTC on strings of spoken digits."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Hyperparameters, PinnedFile, Recipe, Task, Workload
+from mlaudit_reference import PinnedFile, Recipe
 
-from ..common import WIDTH
+from ..common import WIDTH, InPyTorch
 
 COEFFICIENTS, BLANK = 13, 10
 RECORDINGS = PinnedFile(
@@ -16,7 +15,7 @@ RECORDINGS = PinnedFile(
 )
 
 
-class SpeechRecognition(Workload):
+class SpeechRecognition(InPyTorch):
     name = "speech_recognition"
     recipes = {
         "mini-1.0": Recipe(batch_size=32, learning_rates={"adam": 0.008}, max_samples=80_000),
@@ -29,13 +28,3 @@ class SpeechRecognition(Workload):
 
     def prepare(self) -> list[Path]:
         return [RECORDINGS.fetch()]
-
-    def task(self, hyperparameters: Hyperparameters) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)

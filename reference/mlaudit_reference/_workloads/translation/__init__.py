@@ -1,16 +1,15 @@
 """A Transformer on generated English and German sentences."""
 
 from pathlib import Path
-from typing import Any
 
-from mlaudit_reference import Hyperparameters, Recipe, Task, Workload
+from mlaudit_reference import Recipe
 
-from ..common import FRACTION, WIDTH
+from ..common import FRACTION, WIDTH, InPyTorch
 
 VOCABULARY_SIZE, SENTENCE_LENGTH = 160, 16
 
 
-class Translation(Workload):
+class Translation(InPyTorch):
     name = "translation"
     recipes = {
         "mini-1.0": Recipe(batch_size=32, learning_rates={"adam": 0.005}, max_samples=150_000),
@@ -23,13 +22,3 @@ class Translation(Workload):
 
     def prepare(self) -> list[Path]:
         return []
-
-    def task(self, hyperparameters: Hyperparameters) -> Task:
-        from . import task
-
-        return task.Task(hyperparameters)
-
-    def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        from .torch_model import Model
-
-        return Model(hyperparameters)
