@@ -13,6 +13,15 @@ ROOT = Path(__file__).parents[2]
 RULES = mlaudit.load_ruleset("mini-2.0")
 
 
+def test_the_examples_pass_without_a_warning_and_score_all_ten():
+    report = mlaudit.check(ROOT / "submissions_example", werror=True)
+    assert (report.ruleset, report.passed) == ("mini-2.0", True)
+    closed = [result for result in report.results if result.division == "closed"]
+    assert {result.benchmark for result in closed if result.score} == set(RULES.benchmarks)
+    assert all(result.convergence.passed for result in closed)
+    assert (len(closed), len(report.results)) == (13, 14)
+
+
 def test_the_examples_of_the_first_suite_still_pass():
     report = mlaudit.check(ROOT / "tests/release/stored/mini-1.0", werror=True)
     assert (report.ruleset, report.passed, len(report.results)) == ("mini-1.0", True, 12)
