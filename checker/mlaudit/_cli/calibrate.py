@@ -32,12 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         help="who measured the runs, and on what",
     )
+    options.add_jobs(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     ruleset = load_without_reference(full_name(args.ruleset, args.usage))
     earlier = read_reference(args.output) if args.output.is_file() else {}
-    report = check(args.paths, ruleset, jobs=None)
+    report = check(args.paths, ruleset, jobs=args.jobs)
     options.require_all_checked(report)
     calibration = calibrate(report)
     entries = {**earlier, **calibration.reference_entries()}

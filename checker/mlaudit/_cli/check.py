@@ -29,7 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for flags, metavar, help_text in (
         (["--code"], "CODE", "show all findings of this code, and no others"),
         (["--skip-code"], "CODE", "leave out the findings of this code"),
-        (["--organisation", "--organization"], "NAME", "show only this organisation, with all its warnings"),
+        (
+            ["--organisation", "--organization", "--org"],
+            "NAME",
+            "show only this one, with all its warnings",
+        ),
         (["--skip-organisation", "--skip-organization"], "NAME", "leave out this organisation"),
     ):
         triage.add_argument(*flags, action="append", default=[], metavar=metavar, help=help_text)

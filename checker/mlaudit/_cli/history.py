@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--round", metavar="R", help="such as training-5.1")
     parser.add_argument("--division", type=str.lower, choices=("closed", "open"))
-    parser.add_argument("--organisation", "--organization", metavar="NAME")
+    parser.add_argument("--organisation", "--organization", "--org", metavar="NAME")
     parser.add_argument(
         "--view",
         choices=_VIEWS,

@@ -12,7 +12,6 @@ from mlaudit._render.submitting import print_skeleton
 from mlaudit._render.terminal import Terminal
 from mlaudit._rules.loading import latest_ruleset
 from mlaudit._rules.ruleset import Ruleset
-from mlaudit._rules.spec import DIVISIONS
 from mlaudit._submit.machine import describe_system
 from mlaudit._submit.skeleton import lay_out
 
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the benchmarks to make folders for",
     )
-    parser.add_argument("--division", choices=DIVISIONS, default="closed", help="default: closed")
+    options.add_division(parser)
     parser.add_argument("--mode", metavar="NAME", help="strong or weak, in HPC rounds (default: the first)")
     parser.add_argument("--submitter", metavar="TEXT", help="default: the package's name")
     parser.add_argument("--status", default="", metavar="TEXT", help='such as "Available on-premise"')

@@ -17,6 +17,7 @@ from mlaudit._render.progress import progress_bar
 from mlaudit._rules.document import read_value
 from mlaudit._rules.loading import full_name, load_ruleset
 from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import DIVISIONS
 
 _SWITCHES = {
     "werror": "treat warnings as errors",
@@ -66,6 +67,12 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="show errors only")
     parser.add_argument(
         "--log-output", "--log_output", metavar="FILE", help="also write the findings here, as text"
+    )
+
+
+def add_division(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--division", type=str.lower, choices=DIVISIONS, default="closed", help="default: closed"
     )
 
 

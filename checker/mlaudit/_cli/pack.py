@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a .tar.gz, .tgz or .tar file (default: PACKAGE.tar.gz, beside the package)",
     )
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="show notes, every warning and every run"
+    )
     options.add_check_arguments(parser)
 
 
@@ -55,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
     report = options.run_check(args, [package])
     terminal = Terminal()
-    print_report(report, terminal, quiet=args.quiet)
+    print_report(report, terminal, quiet=args.quiet, verbose=args.verbose)
     if not report.passed:
         terminal.line(("Not packed", "bold red"), ": mend the errors first")
         return 1

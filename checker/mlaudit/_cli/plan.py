@@ -12,7 +12,6 @@ from mlaudit._render.plan import plan_json, print_plan
 from mlaudit._render.terminal import Terminal
 from mlaudit._rules.benchmark import BATCH_SIZE
 from mlaudit._rules.loading import as_ruleset
-from mlaudit._rules.spec import DIVISIONS
 
 from . import options
 
@@ -23,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--batch-size", type=int, metavar="N", help="the global batch size (default: the configuration's)"
     )
-    parser.add_argument("--division", choices=DIVISIONS, default="closed", help="default: closed")
+    options.add_division(parser)
     parser.add_argument(
         "--config",
         action="append",
@@ -38,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=options.setting,
         metavar="KEY=VALUE",
-        help="one setting, which goes before the files'; may be repeated",
+        help="one setting, which overrides the files'; may be repeated",
     )
     parser.add_argument(
         "--rename",
@@ -49,10 +48,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the log's key for an entry, as in solver.rate=opt_base_learning_rate; may be repeated",
     )
     parser.add_argument(
-        "--rcp-bypass", action="store_true", help="make a batch size without a reference point a warning"
+        "--rcp-bypass",
+        "--rcp_bypass",
+        action="store_true",
+        help="make a batch size without a reference point a warning",
     )
     parser.add_argument(
-        "--custom-rcps", type=Path, metavar="FILE", help="reference points that replace the ruleset's"
+        "--custom-rcps",
+        "--custom_rcps",
+        type=Path,
+        metavar="FILE",
+        help="reference points that replace the ruleset's",
     )
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
 

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     stated.add_argument("--accelerator", metavar="A", help="the model, such as H100")
     stated.add_argument("--accelerators", type=past_results.size, metavar="N", help="how many, in all")
     stated.add_argument("--system", metavar="NAME", help="default: the folder of the logs")
-    stated.add_argument("--organisation", "--organization", metavar="NAME", help="default: none")
+    stated.add_argument("--organisation", "--organization", "--org", metavar="NAME", help="default: none")
     options.add_check_arguments(parser)
 
 

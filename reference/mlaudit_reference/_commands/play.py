@@ -32,7 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     first = "yours in the first game; default: black, which moves first"
     add("--colour", "--color", type=str.lower, choices=_COLOURS, default="black", help=first)
     add("--games", type=int, default=1, metavar="N", help="colours alternate; default: 1")
-    add("--output", type=Path, default=Path("games"), metavar="DIR", help="for the SGF files; default: games")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("games"),
+        metavar="FOLDER",
+        help="for the SGF files; default: games",
+    )
     add("--name", default="Player", help="your name in the SGF files; default: Player")
     add("--seed", type=int, metavar="N", help="for the opponent's choice among equal moves; default: random")
 

@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_workload_arguments(parser)
     add("--framework", choices=list(FRAMEWORKS), default="pytorch", help="default: pytorch")
-    add("--division", choices=("closed", "open"), default="closed", help="default: closed")
+    add("--division", type=str.lower, choices=("closed", "open"), default="closed", help="default: closed")
     add(
         "--set",
         action="append",
@@ -67,8 +67,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="another number of runs, for a trial or a calibration; not scored",
     )
-    add("--output", type=Path, default=Path("submissions"), metavar="DIR", help="default: submissions")
-    add("--org", default="local", help="the submitter, and the package's folder in DIR; default: local")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("submissions"),
+        metavar="FOLDER",
+        help="default: submissions",
+    )
+    add(
+        "--org",
+        "--organisation",
+        "--organization",
+        default="local",
+        metavar="NAME",
+        help="the submitter, and the package's name in FOLDER; default: local",
+    )
     add("--system", metavar="NAME", help="default: FRAMEWORK-DIVISION, after the suite if its logs name it")
 
 

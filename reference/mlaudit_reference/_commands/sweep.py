@@ -51,9 +51,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--seeds", type=int, default=5, metavar="N", help="runs of each configuration; default: 5")
     add(
+        "-o",
         "--output",
         type=Path,
-        metavar="DIR",
+        metavar="FOLDER",
         help="for logs, tables and the plot; default: sweeps/[SUITE-]BENCHMARK",
     )
     add("--no-train", action="store_true", help="only tabulate and plot the runs that are finished")

@@ -1,0 +1,53 @@
+"""The parser of the command line. Only the module of the chosen command is imported."""
+
+import argparse
+import importlib
+
+from mlaudit._base.words import closest_name
+
+from .commands import BY_USER, COMMANDS
+
+_DESCRIPTION = "Checks and scores time-to-quality training benchmarks, such as MLPerf Training logs."
+
+
+class _Parser(argparse.ArgumentParser):
+    ending = ""  # of the help, which unlike an epilog keeps its lines
+
+    def format_help(self) -> str:
+        return f"{super().format_help()}\n{self.ending}\n"
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"mlaudit {version('mlaudit')}")
+        parser.exit()
+
+
+def parser_for(first_argument: str) -> argparse.ArgumentParser:
+    usage = "mlaudit [-h] [--version] COMMAND ..."
+    parser = _Parser(prog="mlaudit", usage=usage, description=_DESCRIPTION, allow_abbrev=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(prog="mlaudit", metavar="COMMAND", required=True, help=argparse.SUPPRESS)
+    if first_argument in COMMANDS:
+        command = COMMANDS[first_argument]
+        module = importlib.import_module(f"{command.package}.{first_argument}")
+        own = commands.add_parser(first_argument, description=module.__doc__, allow_abbrev=False)
+        own.ending = "\n".join(["examples:", *(f"  mlaudit {example}" for example in command.examples)])
+        module.add_arguments(own)
+        own.set_defaults(run_command=module.run)
+        return parser
+    if not first_argument.startswith("-") and (near := closest_name(first_argument, list(COMMANDS))):
+        parser.error(f"there is no command {first_argument!r}; did you mean {near}?")
+    parser.ending = _overview()
+    for name in COMMANDS:
+        commands.add_parser(name)
+    return parser
+
+
+def _overview() -> str:
+    lines = []
+    for user, commands in BY_USER.items():
+        lines += [f"{user}:", *(f"  {name:11}{command.summary}" for name, command in commands.items()), ""]
+    return "\n".join([*lines, "`mlaudit COMMAND --help` gives a command's options, with examples."])
