@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := mllog checker rules reference
 
-.PHONY: demo test lint wheel-check
+.PHONY: demo test lint docs wheel-check
 
 demo: .venv/base.stamp
 	$(BIN)/mlaudit check submissions_example
@@ -15,6 +15,10 @@ lint: .venv/test.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+docs: .venv/test.stamp
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning -c docs -d build/doctrees . build/site
+	cp build/site/README.html build/site/index.html
 
 # Give PYTHONS="python3.10 python3.13" to try other versions.
 wheel-check: .venv/test.stamp

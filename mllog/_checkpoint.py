@@ -11,4 +11,4 @@ class Checkpoint:
     """When a checkpoint was taken, and after how much training. ``Run.checkpoint()`` makes one."""
 
     time_ms: int
-    position: Mapping[str, object]  # samples_count and epoch_num, as far as the run counts them
+    position: Mapping[str, object]  #: samples_count and epoch_num, as far as the run counts them

@@ -1,11 +1,14 @@
 """Coverage-guided fuzzing of the readers, outside CI. Needs atheris.
 
-    python tests/fuzz.py log|rules|formula [libFuzzer flags, such as -max_total_time=600]
+    python tests/fuzz.py TARGET [libFuzzer flags, such as -max_total_time=600]
 
-Any exception but our own clear errors is a crash. Keep each one as a test of the reader that it broke.
+TARGET is log, rules, formula, waivers, config, history or compare. Any exception but our own clear errors is
+a crash. Keep each one as a test of the reader that it broke.
 """
 
 import contextlib
+import importlib
+import io
 import json
 import sys
 import tempfile
@@ -15,12 +18,18 @@ import atheris
 
 with atheris.instrument_imports(include=["mlaudit"]):
     import mlaudit
+    from mlaudit._cli.main import main as run_command
+    from mlaudit._model.faults import Waiver
     from mlaudit._render import rule_wording
     from mlaudit._render.report_json import report_json
     from mlaudit._rules import validation  # noqa: F401 - imported here to be instrumented
     from mlaudit._rules.formula import Formula
+    from mlaudit._submit.waivers import fields_of, stored_waivers, with_waiver
 
-from generated import log_text, valid_events, write_log
+    for name in ("check", "compare", "estimate", "history", "plan"):
+        importlib.import_module(f"mlaudit._cli.{name}")
+
+from generated import RULESET, log_text, valid_events, write_log
 
 SCRATCH = Path(tempfile.mkdtemp())
 LOG_ROUNDS = ("training-6.1", "training-5.0", "training-1.0", "training-0.6", "training-0.5")
@@ -132,11 +141,83 @@ def formula_seeds():
     yield "max(1, log2(x)) if 0 < x <= 2 and not whole(y) or x != 1 else round(sqrt(abs(x)))"
 
 
+def command(*arguments):
+    """As a user runs it, so that every renderer gets what was read."""
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        assert run_command(list(map(str, arguments))) in (0, 1, 2)
+
+
+def waivers(data):
+    file = write_log(SCRATCH / "waivers.yaml", data)
+    command("check", SCRATCH / "logs", "--ruleset", RULESET, "--waivers", file, "-v")
+    with contextlib.suppress(mlaudit.MlauditError):
+        stored = stored_waivers(file)
+        added = Waiver(code="fixed-value", result="logs", reason="no")
+        file.write_text(with_waiver(file, added, None), encoding="utf-8")
+        assert list(map(fields_of, stored_waivers(file))) == list(map(fields_of, [*stored, added]))
+
+
+def waivers_seeds():
+    write_log(SCRATCH / "logs/result_0.txt", valid_events(amounts=[1536], lora_rank=8))
+    yield "format: 1\nwaivers:\n  - code: fixed-value  # ours\n    result: .\n    reason: &a Accepted\n    key: lora_rank\n"
+    yield f"{{format: 1, waivers: [{{code: run-count, result: 'a/b', reason: x, link: 'https://a.b', digest: '{'a' * 64}'}}]}}"
+
+
+def config(data):
+    for name in ("config.yaml", "config.toml"):
+        file = write_log(SCRATCH / name, data)
+        command("plan", RULESET, "llama31_8b", "--config", file, "--format", ("text", "json")[len(data) % 2])
+
+
+def config_seeds():
+    yield "train_batch_size: 32\noptimizer:\n  type: AdamW\n  params: {lr: 1e-3, betas: [0.9, '${b}']}\nb: 0.95\nseed: auto\n"
+    yield "seed = 1979-05-27\n[training]\nglobal_batch_size = 32\nmax_steps = 1_200_000\n[optimizer]\nlr = 2e-4\n"
+
+
+def history(data):
+    file = write_log(SCRATCH / "history.csv", data)
+    command(
+        "history",
+        "--history",
+        file,
+        "--benchmark",
+        "rgat",
+        "--format",
+        ("text", "json", "csv")[len(data) % 3],
+    )
+    command(
+        "estimate", "rgat", "--history", file, "--accelerator", "H100", "--accelerators", 32, "--price", 2
+    )
+
+
+def history_seeds():
+    table = "round,benchmark,division,accelerator,accelerators,score,batch_size,joules,published\n"
+    table += "training-5.0,rgat,closed,H100,8,9.5,8192,1e6,true\n4.1,gnn,closed,H100,64,2,,,\n5.1,rgat,open,B200,8,5,,,\n"
+    yield table
+    yield table.replace(",", ";").replace("9.5", "9,5")
+
+
+def compare(data):
+    write_log(SCRATCH / "new/result_0.txt", data)
+    sides = [SCRATCH / "old", SCRATCH / "new"][:: 1 if len(data) % 2 else -1]
+    command("compare", *sides, "--ruleset", RULESET, "--fail-above", 5, "-o", SCRATCH / "comparison.json")
+
+
+def compare_seeds():
+    for index, file in enumerate(("old/result_0.txt", "old/result_1.txt", "new/result_1.txt")):
+        write_log(SCRATCH / file, valid_events(index=index, amounts=[1536, 1920]))
+    yield log_text(valid_events(index=3, amounts=[1536, 1920]))
+
+
 def main():
     target, seeds = {
         "log": (log, log_seeds),
         "rules": (rules, rules_seeds),
         "formula": (formula, formula_seeds),
+        "waivers": (waivers, waivers_seeds),
+        "config": (config, config_seeds),
+        "history": (history, history_seeds),
+        "compare": (compare, compare_seeds),
     }[sys.argv[1]]
     for number, seed in enumerate(seeds()):
         write_log(SCRATCH / "corpus" / str(number), seed)

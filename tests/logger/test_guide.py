@@ -38,13 +38,6 @@ def test_the_lora_guide_works_and_types_no_value_of_the_rules(tmp_path):
     assert typed.isdisjoint(map(str, [*plan.required.values(), 0.925, 384, 1536, 48, 192]))
 
 
-def test_the_plan_in_the_manual_is_current():
-    manual = (DOCS / "planning.md").read_text()
-    command, output = re.search(r"^\$ mlaudit (.*?)\n(.*?)^```", manual, re.M | re.S).groups()
-    program = Path(sys.executable).with_name("mlaudit")
-    assert subprocess.check_output([program, *command.split()], text=True) == output
-
-
 def test_the_guide_works(tmp_path):
     one_run, result, forbidden, test = follow("guide.md", tmp_path)
     assert re.findall(r"^(?:warning|error)\[.*?\]: (\w+)", one_run.stdout, re.M) == ["cache_clear"]

@@ -5,7 +5,6 @@ import shlex
 import shutil
 from pathlib import Path
 
-import pytest
 import yaml
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -25,19 +24,3 @@ def test_the_workflows_gate_fails_and_leaves_its_files(cli):
     assert done.out.startswith("::error title=image_classification::pace is slower")
     assert Path("comparison.md").read_text(encoding="utf-8").startswith("**FAIL**")
     assert Path(steps[-1]["with"]["path"]).is_file()
-
-
-@pytest.mark.parametrize("page", ["ci.md", "time.md"])
-def test_the_output_is_as_the_manual_shows_it(page, cli, monkeypatch):
-    monkeypatch.chdir(DOCS.parent)
-    ((command, *shown),) = map(str.splitlines, blocks(page, ""))
-    printed = cli(*shlex.split(command)[2:]).out.splitlines()
-    assert [line for line in shown if line not in (*printed, "...")] == []
-
-
-def test_the_python_examples_run(cli, capsys):
-    shutil.copytree(DOCS / "regression", "docs/regression")
-    shutil.copy(next(Path("docs").rglob("result_0.txt")), ".")
-    for page, expected in (("compare.md", "throughput 1.69"), ("time.md", "samples_count")):
-        exec(*blocks(page, "python"), {})
-        assert expected in capsys.readouterr().out

@@ -29,8 +29,8 @@ class LogEvent(Struct, frozen=True, kw_only=True):
     time_ms: float
     key: str
     value: Any
-    metadata: Any  # nearly always a dict
-    event_type: str | None = None  # rounds 0.5 and 0.6 have neither of these
+    metadata: Any  #: nearly always a dict
+    event_type: str | None = None  #: rounds 0.5 and 0.6 have neither of these
     namespace: str | None = None
 
 

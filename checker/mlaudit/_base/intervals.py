@@ -19,7 +19,7 @@ _POWER = 0.8
 
 class Ratio(NamedTuple):
     value: float
-    interval: tuple[float, float] | None  # there is none without two runs on one side
+    interval: tuple[float, float] | None  #: there is none without two runs on one side
 
     @property
     def is_noise(self) -> bool:

@@ -35,14 +35,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     line: int | None
     message: str
     help: str
-    key: str | None = None  # the event or field that it is about
-    logged_at: str | None = None  # file:line in the training code
-    excerpt: str | None = None  # the event as the log has it
-    result: str | None = None  # the path of the result that it belongs to
-    subject: SubjectKind = "package"  # what it was found in
-    organisation: str | None = None  # whose that is
+    key: str | None = None  #: the event or field that it is about
+    logged_at: str | None = None  #: file:line in the training code
+    excerpt: str | None = None  #: the event as the log has it
+    result: str | None = None  #: the path of the result that it belongs to
+    subject: SubjectKind = "package"  #: what it was found in
+    organisation: str | None = None  #: whose that is
     lowered: Lowering | None = None
-    waived: str | None = None  # the reason that its waiver gives
+    waived: str | None = None  #: the reason that its waiver gives
     waiver_link: str | None = None
 
     @property
@@ -54,21 +54,21 @@ class Finding(Struct, frozen=True, kw_only=True):
 class Evaluation(Struct, frozen=True, gc=False):
     """A point of a run's quality curve."""
 
-    minutes: float | None  # since run_start
-    amount: float | None  # of training, in the benchmark's unit
+    minutes: float | None  #: since run_start
+    amount: float | None  #: of training, in the benchmark's unit
     quality: Quality
 
 
 class TimeSplit(Struct, frozen=True, kw_only=True):
     """Where a run's time went, in seconds. None is what its log cannot tell."""
 
-    init_s: float | None = None  # before the clock
-    train_s: float | None = None  # this and the next two add up to the run's time
-    eval_s: float | None = None  # where this or the next is None, its time is in `train_s`
+    init_s: float | None = None  #: before the clock
+    train_s: float | None = None  #: this and the next two add up to the run's time
+    eval_s: float | None = None  #: where this or the next is None, its time is in `train_s`
     other_s: float | None = None
-    samples_per_s: float | None = None  # over `train_s`
+    samples_per_s: float | None = None  #: over `train_s`
     samples_per_accelerator_s: float | None = None
-    samples: float | None = None  # that it took to converge
+    samples: float | None = None  #: that it took to converge
 
 
 class Delay(Struct, frozen=True, gc=False):
@@ -78,7 +78,7 @@ class Delay(Struct, frozen=True, gc=False):
     from_line: int
     to_line: int
     seconds: float
-    lost_s: float  # beyond what is usual in that run
+    lost_s: float  #: beyond what is usual in that run
 
 
 class Stretch(Struct, frozen=True, gc=False):
@@ -86,8 +86,8 @@ class Stretch(Struct, frozen=True, gc=False):
 
     from_line: int
     to_line: int
-    amount: float  # in the benchmark's unit
-    seconds: float  # without the time of evaluation
+    amount: float  #: in the benchmark's unit
+    seconds: float  #: without the time of evaluation
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -97,18 +97,18 @@ class Run(Struct, frozen=True, kw_only=True):
     valid: bool
     minutes: float | None = None
     converged: bool = False
-    kept: bool = False  # counted in the result's mean
+    kept: bool = False  #: counted in the result's mean
     start_ms: float | None = None
     stop_ms: float | None = None
-    amount: float | None = None  # of training until it converged
-    quality: Quality | None = None  # where it first met the target, or else its best
+    amount: float | None = None  #: of training until it converged
+    quality: Quality | None = None  #: where it first met the target, or else its best
     joules: float | None = None
-    evaluations: tuple[Evaluation, ...] = ()  # thinned to MOST_EVALUATIONS
-    settings: Mapping[str, Any] = {}  # each key that was logged once with a value
+    evaluations: tuple[Evaluation, ...] = ()  #: thinned to MOST_EVALUATIONS
+    settings: Mapping[str, Any] = {}  #: each key that was logged once with a value
     time: TimeSplit = TimeSplit()
-    stretches: tuple[Stretch, ...] = ()  # as few as the evaluations
-    joules_estimated: bool = False  # some power was not read from a meter for the whole node
-    delays: tuple[Delay, ...] = ()  # the worst, in the log's order
+    stretches: tuple[Stretch, ...] = ()  #: as few as the evaluations
+    joules_estimated: bool = False  #: some power was not read from a meter for the whole node
+    delays: tuple[Delay, ...] = ()  #: the worst, in the log's order
 
 
 class Convergence(Struct, frozen=True, kw_only=True):
@@ -118,16 +118,16 @@ class Convergence(Struct, frozen=True, kw_only=True):
     factor: float
     batch_size: float
     mean: float
-    reference_mean: float | None  # None above the reference's largest batch size
+    reference_mean: float | None  #: None above the reference's largest batch size
     lowest_mean: float | None
 
 
 class System(Struct, frozen=True, kw_only=True):
     """A system of a package. `description` is empty where its file cannot be read."""
 
-    name: str  # of its folder
+    name: str  #: of its folder
     path: str
-    organisation: str  # whose package it is in
+    organisation: str  #: whose package it is in
     division: str | None = None
     nodes: int | None = None
     processors: int | None = None
@@ -155,28 +155,28 @@ class Result(Struct, frozen=True, kw_only=True):
     kind: ResultKind = "time"
     minutes: float | None = None
     score: float | None = None
-    provisional_minutes: float | None = None  # from the runs so far, when there are too few
+    provisional_minutes: float | None = None  #: from the runs so far, when there are too few
     no_score_because: str | None = None
     scaling_factor: float = 1.0
     joules: float | None = None
-    joules_estimated: bool = False  # as that of a kept run is
+    joules_estimated: bool = False  #: as that of a kept run is
     usd: float | None = None
     models: int | None = None
-    quality: Quality | None = None  # the mean over the kept runs
+    quality: Quality | None = None  #: the mean over the kept runs
     convergence: Convergence | None = None
     inference: Inference | None = None
     hyperparameters: Mapping[str, Any] = {}
     system: System | None = None
     runs: tuple[Run, ...] = ()
-    ruleset: str = ""  # the name of the one that judged it
-    package: str | None = None  # the path of its package
-    system_folder: str = ""  # the name of its system; outside a package, the folder that stands for one
-    private_id: str = ""  # what mlperf-logging's --generate_private_ids stored for that system
-    time: TimeSplit = TimeSplit()  # of the mean kept run; without a score, of the mean run that converged
-    amount: float | None = None  # of training until that run converged
-    scaling_is_stored: bool = False  # the factor is that of a scaling.json
-    waived: tuple[str, ...] = ()  # the codes of its own and its system's waived findings
-    bypassed: tuple[str, ...] = ()  # likewise
+    ruleset: str = ""  #: the name of the one that judged it
+    package: str | None = None  #: the path of its package
+    system_folder: str = ""  #: the name of its system; outside a package, the folder that stands for one
+    private_id: str = ""  #: what mlperf-logging's --generate_private_ids stored for that system
+    time: TimeSplit = TimeSplit()  #: of the mean kept run; without a score, of the mean run that converged
+    amount: float | None = None  #: of training until that run converged
+    scaling_is_stored: bool = False  #: the factor is that of a scaling.json
+    waived: tuple[str, ...] = ()  #: the codes of its own and its system's waived findings
+    bypassed: tuple[str, ...] = ()  #: likewise
 
     @property
     def organisation(self) -> str | None:
@@ -214,15 +214,15 @@ class Part(Struct, frozen=True):
 class Report(Struct, frozen=True, kw_only=True):
     """Everything that was found under the checked paths."""
 
-    ruleset: str  # of several rounds, the first one's
-    ruleset_reason: str | None  # why it was chosen, when the caller named none
-    root: Path  # what every path in the report is relative to
+    ruleset: str  #: of several rounds, the first one's
+    ruleset_reason: str | None  #: why it was chosen, when the caller named none
+    root: Path  #: what every path in the report is relative to
     results: tuple[Result, ...]
     findings: tuple[Finding, ...]
-    rulesets: Mapping[str, Ruleset] = {}  # by name: the report's own, and that of each result
-    is_archive: bool = False  # `root` is an archive, and the paths are inside it
+    rulesets: Mapping[str, Ruleset] = {}  #: by name: the report's own, and that of each result
+    is_archive: bool = False  #: `root` is an archive, and the paths are inside it
     parts: tuple[Part, ...] = ()
-    systems: tuple[System, ...] = ()  # whose descriptions were named by themselves, or by their folder
+    systems: tuple[System, ...] = ()  #: whose descriptions were named by themselves, or by their folder
 
     @property
     def rules(self) -> Ruleset:

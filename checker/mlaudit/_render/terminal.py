@@ -42,6 +42,8 @@ def _styled(spans: Iterable[Span]) -> "Text":
 
 
 class Terminal:
+    """Prints lines and tables with control characters escaped. A span is text, or text and a rich style."""
+
     def __init__(self, stream: TextIO | None = None, *, plain: bool = False) -> None:
         self._stream = stream or sys.stdout
         self._console: Console | None = None

@@ -25,17 +25,17 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
     name: str
     title: str
     aliases: tuple[str, ...]
-    formerly: tuple[str, ...]  # its names in earlier rounds
+    formerly: tuple[str, ...]  #: its names in earlier rounds
     runs: int
     other_run_counts: tuple[int, ...]
-    drop: int  # at each end
-    first_converged: int | None  # how many runs are scored, where not all are
-    axis: str  # the metadata field that counts its training
+    drop: int  #: at each end
+    first_converged: int | None  #: how many runs are scored, where not all are
+    axis: str  #: the metadata field that counts its training
     fallback: Fallback | None
-    slack_withdrawn: str | None  # the section of the written rules that no longer grants the slack
-    throughput_over: str | None  # the time that a logged throughput is over, where that is known
+    slack_withdrawn: str | None  #: the section of the written rules that no longer grants the slack
+    throughput_over: str | None  #: the time that a logged throughput is over, where that is known
     elapsed: Elapsed | None
-    reference_minutes: float | None  # the reference implementation's time, where the ruleset has one
+    reference_minutes: float | None  #: the reference implementation's time, where the ruleset has one
     _spec: BenchmarkSpec
     _suite: RulesetSpec
     _reference_points: Mapping[int, Sequence[float]]

@@ -27,15 +27,15 @@ class Ruleset(Struct, frozen=True, dict=True):
     name: str
     title: str
     benchmarks: Mapping[str, Benchmark]
-    runs_until: str  # the month of publication, or empty
+    runs_until: str  #: the month of publication, or empty
     log_format: str
     seeds: Literal["unchecked", "distinct", "required"]
     scaling: Literal["stored", "computed"]
-    infinity: Literal["allowed", "refused"]  # as the value of a key with limits on numbers
+    infinity: Literal["allowed", "refused"]  #: as the value of a key with limits on numbers
     modes: Mapping[str, Literal["time", "throughput"]]
     system: SystemSpec
     severities: Mapping[str, Severity]
-    common_keys: tuple[str, ...]  # with a rule in every benchmark and division
+    common_keys: tuple[str, ...]  #: with a rule in every benchmark and division
     _spec: RulesetSpec
     _data: Mapping[str, Any]
     _references: References

@@ -67,16 +67,16 @@ class Target(Struct, frozen=True, eq=False):
     """What a run has to reach in one division."""
 
     key: str
-    keys: tuple[str, ...]  # `key`, and the others that count like it
-    axes: tuple[str, ...]  # the metadata fields that may place an evaluation in the run
-    metric_names: tuple[str, ...]  # none where quality is a single number
-    named_by: str | None  # the metadata field that names the metric, where each is an event
+    keys: tuple[str, ...]  #: `key`, and the others that count like it
+    axes: tuple[str, ...]  #: the metadata fields that may place an evaluation in the run
+    metric_names: tuple[str, ...]  #: none where quality is a single number
+    named_by: str | None  #: the metadata field that names the metric, where each is an event
     fewest_evaluations: int
-    off_clock: bool  # evaluation may come after run_stop
-    from_checkpoints: bool  # evaluations may be dated back, while training goes on
-    may_be_list: bool  # of the metrics in their order, in place of an object
+    off_clock: bool  #: evaluation may come after run_stop
+    from_checkpoints: bool  #: evaluations may be dated back, while training goes on
+    may_be_list: bool  #: of the metrics in their order, in place of an object
     range: tuple[float, float] | None
-    inputs: frozenset[str]  # the keys that its limits depend on
+    inputs: frozenset[str]  #: the keys that its limits depend on
     _assumed: Settings
     _metrics: tuple[_Metric, ...]
 

@@ -16,10 +16,10 @@ class Effect(Struct, frozen=True, kw_only=True):
     """What a part's change does to the whole time, with the other parts held equal."""
 
     part: TimePart
-    factor: float  # the parts' factors multiply to the ratio of the times
+    factor: float  #: the parts' factors multiply to the ratio of the times
     interval: tuple[float, float] | None
     verdict: Verdict
-    more_runs: int | None = None  # on the side with fewer, that would decide it where it is noise
+    more_runs: int | None = None  #: on the side with fewer, that would decide it where it is noise
 
     @property
     def is_change(self) -> bool:
@@ -27,6 +27,8 @@ class Effect(Struct, frozen=True, kw_only=True):
 
 
 class LeftOut(Struct, frozen=True):
+    """A run that does not count in a comparison."""
+
     run: Run
     reason: Literal["failed", "unsound-clock", "copy", "unpaired"]
 
@@ -38,25 +40,27 @@ class Side(Struct, frozen=True, kw_only=True):
     ruleset: str
     division: str | None
     score: float | None
-    runs: tuple[Run, ...]  # those that were compared
+    runs: tuple[Run, ...]  #: those that were compared
     left_out: tuple[LeftOut, ...]
-    minutes: float | None  # their geometric mean
-    time: TimeSplit  # of their mean run
-    amount: float | None  # of training until that run converged
-    evaluations: float | None  # that it made on the clock
+    minutes: float | None  #: their geometric mean
+    time: TimeSplit  #: of their mean run
+    amount: float | None  #: of training until that run converged
+    evaluations: float | None  #: that it made on the clock
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
+    """One result of the old side against its counterpart on the new."""
+
     benchmark: str | None
     old: Side
     new: Side
-    ratio: float | None  # the new time over the old; None where a side has no run that converged
+    ratio: float | None  #: the new time over the old; None where a side has no run that converged
     interval: tuple[float, float] | None
     verdict: Verdict
-    cause: TimePart | None  # the largest change that the runs can tell from chance
+    cause: TimePart | None  #: the largest change that the runs can tell from chance
     effects: tuple[Effect, ...]
-    established: float  # the product of the changes that they can tell from chance
-    fails_more: bool  # the new runs fail more often than chance explains, or all of them do
+    established: float  #: the product of the changes that they can tell from chance
+    fails_more: bool  #: the new runs fail more often than chance explains, or all of them do
     settings: tuple[Change, ...]
     system: tuple[Change, ...]
     remarks: tuple[str, ...]
@@ -66,11 +70,13 @@ class Comparison(Struct, frozen=True, kw_only=True):
 
 
 class ComparisonReport(Struct, frozen=True, kw_only=True):
+    """What `compare` returns."""
+
     comparisons: tuple[Comparison, ...]
-    only_old: tuple[str, ...]  # the paths of the results that have no counterpart
+    only_old: tuple[str, ...]  #: the paths of the results that have no counterpart
     only_new: tuple[str, ...]
     fail_above: float | None
-    margin: float  # in percent: a smaller change counts as none
+    margin: float  #: in percent: a smaller change counts as none
     old: Report
     new: Report
 

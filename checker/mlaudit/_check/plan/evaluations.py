@@ -16,9 +16,9 @@ _MOST_POINTS = 10_000
 class Training(Struct, frozen=True):
     """So much training. Samples and steps are None where the rules do not say how long an epoch is."""
 
-    amount: float  # in the benchmark's unit
+    amount: float  #: in the benchmark's unit
     samples: int | None
-    steps: int | None  # of the optimiser
+    steps: int | None  #: of the optimiser
 
 
 class EvaluationPlan(Struct, frozen=True):
@@ -26,8 +26,8 @@ class EvaluationPlan(Struct, frozen=True):
 
     first: Training
     every: Training
-    points: tuple[Training, ...]  # until the reference has converged
-    at_multiples: bool  # of `every`, so that the steps between two points may differ by one
+    points: tuple[Training, ...]  #: until the reference has converged
+    at_multiples: bool  #: of `every`, so that the steps between two points may differ by one
 
 
 class Scale:

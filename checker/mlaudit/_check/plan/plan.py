@@ -34,10 +34,10 @@ class ConvergencePlan(Struct, frozen=True, kw_only=True):
     """The reference's training at one batch size, in the benchmark's unit."""
 
     reference_mean: float
-    lowest_mean: float  # that a result may have
+    lowest_mean: float  #: that a result may have
     reference_steps: int | None
     lowest_steps: int | None
-    is_scaled: bool  # whether the round applies the factor by itself
+    is_scaled: bool  #: whether the round applies the factor by itself
 
     def factor_at(self, mean: float) -> float:
         """For a result whose runs need so much training."""
@@ -50,11 +50,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     rules: Ruleset
     benchmark: Benchmark
     division: str
-    batch_size: float | None  # None where none was given that can be used
+    batch_size: float | None  #: None where none was given that can be used
     findings: tuple[Finding, ...]
-    required: Mapping[str, Any]  # what the rules fix or derive, the written ones too
-    to_choose: Mapping[str, str]  # the other hyperparameters that were not given, and what each may be
-    to_log: Mapping[str, str]  # likewise the required values that are no hyperparameters
+    required: Mapping[str, Any]  #: what the rules fix or derive, the written ones too
+    to_choose: Mapping[str, str]  #: the other hyperparameters that were not given, and what each may be
+    to_log: Mapping[str, str]  #: likewise the required values that are no hyperparameters
     target: str
     evaluations: EvaluationPlan | None
     convergence: ConvergencePlan | None
