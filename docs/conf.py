@@ -2,6 +2,8 @@
 
 import re
 
+from sphinx.ext.napoleon.docstring import GoogleDocstring
+
 project = html_title = "mlaudit"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 html_theme = "furo"
@@ -32,5 +34,12 @@ def _add_contents(app, name, source):
         source[0] = f"---\norphan: true\n---\n{source[0]}"
 
 
+def _format_arguments(app, what, name, member, options, lines):
+    """As an extension, napoleon would also take what precedes a colon in a field's comment for its type."""
+    if what in ("class", "function", "method"):
+        lines[:] = GoogleDocstring(lines).lines()
+
+
 def setup(app):
+    app.connect("autodoc-process-docstring", _format_arguments)
     app.connect("source-read", _add_contents)
