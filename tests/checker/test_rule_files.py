@@ -1,6 +1,10 @@
 """The rule language: what a user's file can say, and how its mistakes are named."""
 
 import json
+import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -8,6 +12,7 @@ import pytest
 
 import mlaudit
 from generated import changed, codes, valid_events
+from mlaudit._rules import prepared
 from mlaudit._rules.bundled import DATA
 from mlaudit._rules.formula import Formula
 from mlaudit._rules.inheritance import resolve_bundled
@@ -37,6 +42,29 @@ def test_a_bundled_ruleset_is_valid_and_survives_being_printed(name, rule_file):
 @pytest.mark.parametrize("name", mlaudit.ruleset_names())
 def test_a_change_to_one_round_does_not_leak_into_others_unseen(name):
     assert_snapshot(SNAPSHOTS / f"{name}.yaml", mlaudit.load_ruleset(name).to_yaml())
+
+
+def test_the_prepared_rulesets_are_current():
+    assert_snapshot(prepared.PREPARED, prepared.prepared_text())
+
+
+@pytest.mark.parametrize("name", mlaudit.ruleset_names())
+def test_a_prepared_ruleset_is_its_source_in_the_same_order(name):
+    rules, source = prepared.bundled_rules(name), resolve_bundled(name)
+    assert repr(rules.data) == repr(source.data)
+    assert [file.resolve() for file in rules.reference_files] == [
+        file.resolve() for file in source.references
+    ]
+
+
+def test_an_edit_to_a_bundled_ruleset_counts_at_once(tmp_path):
+    shutil.copytree(DATA, tmp_path / "mlaudit_rules")
+    file = tmp_path / "mlaudit_rules/rulesets/mini-2.0.yaml"
+    file.write_text(
+        re.sub("(?m)^title: .*", "title: Edited", file.read_text(encoding="utf-8")), encoding="utf-8"
+    )
+    script = "import mlaudit; print(mlaudit.load_ruleset('mini-2.0').title)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "Edited\n"
 
 
 @pytest.mark.parametrize("file", sorted((DATA / "schemas").glob("*.json")), ids=lambda file: file.name)

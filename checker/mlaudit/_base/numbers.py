@@ -14,7 +14,9 @@ def is_number(value: object) -> TypeGuard[float]:
 
 def as_finite(value: object) -> float | None:
     """The value, if it is a number that is safe to compute with."""
-    return value if is_number(value) and -LARGEST < value < LARGEST else None
+    if (type(value) is float or type(value) is int) and -LARGEST < value < LARGEST:
+        return value
+    return None
 
 
 def as_non_negative(value: object) -> float | None:

@@ -1,6 +1,7 @@
 """System descriptions: reading one, and holding it to its JSON Schema."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from mlaudit._rules.spec import SystemSpec
 
 from .scope import Scope
 from .system_answers import UNFILLED, check_answers
+
+_PLAIN_KEYWORDS = {"description", "minimum", "pattern", "type"}
 
 
 class SystemFile:
@@ -63,14 +66,11 @@ class SystemFile:
         return self._faults.items
 
     def _check_schema(self, description: JsonObject) -> None:
-        from jsonschema import Draft202012Validator
-
         schema = load_schema(self._rules.schema)
-        for error in Draft202012Validator(schema).iter_errors(description.fields):
-            if error.path:
-                field = str(error.path[0])
-                wanted = schema["properties"][field]["description"]
-                message = f"{field} is {format_value(description.fields[field])}, but should be {wanted}"
+        for field, spec in schema["properties"].items():
+            if field in description.fields and not _fits(description.fields[field], spec):
+                found = format_value(description.fields[field])
+                message = f"{field} is {found}, but should be {spec['description']}"
                 if field == "division" and self.system.division:
                     message += f"; it is taken as {self.system.division}"
                 self._faults.add("system-value", message, key=field, line=description.line_of(field))
@@ -94,6 +94,18 @@ class SystemFile:
             verb = "says" if len(unfilled) == 1 else "say"
             message = f"{join_words(unfilled)} still {verb} {UNFILLED}"
             self._faults.add("system-field", message, key=unfilled[0], line=description.line_of(unfilled[0]))
+
+
+def _fits(value: object, spec: dict[str, Any]) -> bool:
+    """Importing jsonschema takes longer than checking a package, so the usual values do without it."""
+    if spec.keys() <= _PLAIN_KEYWORDS:
+        if isinstance(value, str) and "string" in spec["type"] and re.search(spec.get("pattern", ""), value):
+            return True
+        if type(value) is int and "integer" in spec["type"] and value >= spec.get("minimum", value):
+            return True
+    from jsonschema import Draft202012Validator
+
+    return bool(Draft202012Validator(spec).is_valid(value))
 
 
 def read_systems(places: Iterable[ResultFolder], layout: Layout, scope: Scope) -> dict[Path, SystemFile]:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _BYTES_WORTH_A_PROCESS = 6 << 20
-_BYTES_A_MESSAGE = 8 << 20
+_BYTES_A_BATCH = 3 << 20
+_BATCHES_AHEAD = 4  # of orders, which a worker works through while this process is busy
 _COST_OF_A_FILE = 60_000  # in bytes that take as long to read
 _MOST_PROCESSES = 32
 
@@ -42,12 +43,17 @@ class Job(Struct, frozen=True):
         return self.function(*self.arguments)
 
 
-_Share: TypeAlias = dict[int, Job]  # one worker's jobs, by their places among all
-
-
 class _Worker(Struct):
     process: "Process"
-    answers_owed: int
+    orders: "Connection"  # for the numbers of its batches
+    answers: "Connection"
+    batches_owed: int = 0
+
+    def order_next(self, numbers: Iterator[int]) -> None:
+        if (number := next(numbers, None)) is not None:
+            self.batches_owed += 1
+            with contextlib.suppress(OSError):  # its death is noticed when the answer is due
+                self.orders.send(number)
 
 
 def available_cores() -> int:
@@ -77,30 +83,46 @@ def _with_progress(
 
 
 def _in_processes(jobs: Sequence[Job], count: int, cleanup: contextlib.ExitStack) -> Iterator[Any]:
+    """Each worker gets its next batch when it has finished one, because cores are seldom equally fast."""
+    batches = _in_batches(jobs)
+    numbers = iter(range(len(batches)))
+    workers: list[_Worker] = []
+    for _ in range(count):
+        workers.append(_started(batches, workers, cleanup))
+    for worker in workers * _BATCHES_AHEAD:
+        worker.order_next(numbers)
+    return _in_order(workers, numbers, len(batches))
+
+
+def _in_batches(jobs: Sequence[Job]) -> list[list[Job]]:
+    batches: list[list[Job]] = []
+    room = 0
+    for job in jobs:
+        if job.cost > room:
+            batches.append([])
+            room = _BYTES_A_BATCH
+        batches[-1].append(job)
+        room -= job.cost
+    return batches
+
+
+def _started(batches: list[list[Job]], others: list[_Worker], cleanup: contextlib.ExitStack) -> _Worker:
     import multiprocessing
 
-    workers: dict[Connection, _Worker] = {}
-    for share in _even_shares(jobs, count):
-        reader, writer = multiprocessing.Pipe(duplex=False)
-        cleanup.enter_context(reader)
-        _widen(reader)
-        process = multiprocessing.Process(target=_work, args=(share, writer, [*workers, reader]), daemon=True)
-        workers[reader] = _Worker(process, len(share))
-        with _interrupts_held(), writer:
-            process.start()
-            cleanup.callback(process.join)
-            cleanup.callback(process.kill)
-    return _in_order(workers, len(jobs))
-
-
-def _even_shares(jobs: Sequence[Job], count: int) -> list[_Share]:
-    shares: list[_Share] = [{} for _ in range(count)]
-    loads = [0] * count
-    for index, job in enumerate(jobs):
-        lightest = loads.index(min(loads))
-        shares[lightest][index] = job
-        loads[lightest] += job.cost
-    return shares
+    its_orders, orders = multiprocessing.Pipe(duplex=False)
+    answers, its_answers = multiprocessing.Pipe(duplex=False)
+    cleanup.enter_context(orders)
+    cleanup.enter_context(answers)
+    _widen(answers)
+    our_ends = [orders, answers, *(end for other in others for end in (other.orders, other.answers))]
+    process = multiprocessing.Process(
+        target=_work, args=(batches, its_orders, its_answers, our_ends), daemon=True
+    )
+    with _interrupts_held(), its_orders, its_answers:
+        process.start()
+        cleanup.callback(process.join)
+        cleanup.callback(process.kill)
+    return _Worker(process, orders, answers)
 
 
 def _widen(pipe: "Connection") -> None:
@@ -111,24 +133,24 @@ def _widen(pipe: "Connection") -> None:
         fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
-def _in_order(workers: "dict[Connection, _Worker]", count: int) -> Iterator[Any]:
+def _in_order(workers: list[_Worker], numbers: Iterator[int], count: int) -> Iterator[Any]:
     from multiprocessing.connection import wait
 
-    arrived: dict[int, Any] = {}
-    for index in range(count):
-        while index not in arrived:
-            ready = wait([reader for reader, worker in workers.items() if worker.answers_owed])
-            for reader, worker in workers.items():
-                if reader in ready:
-                    answers = _receive(reader, worker.process)
-                    worker.answers_owed -= len(answers)
-                    arrived.update(answers)
-        yield arrived.pop(index)
+    arrived: dict[int, list[Any]] = {}
+    for number in range(count):
+        while number not in arrived:
+            ready = wait([worker.answers for worker in workers if worker.batches_owed])
+            for worker in workers:
+                if worker.answers in ready:
+                    arrived.update(_receive(worker.answers, worker.process))
+                    worker.batches_owed -= 1
+                    worker.order_next(numbers)
+        yield from arrived.pop(number)
 
 
-def _receive(reader: "Connection", process: "Process") -> dict[int, Any]:
+def _receive(reader: "Connection", process: "Process") -> dict[int, list[Any]]:
     try:
-        answers: dict[int, Any] = reader.recv()
+        answers: dict[int, list[Any]] = reader.recv()
     except (EOFError, OSError):
         process.join(5)
         status = process.exitcode or 0
@@ -155,23 +177,17 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _work(share: _Share, writer: "Connection", readers: "list[Connection]") -> None:
+def _work(
+    batches: list[list[Job]], orders: "Connection", answers: "Connection", parents_ends: "list[Connection]"
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
     gc.disable()  # checking a log leaves next to no cycles, and collecting takes a tenth of the time
-    for reader in readers:
-        reader.close()  # so that the pipe breaks, and we end, if the parent dies
-    answers = {}
-    size = 0
-    with contextlib.suppress(BrokenPipeError):
-        for index, job in share.items():
-            answers[index] = job.run()
-            size += job.cost
-            if size > _BYTES_A_MESSAGE:
-                writer.send(answers)
-                answers = {}
-                size = 0
-        if answers:
-            writer.send(answers)
+    for end in parents_ends:
+        end.close()  # so that the pipes break, and we end, if the parent dies
+    with contextlib.suppress(BrokenPipeError, EOFError):
+        while True:
+            number = orders.recv()
+            answers.send({number: [job.run() for job in batches[number]]})

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from mlaudit._base.errors import MlauditError, os_reason
 from mlaudit._render.terminal import Terminal
 
+from .collecting import without_collecting
 from .interrupts import unwind_on_interrupts
 from .parser import parser_for
 
@@ -15,6 +16,13 @@ _NOTHING_CHECKED = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _STDOUT, _STDERR = 1, 2
+
+
+def console_script() -> int:
+    status = main()
+    if sys.argv[1:2] == ["check"] and status in (0, 1):
+        os._exit(status)  # all is flushed, and unloading the modules would add a twentieth to a log's time
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -26,7 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         unwind_on_interrupts()
     try:
-        args = parser_for(arguments[0]).parse_args(arguments)
+        with without_collecting():
+            args = parser_for(arguments[0]).parse_args(arguments)
         status: int = args.run_command(args)
         sys.stdout.flush()
         return status

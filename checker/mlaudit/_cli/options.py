@@ -1,9 +1,7 @@
 """The arguments that every command which checks has in common."""
 
 import argparse
-import contextlib
-import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from mlaudit._base.errors import MlauditError
@@ -14,10 +12,11 @@ from mlaudit._check.api import check
 from mlaudit._families.registry import family_of
 from mlaudit._model.report import Report
 from mlaudit._render.progress import progress_bar
-from mlaudit._rules.document import read_value
 from mlaudit._rules.loading import full_name, load_ruleset
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
+
+from .collecting import without_collecting
 
 _SWITCHES = {
     "werror": "treat warnings as errors",
@@ -103,6 +102,8 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def setting(text: str) -> tuple[str, Any]:
+    from mlaudit._rules.document import read_value
+
     key, value = assignment(text)
     try:
         return key, read_value(value)
@@ -121,7 +122,7 @@ def named_ruleset(args: argparse.Namespace) -> Ruleset | None:
 
 def run_check(args: argparse.Namespace, paths: Iterable[PathLike]) -> Report:
     """Checks those paths as the arguments of `add_check_arguments` say."""
-    with progress_bar() as progress, _without_collecting():
+    with progress_bar() as progress, without_collecting():
         report = check(
             paths,
             named_ruleset(args),
@@ -157,14 +158,3 @@ def require_all_checked(report: Report) -> None:
     for finding in report.findings:
         if finding.code == "unchecked-path":
             raise MlauditError(f"{finding.message}; {finding.help}")
-
-
-@contextlib.contextmanager
-def _without_collecting() -> Iterator[None]:
-    """A check makes many objects and next to no cycles."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()

@@ -1,17 +1,25 @@
 """The parser of the command line. Only the module of the chosen command is imported."""
 
 import argparse
+import functools
 import importlib
+from typing import Any
 
 from mlaudit._base.words import closest_name
 
 from .commands import BY_USER, COMMANDS
 
 _DESCRIPTION = "Checks and scores time-to-quality training benchmarks, such as MLPerf Training logs."
+_HELP_WIDTH = 79
 
 
 class _Parser(argparse.ArgumentParser):
     ending = ""  # of the help, which unlike an epilog keeps its lines
+
+    def __init__(self, **options: Any) -> None:
+        # To find the terminal's width, argparse would import shutil and three compressors, help or no help.
+        formatter = functools.partial(argparse.HelpFormatter, width=_HELP_WIDTH)
+        super().__init__(formatter_class=formatter, allow_abbrev=False, **options)
 
     def format_help(self) -> str:
         return f"{super().format_help()}\n{self.ending}\n"
@@ -27,13 +35,13 @@ class _Version(argparse.Action):
 
 def parser_for(first_argument: str) -> argparse.ArgumentParser:
     usage = "mlaudit [-h] [--version] COMMAND ..."
-    parser = _Parser(prog="mlaudit", usage=usage, description=_DESCRIPTION, allow_abbrev=False)
+    parser = _Parser(prog="mlaudit", usage=usage, description=_DESCRIPTION)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(prog="mlaudit", metavar="COMMAND", required=True, help=argparse.SUPPRESS)
     if first_argument in COMMANDS:
         command = COMMANDS[first_argument]
         module = importlib.import_module(f"{command.package}.{first_argument}")
-        own = commands.add_parser(first_argument, description=module.__doc__, allow_abbrev=False)
+        own = commands.add_parser(first_argument, description=module.__doc__)
         own.ending = "\n".join(["examples:", *(f"  mlaudit {example}" for example in command.examples)])
         module.add_arguments(own)
         own.set_defaults(run_command=module.run)

@@ -4,15 +4,14 @@ from pathlib import Path
 
 from mlaudit._rules.ruleset import Ruleset
 
-from .dawnbench.entries import ENTRY_SUFFIXES, LOG_FORMAT
-from .dawnbench.family import DAWNBENCH
+from .dawnbench.names import ENTRY_SUFFIXES, LOG_FORMAT
 from .family import Family
 from .layout import Layout
 from .mlperf.family import MLPERF
 
 
 def family_of(ruleset: Ruleset) -> Family:
-    return DAWNBENCH if ruleset.log_format == LOG_FORMAT else MLPERF
+    return _dawnbench() if ruleset.log_format == LOG_FORMAT else MLPERF
 
 
 def find_results(target: Path, ruleset: Ruleset | None) -> Layout:
@@ -22,7 +21,14 @@ def find_results(target: Path, ruleset: Ruleset | None) -> Layout:
     logs = MLPERF.find(target)
     # Any file that is named by itself is taken for a log, an entry's too.
     if all(place.is_lone_log and place.location.suffix in ENTRY_SUFFIXES for place in logs.folders):
-        entries = DAWNBENCH.find(target)
+        entries = _dawnbench().find(target)
         if entries.has_anything_to_check:
             return entries
     return logs
+
+
+def _dawnbench() -> Family:
+    """Imported late, so that the check of a log does not wait for it."""
+    from .dawnbench.family import DAWNBENCH
+
+    return DAWNBENCH

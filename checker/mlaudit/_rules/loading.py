@@ -3,15 +3,16 @@
 import functools
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
 from mlaudit._base.words import suggest
 
 from .bundled import ruleset_names
-from .direction import with_stated_directions
-from .inheritance import Resolved, resolve, resolve_bundled
+from .prepared import bundled_rules
 from .reference import read_reference
 from .ruleset import Ruleset, build_ruleset
 
@@ -26,7 +27,8 @@ def load_ruleset(name: PathLike) -> Ruleset:
 
 def load_without_reference(name: str) -> Ruleset:
     """For making a reference file, which the rule file may name before it exists."""
-    return build_ruleset(name, _resolved(name).data, references=())
+    data, _ = _resolved(name)
+    return build_ruleset(name, data, references=())
 
 
 def as_ruleset(ruleset: Ruleset | PathLike) -> Ruleset:
@@ -61,17 +63,21 @@ def _load_bundled(name: str) -> Ruleset:
 
 
 def _load(name: str) -> Ruleset:
-    resolved = _resolved(name)
-    return build_ruleset(name, resolved.data, tuple(map(read_reference, resolved.references)))
+    data, references = _resolved(name)
+    return build_ruleset(name, data, tuple(map(read_reference, references)))
 
 
-def _resolved(name: str) -> Resolved:
+def _resolved(name: str) -> tuple[dict[str, Any], Sequence[Path]]:
+    """The rules after inheritance, and their reference files."""
     if name in ruleset_names():
-        return resolve_bundled(name)  # the tests validate these, so that no check has to wait for it
+        rules = bundled_rules(name)  # the tests validate these, so that no check has to wait for it
+        return rules.data, rules.reference_files
     if not os.path.exists(name):
         raise MlauditError(f"{name} is neither a ruleset nor a rule file; {suggest(name, ruleset_names())}")
+    from .direction import with_stated_directions
+    from .inheritance import resolve
     from .validation import validate
 
     resolved = resolve(Path(name))
     validate(resolved)
-    return resolved._replace(data=with_stated_directions(resolved.data))
+    return with_stated_directions(resolved.data), resolved.references

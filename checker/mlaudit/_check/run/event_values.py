@@ -53,8 +53,9 @@ def _unwrapped(value: Any, rule: EventRule) -> Any:
 
 
 def _is_infinite(value: Any) -> bool:
-    items = value if isinstance(value, list) else [value]
-    return any(is_number(item) and as_finite(item) is None for item in items)
+    if type(value) is list:
+        return any(type(item) is not list and _is_infinite(item) for item in value)
+    return type(value) is float and as_finite(value) is None
 
 
 def _first_broken(context: RunContext, constraints: tuple[Constraint, ...], value: Any) -> Constraint | None:

@@ -18,10 +18,9 @@ from mlaudit._model.report import MOST_EVALUATIONS, Evaluation, Inference, Resul
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.target import Target
 
+from .names import ENTRY_SUFFIXES, LOG_FORMAT
 from .table import TableRow, read_table
 
-LOG_FORMAT = "dawnbench"
-ENTRY_SUFFIXES = (".json", ".tsv")
 DESCRIBING_FIELDS = ("author", "framework", "hardware", "model")
 _KINDS = ("train", "inference")
 _PLACES = "<task>/train/<name>.json and <task>/inference/<name>.json"

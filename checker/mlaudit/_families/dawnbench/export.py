@@ -21,7 +21,7 @@ from mlaudit._rules.loading import bundled_ruleset_of_format
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.target import Quality, Target, metric_of
 
-from .entries import LOG_FORMAT
+from .names import LOG_FORMAT
 
 _NO_QUALITY = -1
 

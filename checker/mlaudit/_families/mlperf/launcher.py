@@ -1,7 +1,7 @@
 """The lines in which the reference launch scripts print the time, around the training program."""
 
-import calendar
 import re
+from datetime import datetime, timezone
 
 from msgspec import Struct
 
@@ -56,6 +56,6 @@ def _seconds(date: bytes, half_of_day: bytes) -> int | None:
     year, month, day, hour, minute, second = map(int, re.split(rb"\D", date))
     hour = hour % 12 + (12 if half_of_day == b"PM" else 0)
     try:
-        return calendar.timegm((year, month, day, hour, minute, second))
+        return int(datetime(year, month, day, hour, minute, second, tzinfo=timezone.utc).timestamp())
     except ValueError:
         return None
