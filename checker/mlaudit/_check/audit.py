@@ -1,4 +1,7 @@
-"""From a layout to results and faults: has every file read once, and judges what comes back."""
+"""From a layout to results and faults: has every file read once, and judges what comes back.
+
+What only packages need is imported late, so that the check of a lone log does not wait for it.
+"""
 
 import os
 import stat
@@ -9,14 +12,12 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mlaudit._check.result.copies import check_shared_runs
-from mlaudit._check.result.judge import Evidence, judge
-from mlaudit._check.result.power.folder import PowerFolder, find_power_logs
-from mlaudit._check.result.power.log import check_power_log
+from mlaudit._check.result.judge import judge
+from mlaudit._check.result.judging import Evidence
 from mlaudit._check.run.facts import Expectation
 from mlaudit._check.run.log_file import check_log
 from mlaudit._families.layout import Layout, ResultFolder
-from mlaudit._families.mlperf.names import is_misnamed_log, system_file
+from mlaudit._families.mlperf.names import POWER_FOLDER, is_misnamed_log, system_file
 from mlaudit._model.faults import Fault, Subject
 from mlaudit._model.report import Result, System
 from mlaudit._rules.ruleset import Ruleset
@@ -30,6 +31,7 @@ from .unchecked import name_unchecked
 from .workers import Job, Progress, running
 
 if TYPE_CHECKING:
+    from .result.power.folder import PowerFolder
     from .review.waiving import Waiving
 
 
@@ -46,7 +48,7 @@ class _Plan(Struct, frozen=True):
     place: ResultFolder
     subject: Subject
     system: System | None
-    power: list[PowerFolder]
+    power: list["PowerFolder"]
 
 
 def audit_round(
@@ -89,11 +91,11 @@ def audit_round(
         result, faults = stated.read(scope.ruleset, scope.root)
         audit.results.append(result)
         audit.faults.extend(faults)
-    audit.faults.extend(check_shared_runs(audit.results))
-    if any(result.score and result.system for result in audit.results):
-        # Imported late, so that the check of a lone log does not wait for the history's modules.
+    if any(result.system for result in audit.results):
+        from .result.copies import check_shared_runs
         from .result.precedent import check_precedents
 
+        audit.faults.extend(check_shared_runs(audit.results))
         audit.faults.extend(check_precedents(audit.results))
     return audit
 
@@ -118,6 +120,10 @@ def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope)
     system = None
     if place.package and place.system:
         system = systems[system_file(place.package, place.system, scope.ruleset)].system
+    if POWER_FOLDER not in place.listing.folders:
+        return _Plan(place, subject, system, power=[])
+    from .result.power.folder import find_power_logs
+
     return _Plan(place, subject, system, find_power_logs(place, subject, scope))
 
 
@@ -133,6 +139,8 @@ def _jobs(plan: _Plan, scope: Scope, copies: Mapping[Path, Path]) -> Iterator[Jo
         subject = replace(plan.subject, kind="run", path=scope.relative(log))
         yield _job(check_log, copies.get(log, log), subject, scope.ruleset, expected)
     for folder in plan.power:
+        from .result.power.log import check_power_log
+
         for log in folder.logs:
             yield _job(check_power_log, log, replace(folder.subject, path=scope.relative(log)), scope.ruleset)
 

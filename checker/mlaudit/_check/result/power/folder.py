@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from mlaudit._base.words import format_count, join_words
 from mlaudit._check.scope import Scope
 from mlaudit._families.layout import ResultFolder
-from mlaudit._families.mlperf.names import POWER_FOLDER, number_order, power_folder_of
+from mlaudit._families.mlperf.names import number_order, power_folder_of
 from mlaudit._model.faults import Faults, Subject
 from mlaudit._model.report import Run, System
 from mlaudit._rules.spec import SystemSpec
@@ -44,9 +44,7 @@ class _LogCounts(Struct, frozen=True):
 
 
 def find_power_logs(place: ResultFolder, result: Subject, scope: Scope) -> list[PowerFolder]:
-    """One for each run, or none at all."""
-    if POWER_FOLDER not in place.listing.folders:
-        return []
+    """One for each run."""
     folders = []
     for log in place.logs:
         subject = replace(result, kind="power", path=scope.relative(power_folder_of(log)), run=log.name)
