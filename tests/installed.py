@@ -16,8 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = {"mllog": ".", "mlaudit": "checker", "mlaudit_rules": "rules", "mlaudit_reference": "reference"}
 
 
-def run(*command, cwd=ROOT):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+def run(*command, cwd=ROOT, input=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False, input=input)
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -35,6 +35,8 @@ def built_wheel(folder):
     held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     if held != wanted:
         sys.exit(f"the wheel lacks {sorted(wanted - held)}, and has the extra {sorted(held - wanted)}")
+    if not any(name.endswith("/NOTICE") for name in zipfile.ZipFile(wheel).namelist()):
+        sys.exit("the wheel lacks the NOTICE")
     return wheel
 
 
@@ -62,24 +64,62 @@ def use(python, source, folder):
     assert "pace is slower" in mlaudit("compare", *sides, "--output", "comparison.html")
     mlaudit("export", next(sides[0].rglob("result_0.txt")), "--output", "trace.json")
     assert json.loads((folder / "trace.json").read_text())["traceEvents"]
+    assert "PASS" in mlaudit("watch", next(sides[0].rglob("result_0.txt")))
+    assert "llama2_70b_lora" in mlaudit("history", "--output", "history.html") + mlaudit("history")
+    mlaudit("record", examples, "--output", "ours.csv")
+    assert "lora_finetuning" in mlaudit("history", "--history", "ours.csv")
+    estimate = ("estimate", "llama2_70b_lora", "--accelerator", "H100", "--accelerators", "48")
+    assert "80% range" in mlaudit(*estimate, "--output", "estimate.html")
+    late = ROOT / "docs/late-start"
+    waivers = ("--ruleset", "training-5.1", "--waivers", "waivers.yaml")
+    mlaudit(
+        "waive",
+        late / "result_0.txt",
+        "training-before-clock",
+        "result_0.txt",
+        "--reason",
+        "A test",
+        *waivers,
+    )
+    assert "1 waived" in mlaudit("check", late / "result_0.txt", *waivers)
+    mlaudit("report", examples, "--previous", ROOT / "docs/regression/old", "--output", "report.html")
+    assert "1 changed" in mlaudit("diff", *sides)
+    assert "Submit runs" in mlaudit("select", sides[0], "--output", "chosen")
+    mlaudit("init", "Acme", "--benchmark", "flux1")
+    mlaudit("pack", examples / "ExampleOpen", "--output", "open.tar.gz")
+    assert "PASS" in mlaudit("check", "open.tar.gz")
     for command in (
+        ("run", "lora_finetuning"),
         ("run", "recommendation"),
         ("sweep", "recommendation", "--vary", "threads=1,2"),
         ("probe",),
     ):
         done = subprocess.run([folder / "bin/mlaudit", *command], cwd=folder, capture_output=True, text=True)
         assert (done.returncode, "extra torch" in done.stderr) == (2, True), done.stderr
-    script = (
-        "import importlib.util, mllog; mllog.get_mllogger().event('seed', importlib.util.find_spec('torch'))"
-    )
-    assert '"key": "seed", "value": null' in run(folder / "bin/python", "-c", script, cwd=folder)
+    run(folder / "bin/pip", "install", "-q", "numpy>=2", "sgfmill")
+    assert "Saved 1 game" in run(folder / "bin/mlaudit", "play", cwd=folder, input="c3\n")
     print(f"{run(python, '--version').strip()}: {Path(source).name} installs and works")
+
+
+def log_without_the_checker(python, wheel, folder):
+    """As docs/logger.md advises for a training image."""
+    run(python, "-m", "venv", "--without-pip", folder)
+    run(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "-q", "--no-deps", wheel)
+    script = """
+import mllog
+with mllog.Run("own", "result_0.txt", org="Acme", platform="box", target=mllog.Target(at_least=1)) as run:
+    with run.timed(), run.evaluation():
+        run.report(1.0)
+"""
+    assert '"status": "success"' in run(folder / "bin/python", "-c", script, cwd=folder)
+    print("The logger works without the checker's dependencies")
 
 
 def main():
     pythons = sys.argv[1:] or [sys.executable]
     with tempfile.TemporaryDirectory() as scratch:
         wheel = built_wheel(Path(scratch))
+        log_without_the_checker(pythons[0], wheel, Path(scratch, "logger"))
         trials = [(python, wheel) for python in pythons[:-1] or pythons] + [
             (pythons[-1], f"git+{ROOT.as_uri()}")
         ]

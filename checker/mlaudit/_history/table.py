@@ -24,6 +24,7 @@ BUNDLED = DATA / "history" / "results.csv"
 
 _MOST_CHARACTERS = 8 << 20
 _MOST_COLUMNS = 200
+_MOST_ROWS = 50_000
 _REQUIRED = ("round", "benchmark", "division", "accelerator", "accelerators", "score")
 _IN_LOWER_CASE = ("division", "published")
 _WANTED = {
@@ -83,6 +84,8 @@ def _read_text(file: Path) -> str:
 
 def _parse(text: str, file: Path) -> list[Line]:
     (_, headings), *records = _records(text, file) or [(1, [])]
+    if len(records) > _MOST_ROWS:
+        raise MlauditError(f"{file}: a history may have at most {_MOST_ROWS} rows")
     columns = _columns(headings, file)
     others = [column for column in columns if column and column not in COLUMNS]
     lines = []

@@ -4,6 +4,7 @@ The data is built from the parser's events because PyYAML's own constructor read
 false, keeps the last of two equal keys silently, and sets no limit on aliases or nesting.
 """
 
+import json
 import math
 import re
 from collections.abc import Iterator
@@ -33,6 +34,8 @@ _WORDS = {
 _NUMBER = re.compile(
     r"[-+]?(?:(?P<integer>\d(?:_?\d){0,99})|(?:\d{1,99}\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)", re.ASCII
 )
+# JSON writes an emoji like this, which YAML does not allow.
+_SURROGATE_PAIR = re.compile(rb"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -71,14 +74,18 @@ def read_document(
         content = read_limited(path, kind)
     except (OSError, ValueError) as error:
         raise RuleFileError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    language = "JSON" if path.suffix.lower() == ".json" else "YAML"
+    if language == "JSON":
+        content = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), content)
     try:
         return _Builder(path, yaml.parse(content, _Loader)).document(
             f"{kind} is one map, with keys such as {usual_keys}"
         )
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "; indent with spaces, not tabs" if re.search(rb"(?m)^ *\t", content) else ""
-        raise RuleFileError(f"{path}:{line}: not valid YAML: {error.problem}{hint}") from None
+        has_tabs = language == "YAML" and re.search(rb"(?m)^ *\t", content)
+        hint = "; indent with spaces, not tabs" if has_tabs else ""
+        raise RuleFileError(f"{path}:{line}: not valid {language}: {error.problem}{hint}") from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise RuleFileError(f"{path}: not UTF-8 text: {str(error).splitlines()[0]}") from None
 

@@ -13,7 +13,7 @@ from mlaudit._base.words import format_value, join_words, suggest
 from .bundled import load_schema
 from .document import Place
 
-_MOST_SHOWN = 20
+MOST_SHOWN = 20
 _TYPE_NAMES = {"object": "a map", "array": "a list", "string": "text", "integer": "a whole number"}
 
 Mistake: TypeAlias = tuple[Place, str]
@@ -25,7 +25,7 @@ def schema_mistakes(data: dict[str, Any], schema: str) -> Iterator[Mistake]:
 
 
 def as_one_error(errors: Iterable[RuleFileError]) -> RuleFileError:
-    return RuleFileError("\n".join(unique(map(str, errors))[:_MOST_SHOWN]))
+    return RuleFileError("\n".join(unique(map(str, errors))[:MOST_SHOWN]))
 
 
 def as_list(value: Any) -> list[Any]:

@@ -40,6 +40,8 @@ def compare(
     The options are the command's flags. Raises MlauditError when nothing can be compared.
     """
     old, new = (side if isinstance(side, Report) else check(side, ruleset, jobs=jobs) for side in (old, new))
+    _require_events(old, "old")
+    _require_events(new, "new")
     old_groups, new_groups = groups_of(old), groups_of(new)
     pairs = pair_groups(old_groups, new_groups)
     if not pairs:
@@ -58,6 +60,13 @@ def compare(
         old=old,
         new=new,
     )
+
+
+def _require_events(report: Report, side: str) -> None:
+    """Where no log can be read, the cause says more than that the sides have nothing in common."""
+    unread = [finding for finding in report.findings if finding.code in ("no-events", "unreadable-file")]
+    if unread and len(unread) >= sum(len(result.runs) for result in report.results):
+        raise MlauditError(f"nothing to compare on the {side} side: {unread[0].path}: {unread[0].message}")
 
 
 def _comparison(old: Group, new: Group, method: Method) -> Comparison:

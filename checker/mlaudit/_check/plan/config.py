@@ -17,6 +17,8 @@ from mlaudit._rules.loading import as_ruleset
 from mlaudit._rules.ruleset import Ruleset
 
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}")  # as Hydra writes one
+_MOST_REFERENCES = 32  # in a chain
+_MOST_ITEMS = 8
 
 
 class _Vocabulary(Struct, frozen=True):
@@ -83,21 +85,21 @@ def find_entries(
 
 
 def _entries(flat: Mapping[str, Any]) -> Iterator[Entry]:
-    """With each item of a list under its number, as in `betas.0`."""
+    """With the first items of a list under their numbers, as in `betas.0`."""
     for name, value in flat.items():
         value = resolved(value, flat)
         yield Entry(name, value)
         if isinstance(value, list | tuple):
-            yield from (Entry(f"{name}.{index}", item) for index, item in enumerate(value))
+            yield from (Entry(f"{name}.{index}", item) for index, item in enumerate(value[:_MOST_ITEMS]))
 
 
 def resolved(value: Any, flat: Mapping[str, Any]) -> Any:
     """Follows a value that only names another entry."""
-    followed = set()
-    while isinstance(value, str) and value not in followed:
-        followed.add(value)
-        if reference := _REFERENCE.fullmatch(value):
-            value = flat.get(reference[1], value)
+    for _ in range(_MOST_REFERENCES):
+        reference = _REFERENCE.fullmatch(value) if isinstance(value, str) else None
+        if reference is None or reference[1] not in flat:
+            break
+        value = flat[reference[1]]
     return value
 
 

@@ -4,19 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
-from mlaudit._base.files import why_unreadable
 from mlaudit._base.words import closest_name, format_value, join_words, suggest
 from mlaudit._rules.benchmark import Benchmark
-from mlaudit._rules.document import read_document, read_limited
 
 from .config import find_entries, flattened, keys_of, resolved
+from .config_reading import Source, read_source
 
 COMMAND_LINE = "the command line"
-_KIND = "a configuration"
 _SLIP = 0.8  # how alike a name and a key are, for the one to be a slip for the other
 _MOST_SLIPS_SOUGHT = 1000
 
@@ -33,17 +30,11 @@ class Configuration(Struct, frozen=True):
     remarks: list[str]  # on what was replaced, or not understood
 
 
-class _Source(Struct, frozen=True):
-    name: str
-    entries: dict[str, Any]  # by dotted name
-    lines: Mapping[str, int] = {}
-
-
 def read_configuration(
     benchmark: Benchmark, files: Sequence[Path], typed: Mapping[str, Any], rename: Mapping[str, str]
 ) -> Configuration:
     """A later file goes before an earlier one, and what was typed before all."""
-    sources = [*map(_read_file, files), _Source(COMMAND_LINE, flattened(typed))]
+    sources = [*map(read_source, files), Source(COMMAND_LINE, flattened(typed))]
     keys = keys_of(benchmark)
     _check_renaming(rename, sources, keys)
     configuration = Configuration({}, [])
@@ -61,26 +52,7 @@ def read_configuration(
     return configuration
 
 
-def _read_file(file: Path) -> _Source:
-    if file.suffix.lower() == ".toml":
-        return _Source(str(file), _read_toml(file))
-    document = read_document(file, _KIND, "global_batch_size")  # JSON is YAML too
-    lines = {".".join(map(str, place)): line for place, line in document.lines.items()}
-    return _Source(str(file), flattened(document.data), lines)
-
-
-def _read_toml(file: Path) -> dict[str, Any]:
-    try:
-        return flattened(msgspec.toml.decode(read_limited(file, _KIND).decode("utf-8-sig")))
-    except OSError as error:
-        raise MlauditError(f"{file}: cannot be read: {why_unreadable(file, error)}") from None
-    except UnicodeDecodeError:
-        raise MlauditError(f"{file}: not UTF-8 text") from None
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise MlauditError(f"{file}: not valid TOML: {error}") from None
-
-
-def _check_renaming(rename: Mapping[str, str], sources: Sequence[_Source], keys: set[str]) -> None:
+def _check_renaming(rename: Mapping[str, str], sources: Sequence[Source], keys: set[str]) -> None:
     names = [name for source in sources for name in source.entries]
     for name, key in rename.items():
         if name not in names:
@@ -90,7 +62,7 @@ def _check_renaming(rename: Mapping[str, str], sources: Sequence[_Source], keys:
 
 
 def _settings_of(
-    source: _Source, keys: set[str], rename: Mapping[str, str], settled: Collection[str]
+    source: Source, keys: set[str], rename: Mapping[str, str], settled: Collection[str]
 ) -> dict[str, Setting]:
     renamed = {key: name for name, key in rename.items() if name in source.entries}
     others = {name: value for name, value in source.entries.items() if name not in rename}
@@ -105,7 +77,7 @@ def _settings_of(
     }
 
 
-def _not_understood(source: _Source, settings: Mapping[str, Setting], keys: set[str]) -> list[str]:
+def _not_understood(source: Source, settings: Mapping[str, Setting], keys: set[str]) -> list[str]:
     """A file holds much that no rule is about, so only what looks like a slip is named there."""
     used = {setting.name for setting in settings.values()}
     unused = [name for name in source.entries if name not in used]

@@ -1,6 +1,7 @@
 """Reads a committee's waivers, as schemas/waivers.schema.json describes them."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from mlaudit._base.words import suggest
 from mlaudit._model.faults import Waiver
 from mlaudit._rules.codes import CODES, CODES_ABOUT_WAIVERS
 from mlaudit._rules.document import read_document
-from mlaudit._rules.schema_mistakes import Mistake, as_one_error, schema_mistakes
+from mlaudit._rules.schema_mistakes import MOST_SHOWN, Mistake, as_one_error, schema_mistakes
 
 WAIVERS_FORMAT = 1
 
@@ -25,7 +26,8 @@ def read_waivers(file: Path) -> list[Waiver]:
 
 
 def waiver_mistakes(data: dict[str, Any]) -> list[Mistake]:
-    return list(schema_mistakes(data, "waivers")) or list(_code_mistakes(data["waivers"] or []))
+    against_schema = list(islice(schema_mistakes(data, "waivers"), MOST_SHOWN))
+    return against_schema or list(islice(_code_mistakes(data["waivers"] or []), MOST_SHOWN))
 
 
 def _code_mistakes(waivers: list[dict[str, str]]) -> Iterator[Mistake]:

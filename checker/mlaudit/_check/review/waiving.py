@@ -105,9 +105,10 @@ def as_reported(named: str, source: Source) -> str:
     """A waiver's path may start at a folder above the report's root."""
     path = posixpath.normpath(named.strip())
     folders = [source.root] if source.archive else [source.root, *source.root.parents]
-    for folder in folders:
-        if os.path.lexists(folder / path):
-            return relative_name(Path(os.path.normpath(folder / path)), source.root)
+    for spelling in (path, path.replace("\\", "/")):  # the second as Windows has it
+        for folder in folders:
+            if os.path.lexists(folder / spelling):
+                return relative_name(Path(os.path.normpath(folder / spelling)), source.root)
     return path
 
 
