@@ -26,11 +26,17 @@ def clock_of(run: Run) -> tuple[float, float] | None:
 def same_runs(runs: Sequence[Run]) -> list[list[int]]:
     """The indexes of each set of runs that have the same clock, or the same quality values."""
     first_alike = list(range(len(runs)))
+
+    def first_of(index: int) -> int:
+        while first_alike[index] != index:
+            index = first_alike[index]
+        return index
+
     for indexes in (*_with_same_values(runs), *_with_same_clock(runs)):
-        first = min(first_alike[index] for index in indexes)
-        for index in indexes:
-            first_alike[index] = first
-    sets = group_by(range(len(runs)), lambda index: first_alike[first_alike[index]])
+        first, *others = sorted(set(map(first_of, indexes)))
+        for other in others:
+            first_alike[other] = first
+    sets = group_by(range(len(runs)), first_of)
     return [indexes for indexes in sets.values() if len(indexes) > 1]
 
 
