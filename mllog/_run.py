@@ -214,8 +214,7 @@ class Run:
         self._require_phase("timed()", "init", "ready")
         with self._abort_on_error():
             self._check_settings(complete=is_configured)
-            if self._phase == "init":
-                self._end_init()
+            self._end_init()
             self._wait_for_all()
             self._phase = "timed"
             self._log_unless_stopped(c.INTERVAL_START, c.RUN_START)

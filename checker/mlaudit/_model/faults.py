@@ -9,7 +9,7 @@ from mlaudit._base.json_files import JsonObject, UnreadableJsonError, read_json_
 from mlaudit._rules.codes import CODES, Severity
 
 from .event import UNREADABLE, Event
-from .report import SubjectKind
+from .report import Result, SubjectKind
 
 _LONGEST_EXCERPT = 600
 
@@ -22,6 +22,10 @@ class Subject(Struct, frozen=True):
     organisation: str | None = None
     result: str | None = None  # the path of the result that it is, or is part of
     run: str | None = None  # for power logs, the file of the run that they measure
+
+
+def subject_of(result: Result) -> Subject:
+    return Subject("result", result.path, result.organisation, result.path)
 
 
 class Circumstance(Enum):
@@ -124,10 +128,10 @@ class Faults:
         self.items.append(fault)
         return fault
 
-    def read_json(self, file: Path, code: str, path: str | None = None) -> JsonObject | None:
+    def read_json(self, file: Path, code: str) -> JsonObject | None:
         """None after a fault with that code."""
         try:
             return read_json_object(file)
         except UnreadableJsonError as error:
-            self.add(code, error.message, path=path, line=error.line)
+            self.add(code, error.message, line=error.line)
             return None

@@ -79,7 +79,8 @@ def _merge_benchmarks(
             model = str(change.pop("like"))
             models = {**of_parent, **benchmarks}
             if model not in models:
-                problem = f"no benchmark {model} comes before this one; {suggest(model, sorted(models))}"
+                hint = f"; {suggest(model, sorted(models))}" if models else ""
+                problem = f"no benchmark {model} comes before this one{hint}"
                 raise document.error(("benchmarks", name, "like"), problem)
             benchmarks[name] = {key: value for key, value in models[model].items() if key != "formerly"}
         benchmarks = _merge(benchmarks, {name: change}, ("benchmarks",), document)

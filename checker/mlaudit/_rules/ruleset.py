@@ -84,9 +84,8 @@ class Ruleset(Struct, frozen=True, dict=True):
         """The same rules, with that file's points in place of their own for its benchmarks."""
         entries = read_reference(path)
         if not any(map(self.find_benchmark, entries)):
-            raise MlauditError(
-                f"{path}: has points for no benchmark of {self.name}, only for {', '.join(entries)}"
-            )
+            others = f", only for {', '.join(entries)}" if entries else ""
+            raise MlauditError(f"{path}: has points for no benchmark of {self.name}{others}")
         # The points that a batch size was chosen by may be among those that are replaced.
         data = {**self._data, "severities": {"far-from-reference": "warning", **self.severities}}
         return build_ruleset(self.name, data, (entries, *self._references))

@@ -54,7 +54,7 @@ def write_markdown(tables: Sequence[Table], path: Path) -> None:
 
 
 def write_runs(grid: Grid, trials: Trials, path: Path) -> None:
-    keys = list(dict.fromkeys([*grid.keys, *settings_of(grid.jobs[grid.baseline])]))
+    keys = list(dict.fromkeys([*grid.keys, *settings_of(grid.baseline_job)]))
     with replace_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow([*keys, "seed", "converged", "samples_per_second", "samples", "seconds", "log"])

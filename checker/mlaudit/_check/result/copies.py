@@ -7,7 +7,7 @@ from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, join_words
 from mlaudit._check.policy import is_error
 from mlaudit._check.run.facts import RunFacts
-from mlaudit._model.faults import Circumstance, Fault, Faults, Subject
+from mlaudit._model.faults import Circumstance, Fault, Faults, subject_of
 from mlaudit._model.report import Result, Run
 from mlaudit._rules.ruleset import Ruleset
 
@@ -74,10 +74,9 @@ def check_shared_runs(results: Sequence[Result]) -> list[Fault]:
     by_path = {result.path: result for result in in_packages}
     faults = []
     for (path, other_path), files in pairs_of_files.items():
-        subject = Subject("result", path, by_path[path].organisation, path)
         named = join_words(files, most=_MOST_FILES_NAMED)
         message = f"{format_count(len(files), 'run')} in common with {other_path}: {named}"
-        faults.append(Faults(subject).add("shared-runs", message))
+        faults.append(Faults(subject_of(by_path[path])).add("shared-runs", message))
     return faults
 
 

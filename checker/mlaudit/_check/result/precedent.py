@@ -6,7 +6,7 @@ from mlaudit._base.groups import group_by
 from mlaudit._history.row import Timed, on_accelerators, row_of, timed
 from mlaudit._history.table import bundled_rows_like
 from mlaudit._history.versions import Version
-from mlaudit._model.faults import Fault, Faults, Subject
+from mlaudit._model.faults import Fault, Faults, subject_of
 from mlaudit._model.report import Result
 
 _FAR = 1.5  # 3% of published results beat the earlier rounds by more
@@ -26,8 +26,7 @@ def check_precedents(results: Sequence[Result]) -> Iterator[Fault]:
         # A smaller system is granted perfect scaling.
         factor = precedent.minutes * min(precedent.size / own.size, 1) / own.minutes
         if factor > _FAR:
-            subject = Subject("result", result.path, result.organisation, result.path)
-            yield Faults(subject).add("far-faster", _message(own, precedent, factor))
+            yield Faults(subject_of(result)).add("far-faster", _message(own, precedent, factor))
 
 
 def _kind(result: Timed) -> tuple[Version, str]:

@@ -8,6 +8,7 @@ from mlaudit._model.described import PREVIEW, accelerator_of, availability_of, i
 from mlaudit._model.faults import Circumstance, Fault, Faults, Subject
 from mlaudit._model.report import Report, Result
 from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.section import with_section
 
 _SECTION = "Preview Systems, of the submission rules"
 _NOISE = 0.02  # that the rules allow for
@@ -39,7 +40,7 @@ def check_previews(
             if problem:
                 faults.add(
                     "preview-not-available",
-                    f"{preview.path} was Preview in {preview.ruleset}, but {problem} (section: {_SECTION})",
+                    with_section(f"{preview.path} was Preview in {preview.ruleset}, but {problem}", _SECTION),
                     key=preview.path,
                     circumstance=None if benchmark else Circumstance.BENCHMARK_GONE,
                 )

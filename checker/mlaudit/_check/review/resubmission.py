@@ -6,8 +6,9 @@ from typing import NamedTuple
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, format_value, is_same_name, join_words
 from mlaudit._model.described import availability_of
-from mlaudit._model.faults import Fault, Faults, Subject
+from mlaudit._model.faults import Fault, Faults, subject_of
 from mlaudit._model.report import Result, System
+from mlaudit._rules.section import with_section
 
 from .reuse import Original, Reuse
 
@@ -42,7 +43,7 @@ class _Distance(NamedTuple):
 def check_resubmissions(reuses: Sequence[Reuse]) -> Iterator[Fault]:
     for own in group_by(reuses, lambda reuse: reuse.result.path).values():
         result = own[0].result
-        faults = Faults(Subject("result", result.path, result.organisation, result.path))
+        faults = Faults(subject_of(result))
         origins = [(reuse, _origin(reuse)) for reuse in own]
         for alike in group_by(origins, lambda pair: pair[1].result.path).values():
             _check_times(alike, faults)
@@ -95,7 +96,7 @@ def _check_description(result: Result, earlier: Result, runs: int, faults: Fault
         return
     changes = _changes_worded(old, new, fields) if fields else f"the package is that of {new.organisation}"
     code = "resubmitted-other-system" if is_other_system else "resubmitted-description"
-    faults.add(code, f"{reused}, but {changes} (section: {_SECTION})", key=earlier.path)
+    faults.add(code, with_section(f"{reused}, but {changes}", _SECTION), key=earlier.path)
 
 
 def _is_other_system(earlier: Result, result: Result, fields: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from mlaudit._base.dates import format_seconds
-from mlaudit._base.words import format_value
+from mlaudit._base.words import format_count, format_value
 from mlaudit._model.event import Event
 from mlaudit._model.faults import Circumstance, Faults
 
@@ -72,7 +72,8 @@ def _check_sampler_lived(start: Event, readings: Sequence[Event], end: Event, fa
 
 def _check_sampling(readings: int, seconds: float, faults: Faults) -> None:
     if readings < _FEWEST_READINGS:
-        message = f"the power log has {readings} readings, but at least {_FEWEST_READINGS} are required"
+        count = format_count(readings, "reading")
+        message = f"the power log has {count}, but at least {_FEWEST_READINGS} are required"
         faults.add("power-sampling", message, key=READING)
     elif readings + 1 < seconds * 0.99:
         rate = readings / seconds
