@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from statistics import fmean, pstdev
+from statistics import fmean
 
 from mlaudit._analysis.calibration import Calibration
-from mlaudit._base.stats import without_extremes
+from mlaudit._base.stats import population_deviation, without_extremes
 from mlaudit._rules.reference import ReferenceEntry
 
 from .figures import format_minutes
@@ -22,7 +22,7 @@ def print_calibration(calibration: Calibration, terminal: Terminal) -> None:
             str(point.batch_size),
             str(len(point.amounts)),
             f"{fmean(without_extremes(point.amounts, point.benchmark.drop)):.8g}",
-            f"{pstdev(point.amounts):.6g}",
+            f"{population_deviation(point.amounts):.6g}",
             format_minutes(point.minutes),
         ]
         for point in calibration.points

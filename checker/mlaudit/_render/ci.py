@@ -13,7 +13,7 @@ from mlaudit._model.triage import EVERYTHING, Selection
 
 from .figures import format_minutes
 from .findings import location, waiver_worded
-from .report_text import left_out_worded, ruleset_choices, ruleset_list, verdict
+from .report_text import left_out_worded, ruleset_choices, ruleset_list, shown_path, verdict
 from .terminal import escape_controls, plain_text
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -101,7 +101,7 @@ def _case(
     report: Report, path: str, findings: Sequence[Finding], result: Result | None = None
 ) -> ElementTree.Element:
     group = result.benchmark if result and result.benchmark else "package"
-    name = report.root.name if path == "." else path
+    name = shown_path(report, path)
     case = ElementTree.Element("testcase", classname=_xml_text(group), name=_xml_text(name))
     if errors := [finding for finding in findings if finding.severity == "error"]:
         failure = ElementTree.SubElement(case, "failure", type=errors[0].code)

@@ -73,7 +73,7 @@ def ruleset_choices(report: Report) -> list[list[Span]]:
     if len(report.rulesets) < 2:
         return [ruleset_choice(report.ruleset, report.ruleset_reason)] if report.ruleset_reason else []
     return [
-        [("ruleset", "bold"), f" of {_shown_path(report, part.path)}: {part.ruleset}, because {part.reason}"]
+        [("ruleset", "bold"), f" of {shown_path(report, part.path)}: {part.ruleset}, because {part.reason}"]
         for part in report.parts
     ]
 
@@ -123,7 +123,8 @@ def _print_findings(
         if count > _MOST_WARNINGS_OF_A_CODE
     ]
     if hidden:
-        terminal.line((f"More warnings, shown with --code CODE or --verbose: {', '.join(hidden)}", "yellow"))
+        advice = "which `mlaudit check` shows with --code CODE or --verbose"
+        terminal.line((f"More warnings, {advice}: {', '.join(hidden)}", "yellow"))
         terminal.line()
 
 
@@ -163,13 +164,13 @@ def _is_valid(system: System, report: Report) -> bool:
     return not any(each.severity == "error" and each.about == system.path for each in report.findings)
 
 
-def _shown_path(report: Report, path: str) -> str:
+def shown_path(report: Report, path: str) -> str:
     return report.root.name if path == "." else path
 
 
 def _name(report: Report, result: Result) -> str:
     """Its path without the `results` that every package has in it."""
-    *folders, last = _shown_path(report, result.path).split("/")
+    *folders, last = shown_path(report, result.path).split("/")
     if "results" in folders:
         folders.remove("results")
     return "/".join([*folders, last])

@@ -1,6 +1,5 @@
 """The runs to submit, the windows that they were chosen from, and all that was left out."""
 
-import json
 import math
 import os
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from mlaudit._model.report import Run
 from mlaudit._submit.selecting.selection import Choice, Selection
 from mlaudit._submit.selecting.windows import Window, ranked
 
+from .changes import strict_json
 from .figures import format_minutes
 from .findings import print_note, with_line
 from .report_text import ruleset_choice
@@ -27,7 +27,7 @@ def selection_json(selection: Selection, folders: Mapping[str, Path]) -> str:
     ]
     of_the_only_one = series[0] if len(series) == 1 else dict.fromkeys(series[0])
     head = {"schema": 1, "ruleset": selection.dump.report.ruleset}
-    return json.dumps({**head, **of_the_only_one, "series": series, "left_out": left_out})
+    return strict_json({**head, **of_the_only_one, "series": series, "left_out": left_out})
 
 
 def _choice_data(choice: Choice, folders: Mapping[str, Path]) -> dict[str, Any]:

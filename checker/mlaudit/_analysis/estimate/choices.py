@@ -60,11 +60,11 @@ def choose(estimator: Estimator, limits: Limits, models: Sequence[str], size: in
         priced = [model for model in priced if size <= grounds.most_of(model)] or priced
     considered = []
     for model in priced:
-        considered += estimator.estimates(model, [size] if size else sizes_to_consider(grounds, model))
+        considered += estimator.estimates(model, [size] if size else _sizes_to_consider(grounds, model))
     return Choices(limits, considered, _unbeaten(considered), unpriced)
 
 
-def sizes_to_consider(grounds: Grounds, model: str) -> list[int]:
+def _sizes_to_consider(grounds: Grounds, model: str) -> list[int]:
     """Its own, and the powers of two from its smallest to the largest that there are grounds to expect."""
     own = {result.size for result in grounds.by_model.get(model, [])}
     smallest = min(own or grounds.sizes)

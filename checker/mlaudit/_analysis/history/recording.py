@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from mlaudit._analysis.summary.entry import Entry, entries_of
 from mlaudit._base.errors import MlauditError
+from mlaudit._base.groups import unique
 from mlaudit._base.words import format_count, join_words
 from mlaudit._history.row import Row, rounded_score, row_of, table_order
 from mlaudit._history.table import Line, is_readable
@@ -69,7 +70,7 @@ def published_rows(report: Report) -> Iterator[Row]:
                 if correction.round == row.round and fnmatchcase(path, f"*/{pattern}"):
                     row = replace(row, **fields)
                     notes.append(correction.because)
-        yield replace(row, published=True, note="; ".join(dict.fromkeys(filter(None, notes))))
+        yield replace(row, published=True, note="; ".join(unique(filter(None, notes))))
 
 
 def _doubts(entry: Entry) -> Iterator[str]:
@@ -92,7 +93,7 @@ def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
     renewed = {_renewed_with(row) for row in rows} | {_unnamed(row) for row in rows}
     kept = [line for line in lines if _renewed_with(line.row) not in renewed]
     others = {line.row.identity: line.others for line in lines}
-    added = [Line(row, others.get(row.identity, {})) for row in dict.fromkeys(rows)]
+    added = [Line(row, others.get(row.identity, {})) for row in unique(rows)]
     return sorted([*kept, *added], key=lambda line: table_order(line.row))
 
 

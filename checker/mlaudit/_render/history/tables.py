@@ -191,7 +191,7 @@ def standing_remark(standing: Standing) -> str:
         return (
             f"{start}: the history has no {row.division} result that may be compared with one of {row.round}"
         )
-    if not row.accelerator and row.accelerators is None:
+    if row.accelerators is None or (row.accelerators and not row.accelerator):
         return f"{start}: for its like systems, give --accelerator and --accelerators"
     if standing.like is None:
         return f"{start}: no result is on {hardware(row)}"

@@ -46,7 +46,7 @@ def notice(derived: str, rows: Iterable[Row], *, has_own: bool = False) -> str:
 def rounds_title(rounds: Sequence[str]) -> str:
     """For example `MLPerf® Training v4.0 to v5.1`."""
     suite = _SUITES.get(round_order(rounds[0])[0])
-    ends = dict.fromkeys((rounds[0], rounds[-1]))
+    ends = unique((rounds[0], rounds[-1]))
     if suite is None:
         return " to ".join(ends)
     return f"{suite} {' to '.join(f'v{short_round(name)}' for name in ends)}"
