@@ -4,7 +4,7 @@
 FROM python:3.11-slim
 
 WORKDIR /src
-COPY pyproject.toml README.md ./
+COPY pyproject.toml README.md NOTICE ./
 COPY mllog mllog
 COPY checker checker
 COPY rules rules

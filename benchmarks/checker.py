@@ -93,7 +93,7 @@ def whole_round(args, scratch):
         "the median log, over the peer's time",
         f"{ours[0]:.3f} s and {theirs[0]:.3f} s",
         ours[0] / theirs[0],
-        at_most=1.5,
+        at_most=1,
     )
 
     for number in range(10):
@@ -133,7 +133,7 @@ def huge(args, scratch):
     }
     for name, filler in fillers.items():
         seconds, mib = check(write_huge(scratch / "log", filler, HUGE_BYTES))
-        show(f"2 GB of {name}, MiB", f"{seconds:.1f} s", mib, at_most=300)
+        show(f"2 GB of {name}, MiB", f"{seconds:.1f} s", mib, at_most=100)
     for name, filler in {
         "noise": fillers["one line of noise"],
         "events": lambda n: (loss % n).replace("\n", "\r"),

@@ -7,6 +7,7 @@ a crash. Keep each one as a test of the reader that it broke.
 """
 
 import contextlib
+import gc
 import importlib
 import io
 import json
@@ -145,6 +146,7 @@ def command(*arguments):
     """As a user runs it, so that every renderer gets what was read."""
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         assert run_command(list(map(str, arguments))) in (0, 1, 2)
+    gc.unfreeze()  # the command counts on its process ending
 
 
 def waivers(data):

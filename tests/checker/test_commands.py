@@ -186,3 +186,22 @@ def test_calibrate_makes_the_reference_that_a_rule_file_names(command, tmp_path)
     status, _, errors = command("calibrate", "runs", "--ruleset", "suite.yaml", "--output", "points.json")
     assert status == 2
     assert "5 valid runs, but needs 6" in errors
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "run -o out --organisation Acme --division Open -v",
+        "sweep translation --vary threads=1,2 -o out",
+        "play -o out",
+        "plan 5.1 flux1 --division Closed --rcp_bypass --custom_rcps ours.json",
+        "init Acme --division Open",
+        "pack Acme -v",
+        "calibrate runs --ruleset 5.1 -o out.json --jobs 1",
+        "check round --org Acme",
+    ],
+)
+def test_a_flag_is_spelt_alike_in_every_command(arguments):
+    words = arguments.split()
+    args = parser_for(words[0]).parse_args(words)
+    assert getattr(args, "division", "open").islower()

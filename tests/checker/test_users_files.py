@@ -76,3 +76,9 @@ def test_a_side_that_cannot_be_read_is_named_with_the_cause(sides, side):
     Path("saved.txt").write_text(log_text(valid_events()), encoding="utf-16")
     with pytest.raises(mlaudit.MlauditError, match=f"the {side} side: saved.txt: .*saved as UTF-16"):
         mlaudit.compare(*sides)
+
+
+def test_a_lone_event_is_found_across_the_edge_of_a_megabyte():
+    event = log_text(valid_events()[:1])
+    Path("job.out").write_text("x" * ((1 << 20) - 4) + event)
+    assert len(list(mlaudit.read_events("job.out"))) == 1

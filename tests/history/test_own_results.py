@@ -177,6 +177,12 @@ def test_lab_runs_are_ranked_as_the_flags_describe_them(answer, lab):
     assert (found["score"], found["like_unverified_rank"]) == (21, 3)
 
 
+@pytest.mark.parametrize("flag", [("--accelerator", "H100"), ("--accelerators", 8)])
+def test_half_a_description_of_lab_runs_asks_for_the_rest(flag, command, lab):
+    text = command("history", lab, "--ruleset", RULESET, *flag, rows=RIVALS).out
+    assert "give --accelerator and --accelerators" in " ".join(text.split())
+
+
 def test_an_invalid_result_is_never_ranked(command, tmp_path):
     path = write_package(tmp_path, lambda index: valid_events(index=index, seed=1), **H100)
     text = command("history", path, "--ruleset", RULESET, rows=RIVALS).out

@@ -1,4 +1,5 @@
 import gzip
+import json
 import lzma
 import math
 import statistics
@@ -35,6 +36,13 @@ def test_takes_the_median_window_in_order_of_start(pick):
     data = pick([10, 20, 30, 11, 12], "--format", "json").json
     assert [window["minutes"] for window in data["windows"]] == [20, 20, 12]
     assert data["chosen"] == {"files": [f"runs/result_{n}.txt" for n in (5, 4, 3)], "minutes": 20}
+
+
+def test_an_infinite_setting_is_valid_json(cli, tmp_path):
+    for index, limit in enumerate([math.inf] * 3 + [1]):
+        write_log(tmp_path / f"runs/result_{index}.txt", run(index, 10, opt_limit=limit))
+    printed = cli("select", "runs", "--ruleset", RULESET, "--format", "json").out
+    assert json.loads(printed, parse_constant=pytest.fail)["series"][0]["settings"]["opt_limit"] == "Infinity"
 
 
 def test_of_two_middle_windows_takes_the_slower(pick):

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike, why_unreadable
+from mlaudit._base.numbers import int_if_whole
 from mlaudit._check.archive.names import is_archive
 from mlaudit._check.sources import opened
 from mlaudit._families.mlperf.formats import detect_log_format
@@ -89,7 +90,7 @@ def _as_logged(event: Event) -> LogEvent:
     event_type, namespace = fields.get("event_type"), fields.get("namespace")
     return LogEvent(
         line=event.line,
-        time_ms=_whole_if_it_is(event.time_ms),
+        time_ms=int_if_whole(event.time_ms),
         key=event.key,
         value=fields.get("value"),
         metadata=fields.get("metadata", {}),
@@ -99,9 +100,5 @@ def _as_logged(event: Event) -> LogEvent:
 
 
 def _from_old_format(event: Event) -> LogEvent:
-    time_ms = _whole_if_it_is(event.time_ms)
+    time_ms = int_if_whole(event.time_ms)
     return LogEvent(line=event.line, time_ms=time_ms, key=event.key, value=event.value, metadata=event.fields)
-
-
-def _whole_if_it_is(time_ms: float) -> float:
-    return int(time_ms) if time_ms == int(time_ms) else time_ms

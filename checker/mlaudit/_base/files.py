@@ -21,6 +21,11 @@ def relative_name(path: Path, root: Path) -> str:
     return inside.replace(os.sep, "/")
 
 
+def from_here(path: Path) -> str:
+    """As the user can open it: relative to the working directory, if it is under that."""
+    return os.path.normpath(path).removeprefix(os.path.join(os.getcwd(), ""))
+
+
 def why_unreadable(file: Path, error: OSError) -> str:
     if isinstance(error, FileNotFoundError) and file.is_symlink():
         return f"it is a link to {file.readlink()}, which does not exist"

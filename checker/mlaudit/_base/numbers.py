@@ -34,6 +34,11 @@ def is_whole(value: float) -> bool:
     return math.isfinite(value) and abs(value - round(value)) < 1e-5
 
 
+def int_if_whole(value: float) -> float:
+    """So that it is written without `.0`."""
+    return int(value) if float(value).is_integer() else value
+
+
 def round_significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 
 from mlaudit._analysis.calibration import Calibration
+from mlaudit._base.numbers import int_if_whole
 from mlaudit._base.stats import population_deviation, without_extremes
 from mlaudit._rules.reference import ReferenceEntry
 
@@ -52,4 +53,4 @@ def _benchmark_lines(name: str, entry: ReferenceEntry) -> str:
 
 
 def _amounts_json(amounts: Iterable[float]) -> str:
-    return json.dumps([int(amount) if amount == int(amount) else amount for amount in amounts])
+    return json.dumps(list(map(int_if_whole, amounts)))

@@ -1,10 +1,10 @@
 """A finding as a person reads it: what is wrong, where, and what to do."""
 
-import os
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 
+from mlaudit._base.files import from_here
 from mlaudit._base.groups import unique
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import Level, level_of
@@ -56,10 +56,7 @@ def aside(remarks: Sequence[str], separator: str = "; ") -> Span:
 
 
 def location(root: Path, finding: Finding) -> str:
-    """As the user can open it from here."""
-    path = os.path.normpath(root / finding.path)
-    here = os.path.join(os.getcwd(), "")
-    return with_line(path.removeprefix(here), finding.line)
+    return with_line(from_here(root / finding.path), finding.line)
 
 
 def with_line(path: str, line: int | None) -> str:

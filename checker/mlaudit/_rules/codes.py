@@ -296,7 +296,7 @@ _RESULTS = {
     ),
     "no-reference-point": _error(
         "The batch size is above the largest that the reference has convergence points for.",
-        "use a smaller one, supply reference points (--custom_rcps), or go to review with --rcp-bypass",
+        "use a smaller one, supply reference points (--custom-rcps), or go to review with --rcp-bypass",
     ),
     "convergence-unknown": _error(
         "Convergence cannot be checked. The batch size or the amount of training is not a positive number, "

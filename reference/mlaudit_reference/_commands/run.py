@@ -84,6 +84,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the submitter, and the package's name in FOLDER; default: local",
     )
     add("--system", metavar="NAME", help="default: FRAMEWORK-DIVISION, after the suite if its logs name it")
+    add("-v", "--verbose", action="store_true", help="show the check's notes, and every run")
 
 
 def add_workload_arguments(parser: argparse.ArgumentParser) -> None:
@@ -123,7 +124,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     console.print(Text(f"The package is {package.folder}\n"))
     report = mlaudit.check([package.results(job) for job in jobs], ruleset=rules)
-    print_report(report)
+    print_report(report, verbose=args.verbose)
     return 0 if report.passed else 1
 
 

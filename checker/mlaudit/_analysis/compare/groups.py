@@ -1,6 +1,5 @@
 """Gathers a report's runs into groups, and sorts out the runs that cannot be compared."""
 
-import os
 import posixpath
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._analysis.changes import identity_of
+from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by
 from mlaudit._model.report import Report, Result, Run
 
@@ -73,7 +73,7 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
             benchmark=benchmark,
             result=first,
             path=path,
-            shown_path=_shown(report, path),
+            shown_path=from_here(report.root / path),
             score=first.score if len(results) == 1 and len(own) == len(runs) else None,
             converged=converged,
             failed=failed,
@@ -98,8 +98,3 @@ def _sorted_out(runs: Sequence[tuple[Run, set[str]]]) -> tuple[list[Run], list[R
             failed.append(run)
         clocks.add(clock)
     return converged, failed, unusable
-
-
-def _shown(report: Report, path: str) -> str:
-    whole = os.path.normpath(report.root / path)
-    return whole.removeprefix(os.path.join(os.getcwd(), ""))

@@ -144,10 +144,16 @@ FORMATS = {
 }
 
 
+_LONGEST_MARKER = max(len(line_format.marker) for line_format in FORMATS.values())
+
+
 def detect_log_format(stream: BinaryIO) -> str | None:
     """Reads on until it meets a marker."""
+    carried = b""  # a marker may lie across two pieces
     while piece := stream.read(_PIECE_BYTES):
+        piece = carried + piece
         for name, line_format in FORMATS.items():
             if line_format.marker in piece:
                 return name
+        carried = piece[-_LONGEST_MARKER:]
     return None
