@@ -32,6 +32,8 @@ with atheris.instrument_imports(include=["mlaudit"]):
 
 from generated import RULESET, log_text, valid_events, write_log
 
+gc.freeze = lambda: None  # a command keeps its garbage, because its process is about to end
+
 SCRATCH = Path(tempfile.mkdtemp())
 LOG_ROUNDS = ("training-6.1", "training-5.0", "training-1.0", "training-0.6", "training-0.5")
 WORDS = [
@@ -146,7 +148,6 @@ def command(*arguments):
     """As a user runs it, so that every renderer gets what was read."""
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         assert run_command(list(map(str, arguments))) in (0, 1, 2)
-    gc.unfreeze()  # the command counts on its process ending
 
 
 def waivers(data):
