@@ -96,6 +96,10 @@ def use(python, source, folder):
     ):
         done = subprocess.run([folder / "bin/mlaudit", *command], cwd=folder, capture_output=True, text=True)
         assert (done.returncode, "extra torch" in done.stderr) == (2, True), done.stderr
+    script = (
+        "import importlib.util, mllog; mllog.get_mllogger().event('seed', importlib.util.find_spec('torch'))"
+    )
+    assert '"key": "seed", "value": null' in run(folder / "bin/python", "-c", script, cwd=folder)
     run(folder / "bin/pip", "install", "-q", "numpy>=2", "sgfmill")
     assert "Saved 1 game" in run(folder / "bin/mlaudit", "play", cwd=folder, input="c3\n")
     print(f"{run(python, '--version').strip()}: {Path(source).name} installs and works")

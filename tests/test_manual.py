@@ -14,6 +14,12 @@ from mlaudit._cli.parser import parser_for
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), ROOT / "submissions_example/README.md"]
+PRINTED_BY_PROGRAM = {
+    "docs/compare.md": "throughput 1.69",
+    "docs/planning.md": "32 48",
+    "docs/python.md": "lora_finetuning True",
+    "docs/time.md": "samples_count",
+}
 
 
 def blocks(language, containing=""):
@@ -36,7 +42,6 @@ def commands_in(script):
 @pytest.mark.parametrize("block", blocks("console", r"\A(?!.*training_results_)"))
 def test_a_command_prints_what_is_shown(block, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
-    monkeypatch.setenv("COLUMNS", "120")
     command, shown = block.split("\n", 1)
     main(*commands_in(command))
     printed = capsys.readouterr().out
@@ -51,13 +56,14 @@ def test_a_script_has_only_commands_and_flags_that_exist(block):
 
 
 @pytest.mark.parametrize("block", blocks("python", r"\Aimport mlaudit\n"))
-def test_a_program_runs(block, tmp_path, monkeypatch, capsys):
+def test_a_program_runs(block, tmp_path, monkeypatch, capsys, request):
     monkeypatch.chdir(tmp_path)
     for folder in ("docs", "submissions_example"):
         Path(folder).symlink_to(ROOT / folder)
     shutil.copy(next((ROOT / "docs/regression").rglob("result_0.txt")), ".")
     exec(block, {})
-    assert capsys.readouterr().out
+    page = request.node.callspec.id.rpartition("-")[0]
+    assert PRINTED_BY_PROGRAM[page] in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("block", blocks("yaml", r"\A(extends|target|schedule|convergence):"))

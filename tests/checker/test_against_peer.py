@@ -74,13 +74,13 @@ def peer_passes(ruleset, log):
         return None
 
 
-@functools.cache
 def test_the_peer_passes_the_contradiction_in_the_readme():
     log = Path(__file__).parents[2] / "docs/late-start/result_0.txt"
     assert peer_passes("training-5.1", log)
     assert not mlaudit.check(log, "training-5.1").passed
 
 
+@functools.cache
 def peer_keys(ruleset, benchmark, division):
     folder = PEER_RULES / f"{ruleset.replace('-', '_')}.0"
     files = [

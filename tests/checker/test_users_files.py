@@ -7,7 +7,6 @@ import pytest
 
 import mlaudit
 from generated import RULESET, log_text, valid_events, write_package
-from mlaudit._cli.main import main
 
 
 @pytest.fixture(autouse=True)
@@ -15,23 +14,22 @@ def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def plan_with(name, text, capsys):
+def plan_with(name, text, command):
     Path(name).write_text(text, encoding="utf-8")
-    status = main(["plan", RULESET, "flux1", "--config", name, "--format", "json"])
-    return status, capsys.readouterr()
+    return command("plan", RULESET, "flux1", "--config", name, "--format", "json")
 
 
-def test_json_may_have_tabs_and_emoji(capsys):
+def test_json_may_have_tabs_and_emoji(command):
     text = json.dumps({"note": "🚀 \\ud83d\\ude80", "global_batch_size": 512}, indent="\t")
-    status, printed = plan_with("config.json", text, capsys)
-    assert (status, json.loads(printed.out)["batch_size"]) == (0, 512)
+    status, output, _ = plan_with("config.json", text, command)
+    assert (status, json.loads(output)["batch_size"]) == (0, 512)
 
 
-def test_a_chain_of_references_is_followed_but_a_circle_ends(capsys):
-    status, printed = plan_with(
-        "c.yaml", "global_batch_size: ${a}\na: ${b}\nb: 512\nseed: ${c}\nc: ${seed}\n", capsys
+def test_a_chain_of_references_is_followed_but_a_circle_ends(command):
+    status, output, _ = plan_with(
+        "c.yaml", "global_batch_size: ${a}\na: ${b}\nb: 512\nseed: ${c}\nc: ${seed}\n", command
     )
-    assert (status, json.loads(printed.out)["batch_size"]) == (0, 512)
+    assert (status, json.loads(output)["batch_size"]) == (0, 512)
 
 
 @pytest.mark.parametrize(
@@ -46,10 +44,10 @@ def test_a_chain_of_references_is_followed_but_a_circle_ends(capsys):
     ],
     ids=range(6),
 )
-def test_a_configuration_is_refused_with_the_cause(name, text, cause, capsys):
-    status, printed = plan_with(name, text, capsys)
+def test_a_configuration_is_refused_with_the_cause(name, text, cause, command):
+    status, _, errors = plan_with(name, text, command)
     assert status == 2
-    assert cause in printed.err
+    assert cause in errors
 
 
 def test_a_waiver_may_have_a_windows_path_and_be_utf_16(tmp_path):
@@ -61,11 +59,12 @@ def test_a_waiver_may_have_a_windows_path_and_be_utf_16(tmp_path):
     assert mlaudit.check(package.parent, waivers="waivers.yaml").results[0].waived == ("written-rule",)
 
 
-def test_a_history_has_a_limit_on_its_rows(capsys):
+def test_a_history_has_a_limit_on_its_rows(command):
     heading = "round,benchmark,division,accelerator,accelerators,score\n"
     Path("ours.csv").write_text(heading + "5.1,rgat,closed,H100,8,1\n" * 50_001)
-    assert main(["history", "--history", "ours.csv"]) == 2
-    assert "at most 50000 rows" in capsys.readouterr().err
+    status, _, errors = command("history", "--history", "ours.csv")
+    assert status == 2
+    assert "at most 50000 rows" in errors
 
 
 @pytest.mark.parametrize(

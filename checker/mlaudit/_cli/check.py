@@ -19,9 +19,7 @@ _FORMATS = ("text", "json", "github", "junit", "markdown")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_paths(parser)
     parser.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
-    parser.add_argument(
-        "-v", "--verbose", action="store_true", help="show notes, every warning and every run"
-    )
+    options.add_verbose(parser)
     options.add_check_arguments(parser)
     triage = parser.add_argument_group(
         "triage", "The first four may be repeated, take lists with commas, and never change the verdict."

@@ -29,9 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a .tar.gz, .tgz or .tar file (default: PACKAGE.tar.gz, beside the package)",
     )
-    parser.add_argument(
-        "-v", "--verbose", action="store_true", help="show notes, every warning and every run"
-    )
+    options.add_verbose(parser)
     options.add_check_arguments(parser)
 
 

@@ -53,8 +53,10 @@ def _unwrapped(value: Any, rule: EventRule) -> Any:
 
 
 def _is_infinite(value: Any) -> bool:
-    if type(value) is list:
-        return any(type(item) is not list and _is_infinite(item) for item in value)
+    return any(map(_is_infinite_number, value)) if type(value) is list else _is_infinite_number(value)
+
+
+def _is_infinite_number(value: Any) -> bool:
     return type(value) is float and as_finite(value) is None
 
 
