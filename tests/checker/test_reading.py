@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import itertools
 import json
 import math
 import os
@@ -146,6 +147,15 @@ def test_no_event_is_lost_where_a_line_without_end_is_cut(offset, monkeypatch):
         *((each["key"], 1) for each in EVENTS),
         ("cache_clear", 2),
     ]
+    assert all(earlier.precedes(later) for earlier, later in itertools.pairwise(found))
+
+
+def test_megabytes_of_a_progress_bar_do_not_reorder_the_events_of_their_line(check_log):
+    setup = line_of(EVENTS, "init_stop")
+    text = log_text(EVENTS[:setup]) + "50%\n" * (2 << 20) + log_text(EVENTS[setup:])
+    report = check_log(text.replace("\n", "\r"))
+    assert report.findings == ()
+    assert report.results[0].runs[0].minutes == check_log(EVENTS).results[0].runs[0].minutes
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from .formats import FORMATS, SHALLOW_BYTES, LineFormat
 from .launcher import IN_EVERY_STAMP, LauncherStamps
 
 _CHUNK_BYTES = 1 << 20
+_HEAD_BYTES = 1 << 20  # that are kept, to say why a log has no events
 _MARKERS_IN_A_VALUE = 64
 _MOST_UNREADABLE_ON_A_LINE = 100
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
@@ -44,6 +45,7 @@ class LogReader:
         self._is_json = log_format == "mllog"
         self._next_line = first_line
         self._head = b""
+        self._last: Event | None = None
         self.stamps = LauncherStamps()
 
     def batches(self, file: BinaryIO) -> Iterator[list[Event]]:
@@ -68,7 +70,7 @@ class LogReader:
 
     def events(self, chunk: bytes) -> list[Event]:
         """The events of the next piece, which must not end inside one."""
-        self._head = self._head or chunk
+        self._head = self._head or chunk[:_HEAD_BYTES]
         marker = self._format.marker
         found = []
         # A short line of plain JSON breaks no limit, so it can be decoded in one call.
@@ -81,7 +83,7 @@ class LogReader:
                 continue
             _, marked, rest = line.partition(marker)
             if not marked:
-                if IN_EVERY_STAMP in line:
+                if line.find(IN_EVERY_STAMP) >= 0:  # `in` first tries bytes as a number
                     self.stamps.read(line, number)
                 continue
             if len(rest) < quick_below:
@@ -96,7 +98,16 @@ class LogReader:
                     continue
             found += _events_of_line(rest, number, self._format)
         self._next_line = number + 1 if chunk.endswith(b"\n") else number
+        self._count_columns_on(found)
         return found
+
+    def _count_columns_on(self, found: list[Event]) -> None:
+        """A line that comes in several pieces keeps its events in order."""
+        if last := self._last:
+            for event in itertools.takewhile(lambda event: event.line == last.line, found):
+                event.column += last.column + 1
+        if found:
+            self._last = found[-1]
 
     def may_hide_events(self) -> bool:
         """Whether what was read may be a log in a form that cannot be read."""
