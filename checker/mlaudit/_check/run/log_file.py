@@ -17,7 +17,9 @@ from .engine import RunCheck, unusable_run
 from .facts import Expectation, RunFacts
 from .history import EventsByKey, first_values
 
-_PIECE_BYTES = 4 << 20  # of events; nearly every real log is one piece
+# A piece ends at either of these. Nearly every real log is one piece.
+_PIECE_BYTES = 4 << 20  # of its events' text
+_PIECE_EVENTS = 20_000
 
 
 def check_log(file: Path, subject: Subject, ruleset: Ruleset, expected: Expectation) -> RunFacts:
@@ -48,12 +50,13 @@ def check_log(file: Path, subject: Subject, ruleset: Ruleset, expected: Expectat
 
 
 def _pieces(batches: Iterator[list[Event]]) -> Iterator[EventsByKey]:
-    held = next(batches, [])  # most logs are one batch, whose size need not be added up
+    held: list[Event] = []
     size = 0
-    for batch in batches:
+    for index, batch in enumerate(batches):
         held += batch
-        size += sum([len(event.raw) for event in batch])
-        if size > _PIECE_BYTES:
+        if index > 0:  # most logs are one batch, whose size need not be added up
+            size += sum([len(event.raw) for event in batch])
+        if size > _PIECE_BYTES or len(held) > _PIECE_EVENTS:
             yield _by_key(held)
             held = []
             size = 0
