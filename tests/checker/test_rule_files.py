@@ -57,6 +57,27 @@ def test_a_prepared_ruleset_is_its_source_in_the_same_order(name):
     ]
 
 
+def test_an_outline_says_what_its_ruleset_does():
+    outlines = prepared.bundled_outlines()
+    assert [outline.name for outline in outlines] == mlaudit.ruleset_names()
+    names = {name for outline in outlines for name in (*outline.benchmarks, *outline.aliases)}
+    for outline in outlines:
+        ruleset = mlaudit.load_ruleset(outline.name)
+        assert (outline.log_format, outline.runs_until) == (ruleset.log_format, ruleset.runs_until)
+        assert (outline.benchmarks, outline.common_keys) == (tuple(ruleset.benchmarks), ruleset.common_keys)
+        assert set(filter(outline.has_benchmark, names)) == set(filter(ruleset.find_benchmark, names))
+
+
+def test_an_added_ruleset_can_be_chosen_at_once(tmp_path):
+    shutil.copytree(DATA, tmp_path / "mlaudit_rules")
+    (tmp_path / "mlaudit_rules/rulesets/training-9.0.yaml").write_text(
+        'extends: training-5.1\nruns_until: "2099-01"\n'
+    )
+    script = "from mlaudit._rules.loading import latest_ruleset; print(latest_ruleset().name)"
+    chosen = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert chosen == "training-9.0\n"
+
+
 def test_an_edit_to_a_bundled_ruleset_counts_at_once(tmp_path):
     shutil.copytree(DATA, tmp_path / "mlaudit_rules")
     file = tmp_path / "mlaudit_rules/rulesets/mini-2.0.yaml"

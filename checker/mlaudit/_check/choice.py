@@ -20,7 +20,8 @@ from mlaudit._families.mlperf.opening import open_log
 from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._model.event import Event
 from mlaudit._rules.bundled import ruleset_names
-from mlaudit._rules.loading import bundled_rulesets, latest_ruleset, load_ruleset
+from mlaudit._rules.loading import latest_ruleset, load_ruleset
+from mlaudit._rules.prepared import bundled_outlines
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 
@@ -57,10 +58,14 @@ class LogClues(Struct, frozen=True):
     are_complete: bool = True  # false if a later event may yet name a suite
 
 
+def _choose(name: str, reason: str) -> Choice:
+    return Choice(load_ruleset(name), reason)
+
+
 def choose_as_packed(archive: Path, name: str) -> Choice:
     if name not in ruleset_names():
         raise MlauditError(f"{archive} was packed under {name}; name that rule file with --ruleset")
-    return Choice(load_ruleset(name), "the archive's manifest names it")
+    return _choose(name, "the archive's manifest names it")
 
 
 def round_named_by(folder_name: str) -> str | None:
@@ -83,7 +88,7 @@ def nearest_named_round(path: Path) -> tuple[Path, str] | None:
 
 def choose_by_name(folder: Path, round_name: str) -> Choice:
     if round_name in ruleset_names():
-        return Choice(load_ruleset(round_name), f"the folder {folder.name} is named after it")
+        return _choose(round_name, f"the folder {folder.name} is named after it")
     usage = round_name.partition("-")[0]
     first, *_, last = (name for name in ruleset_names() if name.startswith(usage))
     raise NoRulesetError(
@@ -126,32 +131,32 @@ def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ())
     if suites := [clue.suite for clue in clues if clue.suite]:
         return _choose_by_suite(mode(suites))
     log_format = mode(clue.log_format for clue in clues) if clues else DEFAULT_LOG_FORMAT
-    candidates = [ruleset for ruleset in bundled_rulesets() if ruleset.log_format == log_format]
+    candidates = [ruleset for ruleset in bundled_outlines() if ruleset.log_format == log_format]
     all_benchmarks = unique(name for each in candidates for name in each.benchmarks)
     found = {*(clue.benchmark for clue in clues if clue.benchmark), *folder_names}
     # A name in other letters still tells the round, and the check then says how to spell it.
     names = sorted({respelt_name(name, all_benchmarks) or name for name in found})
-    known = {each.name: [name for name in names if each.find_benchmark(name)] for each in candidates}
+    known = {each.name: [name for name in names if each.has_benchmark(name)] for each in candidates}
     most_known = max(map(len, known.values()))
     fitting = [each for each in candidates if len(known[each.name]) == most_known]
     fitting.sort(key=lambda each: each.runs_until)
     benchmarks = join_words(known[fitting[0].name], most=4)
     if len(candidates) == 1:
-        return Choice(fitting[0], "no other ruleset has this line format")
+        return _choose(fitting[0].name, "no other ruleset has this line format")
     if len(fitting) == 1:
-        return Choice(fitting[0], f"no other ruleset has {benchmarks}")
+        return _choose(fitting[0].name, f"no other ruleset has {benchmarks}")
     if not most_known:
         raise _no_ruleset_has(names, all_benchmarks)
     unnamed = [each for each in fitting if not is_named_in_logs(each)]
     if clues and len(unnamed) == 1:
-        return Choice(unnamed[0], f"it has {benchmarks}, and the logs name no other suite")
+        return _choose(unnamed[0].name, f"it has {benchmarks}, and the logs name no other suite")
     month = max((clue.month for clue in clues if clue.month), default=None)
     for ruleset in fitting:
         if month and ruleset.runs_until >= month:
-            return Choice(
-                ruleset, f"it is the first round with {benchmarks} after the latest run, of {month}"
+            return _choose(
+                ruleset.name, f"it is the first round with {benchmarks} after the latest run, of {month}"
             )
-    return Choice(fitting[-1], f"it is the latest round with {benchmarks}")
+    return _choose(fitting[-1].name, f"it is the latest round with {benchmarks}")
 
 
 def _choose_by_suite(suite: str) -> Choice:
@@ -160,7 +165,7 @@ def _choose_by_suite(suite: str) -> Choice:
             f"the logs are of the suite {format_value(suite)}, for which mlaudit has no rules",
             "name its rule file with --ruleset",
         )
-    return Choice(load_ruleset(suite), "the logs name it")
+    return _choose(suite, "the logs name it")
 
 
 def _no_ruleset_has(names: Sequence[str], all_benchmarks: Sequence[str]) -> NoRulesetError:

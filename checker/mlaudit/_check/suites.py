@@ -2,13 +2,12 @@
 
 import functools
 
-from mlaudit._rules.loading import bundled_rulesets
-from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.prepared import Outline, bundled_outlines
 
 SUITE_KEY = "suite"
 
 
-def is_named_in_logs(ruleset: Ruleset) -> bool:
+def is_named_in_logs(ruleset: Outline) -> bool:
     return SUITE_KEY in ruleset.common_keys
 
 
@@ -18,5 +17,5 @@ def may_name_a_suite(benchmark: str | None) -> bool:
 
 @functools.cache
 def _benchmarks_of_named_suites() -> frozenset[str]:
-    suites = filter(is_named_in_logs, bundled_rulesets())
+    suites = filter(is_named_in_logs, bundled_outlines())
     return frozenset(name for suite in suites for name in suite.benchmarks)

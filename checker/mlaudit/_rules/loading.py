@@ -12,7 +12,7 @@ from mlaudit._base.files import PathLike
 from mlaudit._base.words import suggest
 
 from .bundled import ruleset_names
-from .prepared import bundled_rules
+from .prepared import bundled_outlines, bundled_rules
 from .reference import read_reference
 from .ruleset import Ruleset, build_ruleset
 
@@ -42,11 +42,11 @@ def bundled_rulesets() -> list[Ruleset]:
 
 
 def bundled_ruleset_of_format(log_format: str) -> Ruleset:
-    return next(ruleset for ruleset in bundled_rulesets() if ruleset.log_format == log_format)
+    return _load_bundled(next(each.name for each in bundled_outlines() if each.log_format == log_format))
 
 
 def latest_ruleset() -> Ruleset:
-    return max(bundled_rulesets(), key=lambda ruleset: ruleset.runs_until)
+    return _load_bundled(max(bundled_outlines(), key=lambda each: each.runs_until).name)
 
 
 def full_name(name: str, usage: str | None = None) -> str:
