@@ -88,7 +88,10 @@ def whole_round(args, scratch):
         version,
         log,
     )
-    ours, theirs = in_turns(15, lambda: check(log, args.ruleset), lambda: timed(*peer, cwd=scratch, status=0))
+    alone = shutil.copy(log, scratch)  # where no folder's name tells its round
+    ours, theirs = in_turns(
+        61, lambda: timed(MLAUDIT, "check", alone, status=0), lambda: timed(*peer, cwd=scratch, status=0)
+    )
     show(
         "the median log, over the peer's time",
         f"{ours[0]:.3f} s and {theirs[0]:.3f} s",
@@ -120,28 +123,29 @@ def write_huge(log, filler, size):
 
 
 def huge(args, scratch):
+    time_ms = valid_events(division="open")[-8]["time_ms"]  # where the filler goes
+
     def template(key, value):
-        time_ms = valid_events(division="open")[-8]["time_ms"]  # where the filler goes
         return log_text([event(time_ms, key, value, samples_count="N")]).replace('"N"', "%d")
 
     loss, cycle = template("train_loss", 1.5), template("block_start", None) + template("eval_accuracy", 1.5)
     fillers = {
         "noise": lambda n: "step 100 | loss 1.2345 | 5678 samples a second | learning rate 0.0004\n" * 1000,
         "events without a rule": lambda n: loss % n * 100,
+        "events of few bytes": lambda n: f':::MLLOG {{"time_ms": {time_ms}, "key": "step"}}\n' * 1000,
         "evaluations": lambda n: cycle % (n, n),
         "one line of noise": lambda n: "50%\r" * 10_000,
+        "one line of events": lambda n: (loss % n * 100).replace("\n", "\r"),
     }
     for name, filler in fillers.items():
         seconds, mib = check(write_huge(scratch / "log", filler, HUGE_BYTES))
         show(f"2 GB of {name}, MiB", f"{seconds:.1f} s", mib, at_most=100)
-    for name, filler in {
-        "noise": fillers["one line of noise"],
-        "events": lambda n: (loss % n).replace("\n", "\r"),
-    }.items():
+    for name in ("one line of noise", "one line of events"):
+        filler = fillers[name]
         short, long = (check(write_huge(scratch / "log", filler, size)) for size in (20_000_000, 200_000_000))
         show(
-            f"a line of {name}, ten times as long",
-            f"{short[0]:.2f} s and {long[0]:.2f} s, {long[1]:.0f} MiB",
+            f"{name}, ten times as long",
+            f"{short[0]:.2f} s and {long[0]:.2f} s",
             long[0] / short[0],
             at_most=11,
         )
