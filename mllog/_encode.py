@@ -9,7 +9,8 @@ import sys
 from collections.abc import Mapping, MutableSequence
 from functools import lru_cache
 
-from ._warning import warn
+from ._secrets import is_secret_name
+from ._warning import masker, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def encode_event(
         elif name == "lineno":
             lineno = item
         else:
-            fields += _field_prefix(name) + _to_json(item, key)
+            fields += _field_prefix(name) + _to_json(item, key, name)
     try:
         head, middle, tail = _fixed_parts(namespace, event_type, key, file, lineno)
     except TypeError:  # an argument is not hashable, so go round the cache
@@ -46,7 +47,7 @@ def encode_event(
     if type(time_ms) is not int:
         time_ms = _to_json(time_ms, key)
     # The last four braces stand for two, which close the metadata and the event.
-    return f"{head}{time_ms}{middle}{_to_json(value, key)}{tail}{fields}}}}}\n"
+    return f"{head}{time_ms}{middle}{_to_json(value, key, key)}{tail}{fields}}}}}\n"
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -65,20 +66,26 @@ def _field_prefix(name: Any) -> str:
     return f", {_to_json(text, key=name)}: "
 
 
-def _to_json(value: Any, key: object) -> str:
-    """``value`` as JSON text. ``key`` serves only to name the event in a warning, here and below."""
+def _to_json(value: Any, key: object, name: object = "") -> str:
+    """``value`` as JSON text, with its secrets masked, which its ``name`` may give away.
+
+    ``key`` serves only to name the event in a warning, here and below.
+    """
     kind = type(value)
+    if not isinstance(name, str):
+        name = ""
     # Most values are ordinary numbers, whose repr is already JSON.
     if kind is float and -1e308 < value < 1e308:
         return f"{value!r}"
-    if kind is int and value.bit_length() < 1000:
+    if kind is int and value.bit_length() < 1000 and not is_secret_name(name):
         return f"{value!r}"
     if value is None:
         return "null"
     if kind is not str:
         value = to_plain(value, key)
-    # Readers cut a line at its last marker, of this format or an older one.
-    return json.dumps(value).replace(":::ML", "::\\u003aML")
+    text = json.dumps(masker.value(name, value))
+    # Readers cut a line at its last marker, of this format or an older one, and CI runners obey `##[...]`.
+    return text.replace(":::ML", "::\\u003aML").replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso[")
 
 
 def to_plain(value: object, key: object, parents: tuple[int, ...] = ()) -> Any:
@@ -128,13 +135,18 @@ def _unwrap(value: Any) -> object:
     if hasattr(value, "numpy"):  # TensorFlow, Keras
         return value.numpy()
     if hasattr(value, "__dataclass_fields__"):
-        dataclasses = sys.modules["dataclasses"]  # slow to import, and the value's class has done so
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return shown_fields(value)
     if hasattr(value, "isoformat"):
         return value.isoformat()
     if hasattr(value, "__float__"):  # Decimal, Fraction
         return float(value)
     raise TypeError("JSON has no form for it")
+
+
+def shown_fields(instance: object) -> dict[str, object]:
+    """Of a dataclass. A field that is kept out of its repr is kept out of the log."""
+    dataclasses = sys.modules["dataclasses"]  # slow to import, and the instance's class has done so
+    return {field.name: getattr(instance, field.name) for field in dataclasses.fields(instance) if field.repr}
 
 
 def _to_field_name(name: object, key: object) -> str:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import traceback
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from . import constants as c
 from ._checkpoint import Checkpoint
-from ._warning import is_users
+from ._secrets import Masker
+from ._warning import is_users, masker
 
 _LONGEST_MESSAGE = 500
 
@@ -58,7 +60,7 @@ class Ending:
 def _describe(error: BaseException) -> dict[str, object]:
     """The metadata of a crash, with the script's innermost line in its traceback as the event's place."""
     try:
-        message = str(error).strip()[:_LONGEST_MESSAGE]
+        message = _without_secrets(str(error).strip())[:_LONGEST_MESSAGE]
     except Exception:  # any exception's own methods may raise anything
         message = ""
     fields: dict[str, object] = {"reason": type(error).__name__, "error": message}
@@ -66,3 +68,10 @@ def _describe(error: BaseException) -> dict[str, object]:
         if is_users(frame):
             fields |= {"file": frame.f_code.co_filename, "lineno": line}
     return fields
+
+
+def _without_secrets(message: str) -> str:
+    """A library may quote a key from the environment, with nothing around it to give it away."""
+    environment = Masker(on_secret=lambda name: None)
+    environment.value("", dict(os.environ))
+    return environment.text("", masker.text("error", message))

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
-from ._encode import to_plain
+from ._encode import shown_fields, to_plain
 from ._optimiser import read_optimiser
 from ._peft import is_lora_config, read_adapters, read_lora_config
+from ._warning import masker
 
 Recogniser = Callable[[Mapping[str, object]], Mapping[str, object]]
 
@@ -37,15 +38,18 @@ def new_hyperparameters(
     unknown = rename.keys() - found.keys()
     if unknown:
         raise ValueError(f"cannot rename {', '.join(sorted(unknown))}: the sources have no such name")
-    merged = {rename.get(name, name): value for name, value in found.items()}
-    merged.update(values)
-    settings = {key: to_plain(value, key) for key, value in merged.items()}
+    settings = {rename.get(name, name): _as_logged(name, value) for name, value in found.items()}
+    settings |= {key: _as_logged(key, value) for key, value in values.items()}
     if recognise and settings:
         settings = _with_recognised(settings, known, recognise)
     for key, value in settings.items():
         if key in known and known[key] != value:
             raise ValueError(f"{key} is already logged as {known[key]!r}, not {value!r}")
     return {key: value for key, value in settings.items() if key not in known}
+
+
+def _as_logged(name: str, value: object) -> object:
+    return masker.value(str(name), to_plain(value, name))
 
 
 def _with_recognised(
@@ -88,7 +92,7 @@ def _fields_of(source: Any) -> dict[str, object] | None:
     if isinstance(source, Mapping):
         return dict(source)
     if dataclasses.is_dataclass(source) and not isinstance(source, type):
-        return {field.name: getattr(source, field.name) for field in dataclasses.fields(source)}
+        return shown_fields(source)
     if isinstance(source, argparse.Namespace | SimpleNamespace):
         return dict(vars(source))
     return None

@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 import warnings
 
+from ._secrets import MASK, Masker, may_hold_a_secret
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
@@ -35,10 +37,32 @@ def user_depth() -> int:
 
 
 def warn(message: str) -> None:
+    import linecache
+
+    message = masker.text("a warning", message)
+    depth = user_depth()
+    script = sys._getframe(depth)
+    file, line = script.f_code.co_filename, script.f_lineno
+    # Python prints a warning with the line of the script that it is about.
+    if may_hold_a_secret(linecache.getline(file, line)):
+        message, depth = f"{file}:{line}: {message}", 0
     try:
         try:
-            warnings.warn(message, LogWarning, stacklevel=user_depth() + 1)
+            warnings.warn(message, LogWarning, stacklevel=depth + 1)
         except LogWarning:  # `-W error` must not cost a night of training
             warnings.showwarning(message, LogWarning, "mllog", 0)
     except ValueError:  # standard error is closed
         return
+
+
+_has_told_of_a_secret = False
+
+
+def _tell_of_secret(name: str) -> None:
+    global _has_told_of_a_secret
+    if not _has_told_of_a_secret:
+        _has_told_of_a_secret = True
+        warn(f"{name or 'an event'} holds a secret, which is logged as {MASK}. So is any later one")
+
+
+masker = Masker(_tell_of_secret)

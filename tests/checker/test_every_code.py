@@ -364,6 +364,7 @@ CASES = {
     "misplaced-result": Case("error", "results/box/extra/llama2_70b_lora", None, write_misplaced),
     "empty-package": Case("warning", "Empty", None, write_beside_an_empty_package),
     "unknown-flag": in_file("warning", "package_checker_params", "rcp-bypass\nrcp-bypas\n", line=2),
+    "secret": in_run("warning", [*EVENTS, event(START, "hub_token", "invented-4711")], LAST_LINE + 1),
     "large-file": after_change("warning", "checkpoint.bin", make_large),
     "dangling-link": after_change("warning", "code", lambda file: file.symlink_to("nowhere")),
     "awkward-name": after_change("note", "read me.txt", Path.touch),

@@ -90,3 +90,33 @@ def test_the_documented_workflow_runs(cli, tmp_path):
     ]
     assert [cli(*arguments).status for arguments in ours] == [0, 0, 0]
     assert (tmp_path / "ExampleOrg.tar.gz").is_file()
+
+
+@pytest.mark.parametrize("colours", ["", "1"])
+def test_users_text_is_no_command_to_a_runner(cli, tmp_path, monkeypatch, colours):
+    monkeypatch.setenv("FORCE_COLOR", colours)
+    name, value = "::error::x", "##[error]x ##vso[task.complete]"
+    for side, rank in (("old", 16), (name, value)):
+        runs = lambda index: valid_events(index=index, lora_rank=rank, **{name: rank})  # noqa: B023, E731
+        write_package(tmp_path / side, runs, org=name, system=name, files={f"{name}.txt": ""})
+    formats = ("text", "json", "github", "junit", "markdown")
+    commands = [
+        *(["check", name, "-v", "--format", form] for form in formats),
+        *(
+            ["compare", "old", name, "--fail-above", 5, "--format", form]
+            for form in formats
+            if form != "junit"
+        ),
+        ["pack", f"{name}/{name}"],
+        ["summary", name],
+        ["diff", "old", name],
+        ["check", f"{value}\n{name}"],
+    ]
+    for command in commands:
+        _, out, err = cli(*command)
+        lines = (out + err).splitlines()
+        assert lines
+        assert not [line for line in lines if "##[" in line or "##vso[" in line], command
+        obeyed = [line for line in lines if line.lstrip().startswith("::")]
+        assert all("github" in command and "title=" in line for line in obeyed), command
+    assert value in repr(cli("check", name, "--format", "json").json)

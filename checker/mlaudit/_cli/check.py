@@ -10,6 +10,7 @@ from mlaudit._model.report import Report
 from mlaudit._model.triage import Selection, known_codes, known_organisations
 from mlaudit._render.report_json import report_json
 from mlaudit._render.report_text import levels_shown, print_selection
+from mlaudit._render.runners import unguarded
 
 from . import options
 
@@ -56,7 +57,8 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "text":
         print_selection(report, selection, quiet=args.quiet, verbose=args.verbose)
     else:
-        sys.stdout.write(_formatted(report, selection, args))
+        stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
+        stream.write(_formatted(report, selection, args))
     return 0 if report.passed else 1
 
 

@@ -10,6 +10,7 @@ from mlaudit._analysis.compare.model import ComparisonReport
 from mlaudit._base.words import join_words
 from mlaudit._render.comparison.records import comparisons_json
 from mlaudit._render.comparison.text import comparisons_for_github, comparisons_markdown, print_comparisons
+from mlaudit._render.runners import unguarded
 from mlaudit._render.terminal import Terminal
 
 from . import options
@@ -68,5 +69,6 @@ def run(args: argparse.Namespace) -> int:
             terminal.line(f"Wrote {join_words(map(str, outputs))}")
         print_comparisons(report, terminal, quiet=args.quiet)
     else:
-        sys.stdout.write(_BY_FORMAT[args.format](report))
+        stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
+        stream.write(_BY_FORMAT[args.format](report))
     return 0 if report.passed else 1

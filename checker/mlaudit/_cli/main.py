@@ -1,11 +1,13 @@
 """The `mlaudit` command: runs the one that was chosen, and turns any failure into a message and a status."""
 
+import contextlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 
 from mlaudit._base.errors import MlauditError, os_reason
+from mlaudit._render.runners import guarded
 from mlaudit._render.terminal import Terminal
 
 from .collecting import without_collecting
@@ -33,6 +35,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     if argv is None:
         unwind_on_interrupts()
+    with contextlib.redirect_stdout(guarded(sys.stdout)), contextlib.redirect_stderr(guarded(sys.stderr)):
+        return _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
     try:
         with without_collecting():
             args = parser_for(arguments[0]).parse_args(arguments)

@@ -1,5 +1,5 @@
-"""Check a package and, if it has no error, write it as a reproducible archive with a manifest of checksums.
-The package itself is never written to."""
+"""Check a package and, if it has no error and no secret, write it as a reproducible archive with a manifest
+of checksums. The package itself is never written to."""
 
 import argparse
 import os
@@ -14,6 +14,7 @@ from mlaudit._render.submitting import print_packed
 from mlaudit._render.terminal import Terminal
 from mlaudit._submit.contents import Contents
 from mlaudit._submit.pack import is_archive_of, write_archive
+from mlaudit._submit.secrets import with_secrets_refused
 
 from . import options
 
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
             "move it away, or name another file with --output"
         )
 
-    report = options.run_check(args, [package])
+    report = with_secrets_refused(options.run_check(args, [package]), contents)
     terminal = Terminal()
     print_report(report, terminal, quiet=args.quiet, verbose=args.verbose)
     if not report.passed:

@@ -5,13 +5,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from mlaudit._base.groups import unique
 from mlaudit._base.json_files import JsonObject, UnreadableJsonError, read_json_object
+from mlaudit._base.secrets import Masker
 from mlaudit._rules.codes import CODES, Severity
 
 from .event import UNREADABLE, Event
 from .report import Result, SubjectKind
 
 _LONGEST_EXCERPT = 600
+_LONGEST_NAME = 200
 
 
 class Subject(Struct, frozen=True):
@@ -128,10 +131,23 @@ class Faults:
         self.items.append(fault)
         return fault
 
+    def add_secret(
+        self, name: str, event: Event | None = None, *, line: int | None, help: str | None = None
+    ) -> None:
+        name = name[-_LONGEST_NAME:]
+        self.add(
+            "secret", f"{name} holds a password, a token or a key", event, key=name, line=line, help=help
+        )
+
     def read_json(self, file: Path, code: str) -> JsonObject | None:
-        """None after a fault with that code."""
+        """Without its secrets. None after a fault with that code."""
         try:
-            return read_json_object(file)
+            document = read_json_object(file)
         except UnreadableJsonError as error:
             self.add(code, error.message, line=error.line)
             return None
+        names: list[str] = []
+        fields = Masker(names.append).value("", document.fields)
+        for name in unique(names):
+            self.add_secret(name or "a field", line=document.line_of(name.rpartition(".")[2]))
+        return document._replace(fields=fields)

@@ -14,6 +14,7 @@ from mlaudit._model.triage import EVERYTHING, Selection
 from .figures import format_minutes
 from .findings import location, waiver_worded
 from .report_text import left_out_worded, ruleset_choices, ruleset_list, shown_path, verdict
+from .runners import without_commands
 from .terminal import escape_controls, plain_text
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -26,10 +27,11 @@ def github_annotations(report: Report, selection: Selection = EVERYTHING) -> str
     groups = group_repeats(filter(selection.has, report.findings))
     ordered = [group[0] for group in groups] + [finding for group in groups for finding in group[1:]]
     lines = [_annotation(report, finding) for finding in ordered if level_of(finding) != "note"]
-    lines += [plain_text(*line) for line in ruleset_choices(report)]
+    closing = [plain_text(*line) for line in ruleset_choices(report)]
     if left_out := left_out_worded(report, selection):
-        lines.append(left_out)
-    lines.append(plain_text(*verdict(report)))
+        closing.append(left_out)
+    closing.append(plain_text(*verdict(report)))
+    lines += map(without_commands, closing)
     return "".join(f"{escape_controls(line)}\n" for line in lines)
 
 
@@ -52,7 +54,7 @@ def workflow_command(kind: str, text: str, properties: Mapping[str, str]) -> str
     joined = ",".join(
         f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items() if value
     )
-    return f"::{kind} {joined}::{text.translate(_IN_MESSAGE)}"
+    return f"::{kind} {without_commands(joined)}::{without_commands(text).translate(_IN_MESSAGE)}"
 
 
 def _from_checkout(path: Path) -> str:
@@ -94,7 +96,8 @@ def junit_xml(report: Report, selection: Selection = EVERYTHING) -> str:
     suite.extend(cases)
     ElementTree.indent(top)
     # As ASCII, the document is right whatever the encoding of standard output.
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(top).decode()}\n'
+    document = without_commands(ElementTree.tostring(top).decode(), escape="&#{};")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
 
 
 def _case(

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TextIO, TypeAlias
 
+from .runners import guarded
+
 if TYPE_CHECKING:
     import rich.table
     from rich.console import Console
@@ -47,7 +49,7 @@ class Terminal:
     """Prints lines and tables with control characters escaped. A span is text, or text and a rich style."""
 
     def __init__(self, stream: TextIO | None = None, *, plain: bool = False) -> None:
-        self._stream = stream or sys.stdout
+        self._stream = guarded(stream or sys.stdout)
         self._console: Console | None = None
         if not plain and (self._stream.isatty() or os.environ.get("FORCE_COLOR")):
             import rich.console

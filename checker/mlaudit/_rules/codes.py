@@ -435,6 +435,11 @@ _PACKAGES = {
         "It has no effect.",
         "write one flag a line, such as rcp-bypass",
     ),
+    "secret": _warning(
+        "A log or a description holds what looks like a password, a token or a private key, and packages "
+        "are published. mlaudit never repeats the value. For `mlaudit pack` it is an error, in code too.",
+        "put *** in its place, and revoke it if the file was shared",
+    ),
     "large-file": _warning(
         "The results repository takes no file over 50 MB.", "remove it, or cut the output that is not events"
     ),

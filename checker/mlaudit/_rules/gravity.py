@@ -2,8 +2,9 @@
 
 from .codes import CODES
 
-# Whose runs these are, and whether the score is right.
+# What cannot wait, whose runs these are, and whether the score is right.
 _FIRST = (
+    "secret",
     "lapsed-waiver",
     "resubmitted-edited",
     "resubmitted-other-system",

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from mlaudit._base.files import why_unreadable
+from mlaudit._check.policy import has_error
 from mlaudit._families.mlperf.opening import open_log
 from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._model.event import Event
@@ -42,11 +45,16 @@ def check_log(file: Path, subject: Subject, ruleset: Ruleset, expected: Expectat
                 stream.seek(0)
                 check = read(LogReader(ruleset.log_format), stream, first_values(check.history.events))
         if check:
-            return check.finish(stamps=reader.stamps)
-        fault = faults.add("no-events", f"the log has no events: {reader.why_no_events()}")
+            facts = check.finish(stamps=reader.stamps)
+        else:
+            facts = unusable_run(faults.add("no-events", f"the log has no events: {reader.why_no_events()}"))
     except OSError as error:
-        fault = faults.add("unreadable-file", f"the log cannot be read: {why_unreadable(file, error)}")
-    return unusable_run(fault)
+        message = f"the log cannot be read: {why_unreadable(file, error)}"
+        return unusable_run(faults.add("unreadable-file", message))
+    secrets = Faults(subject)
+    reader.secrets.report(secrets)
+    run = replace(facts.run, valid=facts.run.valid and not has_error(secrets.items, ruleset))
+    return replace(facts, run=run, faults=[*facts.faults, *secrets.items])
 
 
 def _pieces(batches: Iterator[list[Event]]) -> Iterator[EventsByKey]:

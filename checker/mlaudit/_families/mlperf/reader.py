@@ -13,6 +13,7 @@ from mlaudit._model.event import MAX_EVENT_BYTES, Event, unreadable_event
 
 from .formats import FORMATS, SHALLOW_BYTES, LineFormat
 from .launcher import IN_EVERY_STAMP, LauncherStamps
+from .secrets import LogSecrets
 
 _CHUNK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 20  # that are kept, to say why a log has no events
@@ -38,7 +39,7 @@ _OTHER_CONTENT = {
 
 
 class LogReader:
-    """Turns successive pieces of a log into events with their line numbers."""
+    """Turns successive pieces of a log into events with their line numbers, and without secrets."""
 
     def __init__(self, log_format: str, first_line: int = 1) -> None:
         self._format = FORMATS[log_format]
@@ -47,6 +48,7 @@ class LogReader:
         self._head = b""
         self._last: Event | None = None
         self.stamps = LauncherStamps()
+        self.secrets = LogSecrets()
 
     def batches(self, file: BinaryIO) -> Iterator[list[Event]]:
         marker = self._format.marker
@@ -97,6 +99,7 @@ class LogReader:
                     found.append(event)
                     continue
             found += _events_of_line(rest, number, self._format)
+        self.secrets.mask(chunk, self._next_line, found)
         self._next_line = number + 1 if chunk.endswith(b"\n") else number
         self._count_columns_on(found)
         return found

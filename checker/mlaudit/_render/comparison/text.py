@@ -4,6 +4,7 @@ from mlaudit._analysis.compare.model import Comparison, ComparisonReport
 from mlaudit._render.changes import format_change
 from mlaudit._render.ci import workflow_command
 from mlaudit._render.markdown import markdown_table, markdown_text
+from mlaudit._render.runners import without_commands
 from mlaudit._render.terminal import Span, Terminal, escape_controls, plain_text
 
 from .tables import change_tables, parts_table
@@ -96,7 +97,7 @@ def comparisons_for_github(report: ComparisonReport) -> str:
     ]
     annotations.sort(key=lambda line: (not line.startswith("::error"), not line.startswith("::warning")))
     if verdict := gate(report):
-        annotations.append(escape_controls(plain_text(*verdict)))
+        annotations.append(without_commands(escape_controls(plain_text(*verdict))))
     return "".join(f"{line}\n" for line in annotations)
 
 

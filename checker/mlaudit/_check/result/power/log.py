@@ -54,6 +54,7 @@ def check_power_log(file: Path, subject: Subject, ruleset: Ruleset) -> PowerFact
     faults = Faults(subject)
     reader = LogReader(ruleset.log_format)
     events = _read_events(file, reader, faults)
+    reader.secrets.report(faults)
     if events is None:
         return PowerFacts(subject.path, faults.items)
     if broken := next((event for event in events if event.key == UNREADABLE), None):

@@ -1,0 +1,36 @@
+"""Keeps users' text from being obeyed by a CI runner, which takes commands from a job's output."""
+
+import re
+from typing import Any, TextIO, cast
+
+# GitHub obeys `::name` at the start of a line and `##[name]` anywhere. Azure and TeamCity have their own.
+_START_OF_A_COMMAND = re.compile(r"^([^\S\n]*):(?=:\w)|#(?=#(?:vso|teamcity)?\[)", re.MULTILINE)
+_AS_IN_JSON = "\\u{:04x}"
+
+
+def without_commands(text: str, escape: str = _AS_IN_JSON) -> str:
+    """With the first character of each written by its number. JSON reads back as it was."""
+    if "::" not in text and "##" not in text:
+        return text
+    return _START_OF_A_COMMAND.sub(lambda found: found[0][:-1] + escape.format(ord(found[0][-1])), text)
+
+
+class _GuardedStream:
+    def __init__(self, stream: TextIO) -> None:
+        self.unguarded = stream
+
+    def write(self, text: str) -> int:
+        return self.unguarded.write(without_commands(text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.unguarded, name)
+
+
+def guarded(stream: TextIO) -> TextIO:
+    """A stream through which no command passes."""
+    return cast(TextIO, _GuardedStream(unguarded(stream)))
+
+
+def unguarded(stream: TextIO) -> TextIO:
+    """For commands of our own."""
+    return stream.unguarded if isinstance(stream, _GuardedStream) else stream
