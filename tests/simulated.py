@@ -9,8 +9,8 @@ import sys
 from collections import Counter
 from typing import NamedTuple
 
-from mlaudit import Evaluation, Run, TimeSplit
-from mlaudit._analysis.compare.effects import Method, effects_on_time, ratio_of_times
+from mlaudit import Comparison, Evaluation, Run, TimeSplit
+from mlaudit._analysis.compare.effects import Method, effects_on_time, ratio_of_times, verdict_on
 from mlaudit._analysis.compare.groups import Group
 
 METHOD = Method(margin=0.02, is_paired=False)
@@ -22,11 +22,12 @@ class World(NamedTuple):
     """A run needs about 16 evaluations, and the spreads are between runs."""
 
     step: float = 1
+    amount: float = 1
     step_spread: float = 0.01
     amount_spread: float = 0.08
 
     def run(self, chance):
-        evaluations = math.ceil(16 * chance.lognormvariate(0, self.amount_spread))
+        evaluations = math.ceil(16 * self.amount * chance.lognormvariate(0, self.amount_spread))
         amount = evaluations * INTERVAL
         train_s = evaluations * 50 * self.step * chance.lognormvariate(0, self.step_spread)
         eval_s = evaluations * 5 * chance.lognormvariate(0, 0.03)
@@ -49,6 +50,7 @@ class World(NamedTuple):
 
 UNCHANGED = World()
 SLOWER_STEPS = World(step=1.05)
+MORE_TRAINING = World(amount=1.5)
 SLOWER_AND_UNEVEN = World(step=1.05, step_spread=0.03, amount_spread=0.12)
 
 
@@ -58,6 +60,11 @@ def truth(new):
     sides = UNCHANGED.group(20_000, chance), new.group(20_000, chance)
     factors = {effect.part: effect.factor for effect in effects_on_time(*sides, METHOD)}
     return factors | {"total": ratio_of_times(*sides, METHOD).value}
+
+
+def fails_the_gate(total, effects):
+    known = {"ratio": total.value, "verdict": verdict_on(total, METHOD.margin), "effects": effects}
+    return Comparison(**dict.fromkeys(Comparison.__struct_fields__) | known).is_slower_by(5)
 
 
 def rates(new, runs, true, trials):
@@ -73,13 +80,14 @@ def rates(new, runs, true, trials):
         counts["any cause"] += any(effect.is_change for effect in effects)
         counts["slower pace"] += effects[0].verdict == "slower"
         counts["slower total"] += total.interval[0] > 1
+        counts["gate fails"] += fails_the_gate(total, effects)
     return {name: count / trials for name, count in counts.items()}
 
 
 if __name__ == "__main__":
-    for world in (UNCHANGED, SLOWER_STEPS, SLOWER_AND_UNEVEN):
+    for world in (UNCHANGED, SLOWER_STEPS, SLOWER_AND_UNEVEN, MORE_TRAINING):
         print(world)
         true = truth(world)
-        for runs in RUN_COUNTS:
+        for runs in (1, *RUN_COUNTS):
             found = rates(world, runs, true, int(sys.argv[1]) if sys.argv[1:] else 10_000)
             print(f"{runs:4} runs: " + ", ".join(f"{name} {rate:.1%}" for name, rate in found.items()))

@@ -96,13 +96,61 @@ def test_it_says_how_many_more_runs_would_decide(cli):
     assert compared(*enough).cause == "convergence"
 
 
-def test_one_run_on_each_side_has_a_ratio_but_no_verdict(cli):
-    sides = f"{folder('old', 1)}/result_0.txt", f"{folder('new', 1, seed=50, step=2)}/result_0.txt"
-    comparison = compared(*sides)
-    assert comparison.ratio == pytest.approx(1.94, rel=0.02)
-    assert (comparison.interval, comparison.cause, comparison.verdict) == (None, None, "unknown")
+@pytest.mark.parametrize("runs", [(1, 1), (1, 2), (2, 2)])
+@pytest.mark.parametrize(
+    ("changes", "status"), [({"step": 3}, 1), ({"step": 1.2}, 1), ({"evaluations": [16]}, 1), (LUCKY, 0)]
+)
+def test_too_few_runs_are_taken_to_vary_as_usual(cli, runs, changes, status):
+    sides = folder("old", runs[0]), folder("new", runs[1], **{"seed": 50, **changes})
     done = cli("compare", *sides, *RULES, "--fail-above", "5")
-    assert (done.status, done.out.splitlines()[-1].split(":")[0]) == (0, "UNDECIDED")
+    assert done.status == status
+    assert "a usual spread is assumed: 10% in time, 2% in pace" in done.out
+
+
+def test_a_slower_total_fails_the_gate_though_no_part_is_sure():
+    sides = folder("old", 3, evaluations=(16, 18, 20)), folder("new", 3, seed=50, evaluations=(24, 27, 30))
+    comparison = compared(*sides)
+    assert (comparison.verdict, comparison.cause) == ("slower", None)
+    assert [mlaudit.compare(*sides, RULESET, fail_above=limit).passed for limit in (5, 50)] == [False, True]
+
+
+def test_faster_convergence_does_not_excuse_slower_steps():
+    sides = folder("old", evaluations=(15, 16, 14)), folder("new", seed=50, step=1.1)
+    assert verdicts(compared(*sides))["convergence"] == "faster"
+    assert not mlaudit.compare(*sides, RULESET, fail_above=5).passed
+
+
+@pytest.mark.parametrize(
+    ("runs", "old", "new", "passed"),
+    [
+        (5, 0, 1, True),
+        (5, 0, 3, False),
+        (10, 1, 2, False),
+        (20, 0, 2, True),
+        (5, 3, 3, True),
+        (10, 2, 9, False),
+    ],
+)
+def test_no_more_runs_may_miss_than_a_score_allows(runs, old, new, passed):
+    sides = folder("old", runs, edit=failing(*range(old))), folder("new", runs, edit=failing(*range(new)))
+    assert mlaudit.compare(*sides, RULESET, fail_above=1000).passed == passed
+
+
+def test_a_result_that_is_gone_fails_the_gate(cli):
+    package("old", "gone")
+    sides = package("old"), package("new", seed=50)
+    assert cli("compare", *sides, *RULES).status == 0
+    done = cli("compare", *sides, *RULES, "--fail-above", "5")
+    assert (done.status, "gone/llama2_70b_lora has no counterpart" in done.out) == (1, True)
+    assert cli("compare", *reversed(sides), *RULES, "--fail-above", "5").status == 0
+
+
+def test_a_gate_does_not_pass_a_result_that_it_could_not_compare(cli):
+    for side in ("old", "new"):
+        write_package(Path(side), lambda index: "no events", system="unread")
+    sides = package("old"), package("new", seed=50)
+    assert cli("compare", *sides, *RULES).status == 0
+    assert cli("compare", *sides, *RULES, "--fail-above", "5").status == 2
 
 
 def test_one_run_is_judged_by_the_spread_of_the_other_side():

@@ -48,6 +48,16 @@ class Difference(NamedTuple):
         margin = _t_quantile(level, self.freedom) * math.sqrt(self.variance)
         return Ratio(_exp(self.mean), (_exp(self.mean - margin), _exp(self.mean + margin)))
 
+    def assuming(self, spread: float, old_runs: int, new_runs: int) -> "Difference":
+        """Under three runs on a side, a usual `spread` of one run stands in for those that are lacking."""
+        lacking = 2 * (_FEWEST_FOR_OWN_SPREAD - 1) - self.freedom
+        if min(old_runs, new_runs) >= _FEWEST_FOR_OWN_SPREAD or lacking <= 0:
+            return self
+        freedom = self.freedom + lacking
+        of_one = (self.variance_of_one * self.freedom + 2 * spread**2 * lacking) / freedom
+        variance = of_one / 2 * (1 / old_runs + 1 / new_runs)
+        return self._replace(variance=variance, freedom=freedom, variance_of_one=of_one)
+
     def runs_to_show(self, size: float, level: float) -> int | None:
         """How many on each side would tell a difference of that size from chance, four times in five."""
         normal = NormalDist()

@@ -41,7 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fail-above",
         type=_percent,
         metavar="PERCENT",
-        help="exit with 1 if the changes that the runs can tell from chance add more than this to the time",
+        help="exit with 1 if the total or its parts are slower by more than this beyond chance, if too many "
+        "runs miss the target, or if a result is gone",
     )
     parser.add_argument("--paired", action="store_true", help="compare each run with the one of its seed")
     parser.add_argument("--format", choices=("text", *_BY_FORMAT), default="text", help="default: text")

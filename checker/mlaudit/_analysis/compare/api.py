@@ -48,10 +48,7 @@ def compare(
         raise _nothing_in_common(old_groups, new_groups)
     margin = fail_above or _USUAL_MARGIN
     comparisons = [_comparison(*pair, Method(margin / 100, paired)) for pair in pairs]
-    if not any(each.ratio or each.effects or each.fails_more for each in comparisons):
-        remarks = " ".join(comparisons[0].remarks)
-        raise MlauditError(f"there is neither a time nor a pace to compare. {remarks}")
-    return ComparisonReport(
+    report = ComparisonReport(
         comparisons=tuple(comparisons),
         only_old=_without(old_groups, [pair[0] for pair in pairs]),
         only_new=_without(new_groups, [pair[1] for pair in pairs]),
@@ -60,6 +57,17 @@ def compare(
         old=old,
         new=new,
     )
+    _require_figures(report)
+    return report
+
+
+def _require_figures(report: ComparisonReport) -> None:
+    """In any comparison, and for a gate to pass, in all of them."""
+    empty = [each for each in report.comparisons if not (each.ratio or each.effects or each.fails_more)]
+    would_pass_a_gate = report.fail_above is not None and report.passed
+    if empty and (would_pass_a_gate or len(empty) == len(report.comparisons)):
+        remarks = " ".join(empty[0].remarks)
+        raise MlauditError(f"there is neither a time nor a pace to compare in {empty[0].new.path}. {remarks}")
 
 
 def _require_events(report: Report, side: str) -> None:

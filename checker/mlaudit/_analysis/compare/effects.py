@@ -16,6 +16,8 @@ PART_LEVEL = 0.99
 
 _NEGLIGIBLE = 0.001  # of the time, such as the rounding of a clock
 _CHANCE_OF_FAILURES = 0.05
+# Between runs, as shares of the whole time. Nine in ten results of MLPerf Training 5.0 and 5.1 vary less.
+USUAL_SPREAD = {"total": 0.1, "convergence": 0.1, "throughput": 0.02, "evaluation": 0.005, "other": 0.005}
 
 
 class Method(NamedTuple):
@@ -25,7 +27,7 @@ class Method(NamedTuple):
 
 def ratio_of_times(old: Group, new: Group, method: Method) -> Ratio:
     times = Shares([math.log(run.minutes or 0) for run in (*old.converged, *new.converged)])
-    return _difference(times, len(old.converged), method).ratio()
+    return _difference("total", times, len(old.converged), method).ratio()
 
 
 def effects_on_time(old: Group, new: Group, method: Method) -> list[Effect]:
@@ -57,9 +59,12 @@ def verdict_on(ratio: Ratio, margin: float) -> Verdict:
 
 
 def fails_more(old: Group, new: Group) -> bool:
-    """By Fisher's exact test, one-sided. Nor is a side without one good run as good as a side with one."""
-    if old.converged and not new.converged:
+    """The new side has more misses than a score allows. The old has not, or has clearly fewer."""
+    if not new.misses_too_often:
+        return False
+    if not old.misses_too_often or (old.converged and not new.converged):
         return True
+    # Fisher's exact test, one-sided.
     new_runs = len(new.converged) + len(new.failed)
     runs = new_runs + len(old.converged) + len(old.failed)
     failed = len(old.failed) + len(new.failed)
@@ -70,18 +75,24 @@ def fails_more(old: Group, new: Group) -> bool:
     return as_many / math.comb(runs, new_runs) < _CHANCE_OF_FAILURES
 
 
-def _difference(shares: Shares, old_runs: int, method: Method) -> Difference:
+def _difference(part: str, shares: Shares, old_runs: int, method: Method) -> Difference:
     old, new = shares.of_runs[:old_runs], shares.of_runs[old_runs:]
-    if not method.is_paired:
-        return difference(sample_of(old, shares.least_variance), sample_of(new, shares.least_variance))
+    if method.is_paired:
+        measured = _paired_difference(old, new, shares.least_variance)
+    else:
+        measured = difference(sample_of(old, shares.least_variance), sample_of(new, shares.least_variance))
+    return measured.assuming(USUAL_SPREAD[part], len(old), len(new))
+
+
+def _paired_difference(old: list[float], new: list[float], least_variance: float) -> Difference:
     gaps = [after - before for before, after in zip(old, new, strict=True)]
     # Training that repeats itself exactly for each seed does not agree by chance.
-    is_repeated = max(map(abs, gaps)) < math.sqrt(shares.least_variance) / 2
-    return paired_difference(sample_of(gaps, 0 if is_repeated else 2 * shares.least_variance))
+    is_repeated = max(map(abs, gaps)) < math.sqrt(least_variance) / 2
+    return paired_difference(sample_of(gaps, 0 if is_repeated else 2 * least_variance))
 
 
 def _effect(part: TimePart, shares: Shares, old_runs: int, method: Method) -> Effect:
-    gap = _difference(shares, old_runs, method)
+    gap = _difference(part, shares, old_runs, method)
     ratio = gap.ratio(PART_LEVEL)
     verdict = verdict_on(ratio, method.margin)
     more_runs = None

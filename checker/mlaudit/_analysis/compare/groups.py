@@ -10,6 +10,7 @@ from mlaudit._analysis.changes import identity_of
 from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by
 from mlaudit._model.report import Report, Result, Run
+from mlaudit._rules.benchmark import Benchmark
 
 from .model import LeftOut
 
@@ -28,6 +29,17 @@ class Group(Struct, frozen=True, kw_only=True):
     converged: Sequence[Run]
     failed: Sequence[Run]
     unusable: Sequence[LeftOut]
+    rules: Benchmark | None = None
+
+    @property
+    def misses_too_often(self) -> bool:
+        """For a score. With more runs than a result has, as many more may miss."""
+        misses = len(self.failed) + sum(each.reason == "unsound-clock" for each in self.unusable)
+        if self.rules is None or not self.converged:
+            return misses > 0
+        rules = self.rules
+        may_miss = rules.runs - rules.first_converged if rules.first_converged else rules.drop
+        return misses > may_miss * max((len(self.converged) + misses) / rules.runs, 1)
 
     @property
     def failed_share(self) -> float:
@@ -78,6 +90,7 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
             converged=converged,
             failed=failed,
             unusable=unusable,
+            rules=rules.find_benchmark(benchmark),
         )
 
 

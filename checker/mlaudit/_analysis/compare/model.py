@@ -1,5 +1,6 @@
 """What `compare` returns. These frozen types are public."""
 
+import math
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from mlaudit._analysis.changes import Change
 from mlaudit._model.report import Report, Run, TimeSplit
 
 TimePart: TypeAlias = Literal["throughput", "evaluation", "convergence", "other"]
-# `noise` may hide a change that matters, and `same` does not. `unknown` is without an interval.
+# `noise` may hide a change that matters, and `same` does not. `unknown` cannot be judged.
 Verdict: TypeAlias = Literal["slower", "faster", "same", "noise", "unknown"]
 
 
@@ -60,13 +61,19 @@ class Comparison(Struct, frozen=True, kw_only=True):
     cause: TimePart | None  #: the largest change that the runs can tell from chance
     effects: tuple[Effect, ...]
     established: float  #: the product of the changes that they can tell from chance
-    fails_more: bool  #: the new runs fail more often than chance explains, or all of them do
+    fails_more: bool  #: the new runs miss the target more often than a score allows, unlike the old
     settings: tuple[Change, ...]
     system: tuple[Change, ...]
     remarks: tuple[str, ...]
 
+    @property
+    def slowdown(self) -> float:
+        """The factor that the gate judges: the slower parts' together, or else the total's if that is more."""
+        of_parts = math.prod(effect.factor for effect in self.effects if effect.verdict == "slower")
+        return max(of_parts, self.ratio if self.ratio and self.verdict == "slower" else 1.0)
+
     def is_slower_by(self, percent: float) -> bool:
-        return self.fails_more or self.established > 1 + percent / 100
+        return self.fails_more or self.slowdown > 1 + percent / 100
 
 
 class ComparisonReport(Struct, frozen=True, kw_only=True):
@@ -85,4 +92,5 @@ class ComparisonReport(Struct, frozen=True, kw_only=True):
 
     @property
     def passed(self) -> bool:
-        return not any(map(self.fails, self.comparisons))
+        has_lost_a_result = self.fail_above is not None and bool(self.only_old)
+        return not has_lost_a_result and not any(map(self.fails, self.comparisons))

@@ -6,6 +6,7 @@ from mlaudit._analysis.changes import identity_of
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, join_words
 
+from .effects import USUAL_SPREAD
 from .groups import Group
 from .model import Effect
 
@@ -53,8 +54,12 @@ def _on_runs(name: str, group: Group) -> Iterator[str]:
 
 
 def _on_number_of_runs(old: int, new: int) -> Iterator[str]:
-    if old == new == 1:
-        yield "One run on each side cannot show what is noise. Two more on each side can decide the pace."
+    if min(old, new) < 3 and old + new < 6:
+        total, pace = USUAL_SPREAD["total"], USUAL_SPREAD["throughput"]
+        yield (
+            f"So few runs cannot show what is noise, so a usual spread is assumed: {total:.0%} in time, "
+            f"{pace:.0%} in pace. Three runs on each side show their own."
+        )
     elif 1 in (old, new):
         name = "old" if old == 1 else "new"
         yield f"The one {name} run is taken to vary as much as the other side's runs do."

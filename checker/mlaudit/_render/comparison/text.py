@@ -91,9 +91,9 @@ def comparisons_for_github(report: ComparisonReport) -> str:
         name = escape_controls(_name(comparison, report))
         kind = _gravity(comparison, report)
         annotations.append(workflow_command(kind, "\n".join(map(escape_controls, lines)), {"title": name}))
+    kind = "error" if report.only_old and report.fail_above is not None else "warning"
     annotations += [
-        workflow_command("warning", escape_controls(line), {"title": "compare"})
-        for line in unaccounted(report)
+        workflow_command(kind, escape_controls(line), {"title": "compare"}) for line in unaccounted(report)
     ]
     annotations.sort(key=lambda line: (not line.startswith("::error"), not line.startswith("::warning")))
     if verdict := gate(report):

@@ -124,14 +124,10 @@ def gate(report: ComparisonReport) -> list[Span]:
     if report.fail_above is None:
         return []
     limit = f"{report.fail_above:g}%"
-    if failures := list(filter(report.fails, report.comparisons)):
-        reasons = join_words((_why_failed(each, report) for each in failures), most=4)
-        return [("FAIL", "bold red"), f": {reasons}; the limit is {limit}"]
-    if any(map(_has_no_interval, report.comparisons)):
-        return [
-            ("UNDECIDED", "bold yellow"),
-            f": too few good runs to find a slowdown above {limit}",
-        ]
+    if not report.passed:
+        reasons = [_why_failed(each, report) for each in report.comparisons if report.fails(each)]
+        reasons += [f"{path} has no counterpart" for path in report.only_old]
+        return [("FAIL", "bold red"), f": {join_words(reasons, most=4)}; the limit is {limit}"]
     text = f": the runs show no slowdown above {limit}"
     ceiling = 1 + report.fail_above / 100
     open_parts = {
@@ -145,12 +141,8 @@ def gate(report: ComparisonReport) -> list[Span]:
     return [("PASS", "bold green"), text]
 
 
-def _has_no_interval(comparison: Comparison) -> bool:
-    return not comparison.interval and not any(effect.interval for effect in comparison.effects)
-
-
 def _why_failed(comparison: Comparison, report: ComparisonReport) -> str:
     name = comparison.new.path if len(report.comparisons) > 1 else title(comparison)
     if comparison.fails_more:
         return f"{name} fails more often"
-    return f"{name} is slower by {format_effect(comparison.established).lstrip('+')} beyond noise"
+    return f"{name} is slower by {format_effect(comparison.slowdown).lstrip('+')} beyond noise"
