@@ -59,8 +59,7 @@ class Driver:
         known = self._run.hyperparameters
         unlogged = {key: value for key, value in settings.items() if value is not None and key not in known}
         self._run.log_hyperparameters(unlogged)
-        if self._run._rulebook:
-            _warn_of_differences(known, settings)
+        _warn_of_differences(known, settings)
 
     def start_clock_early(self, settings: Mapping[str, object]) -> None:
         """For a framework that is about to touch the data, and has no optimiser yet."""

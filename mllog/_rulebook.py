@@ -23,6 +23,7 @@ class Rulebook:
             raise ImportError(f"Run(ruleset=...) needs mlaudit and its dependencies: {error}") from error
         self._ruleset = self._mlaudit.plan(ruleset, benchmark, division=division).rules
         self._benchmark = self._ruleset.benchmark(benchmark)
+        self.name: str = self._ruleset.portable_name
         self._division = division
         self._rcp_bypass = rcp_bypass
         self._required = self._benchmark.target(division)

@@ -61,8 +61,8 @@ class Run:
         division: ``"closed"`` or ``"open"``.
         status: the system's availability, such as ``"onprem"``, ``"cloud"`` or ``"research"``.
         target: the quality to reach. Without it or a ruleset, the run is a success only after ``succeed()``.
-        ruleset: a ruleset's name or a rule file. It gives the target, and the hyperparameters are checked
-            just before the clock starts. This imports ``mlaudit``.
+        ruleset: a ruleset's name or a rule file. It is logged and gives the target, and the
+            hyperparameters are checked just before the clock starts. This imports ``mlaudit``.
         rcp_bypass: whether a batch size without a reference point is only warned of.
         cache_cleared: whether you dropped the system's caches before this run. Nothing here drops them.
         logger: where events go; the shared logger by default. ``MLLogger(stdout=False)`` prints nothing.
@@ -113,6 +113,7 @@ class Run:
         self._rulebook: Rulebook | None = None
         if ruleset is not None:
             self._rulebook = Rulebook(ruleset, benchmark, division, target, rcp_bypass=rcp_bypass)
+            self._header = {c.SUBMISSION_RULESET: self._rulebook.name, **self._header}
         self.target = self._rulebook.target if self._rulebook else target
         self._unopened_path = None if path is None else os.fspath(path)
         self._logger = logger or get_mllogger()

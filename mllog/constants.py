@@ -89,6 +89,7 @@ SUBMISSION_ORG = "submission_org"
 SUBMISSION_PLATFORM = "submission_platform"
 SUBMISSION_POC_EMAIL = "submission_poc_email"
 SUBMISSION_POC_NAME = "submission_poc_name"
+SUBMISSION_RULESET = "submission_ruleset"
 SUBMISSION_STATUS = "submission_status"
 SUITE = "suite"
 

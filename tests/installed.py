@@ -64,7 +64,7 @@ def use(python, source, folder):
     assert "pace is slower" in mlaudit("compare", *sides, "--output", "comparison.html")
     mlaudit("export", next(sides[0].rglob("result_0.txt")), "--output", "trace.json")
     assert json.loads((folder / "trace.json").read_text())["traceEvents"]
-    assert "PASS" in mlaudit("watch", next(sides[0].rglob("result_0.txt")))
+    assert "PASS" in mlaudit("watch", "--finished", next(sides[0].rglob("result_0.txt")))
     assert "llama2_70b_lora" in mlaudit("history", "--output", "history.html") + mlaudit("history")
     mlaudit("record", examples, "--output", "ours.csv")
     assert "lora_finetuning" in mlaudit("history", "--history", "ours.csv")

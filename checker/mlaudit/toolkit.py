@@ -4,6 +4,7 @@ from mlaudit._base.cost import ITEMS_PRICED, inference_cost
 from mlaudit._base.files import replace_file
 from mlaudit._base.intervals import Ratio, mean_of_ratios
 from mlaudit._base.json_files import read_json_object
+from mlaudit._base.locks import locked
 from mlaudit._base.stats import TWO_SIDED_5_PERCENT, t_critical
 from mlaudit._base.words import format_count, format_value, join_words, suggest
 from mlaudit._render.report_text import print_report
@@ -18,6 +19,7 @@ __all__ = [
     "format_value",
     "inference_cost",
     "join_words",
+    "locked",
     "mean_of_ratios",
     "print_report",
     "read_json_object",

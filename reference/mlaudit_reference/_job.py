@@ -10,6 +10,7 @@ from typing import Any
 import mlaudit
 
 from ._lookup import find_workload
+from ._provenance import input_versions, workload_version
 from ._suite import choose_ruleset, load_rules, suite_of
 from ._workload import Workload
 
@@ -55,6 +56,15 @@ class Job:
     @property
     def _inputs(self) -> dict[str, Path]:
         return {name: Path(path) for name, path in {**self.inputs, "sgf": self.sgf}.items() if path}
+
+    @cached_property
+    def _input_digests(self) -> dict[str, str]:
+        return input_versions(self._inputs)
+
+    @property
+    def _digests(self) -> dict[str, str]:
+        """Of the workload's code and its inputs. Runs compare only while these stay the same."""
+        return workload_version(self._workload) | self._input_digests
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from mlaudit import MlauditError
+from mlaudit.toolkit import locked
 
 from ._download import cache_folder
 from ._files import write_whole
@@ -35,12 +36,17 @@ def run_job(job: Job, log: str | os.PathLike[str], *, seed: int | None = None) -
     The log appears only when the run has finished, converged or not, so a log that exists is a whole one.
 
     Raises:
-        MlauditError: the log exists already, the data cannot be fetched, or the process failed.
+        MlauditError: the log exists or is being made, the data cannot be fetched, or the process failed.
     """
     log = Path(log)
-    if log.exists():
-        raise MlauditError(f"{log} exists already, and a run's log is never replaced")
     log.parent.mkdir(parents=True, exist_ok=True)
+    with locked(log, waits=False):
+        if log.exists():
+            raise MlauditError(f"{log} exists already, and a run's log is never replaced")
+        return _train(job, log, seed)
+
+
+def _train(job: Job, log: Path, seed: int | None) -> Outcome:
     data_files = job._workload.prepare()
     order = {
         "job": dataclasses.asdict(job),

@@ -41,6 +41,8 @@ def train(
         and all(evict_from_page_cache(Path(file)) for file in data_files),
         logger=mllog.MLLogger(stdout=False, root_dir=Path(__file__).parent),
     ) as run:
+        if not job._rules.is_bundled:
+            run.event(mllog.constants.SUBMISSION_RULESET, job._rules.portable_name)
         if job._suite:
             run.event(SUITE_KEY, job._suite)
         trainer: Trainer = trainer_class(job, seed)

@@ -19,7 +19,7 @@ from ._hyperparameters import options_of
 from ._interfaces import FRAMEWORKS
 from ._job import Job
 from ._lookup import source_file
-from ._provenance import code_version, workload_version
+from ._provenance import code_version, digest_key
 from ._suite import SUITE_KEY
 
 SAME_MACHINE = ("host_processor_model_name", "accelerator_model_name", "accelerators_per_node")
@@ -61,6 +61,9 @@ class Package:
         if not readme.exists():
             write_whole(readme, _readme(job).encode())
         if any(self.results(job).glob("result_*.txt")):
+            stored = json.loads(self._settings_file(job).read_bytes())
+            if job._digests.keys() - stored.keys():
+                _write_json(self._settings_file(job), stored | job._digests)
             return
         # Until a run has finished the settings may change, and the README's command with them.
         _write_json(self._settings_file(job), _settings(job))
@@ -91,7 +94,19 @@ def described_system(job: Job) -> dict[str, Any]:
 
 def implied_settings(job: Job) -> dict[str, Any]:
     """What a stored campaign or sweep has, where its file does not say."""
-    return {"ruleset": next(iter(job._workload.recipes)), "inputs": {}}
+    return {"ruleset": next(iter(job._workload.recipes)), "inputs": {}, **job._digests}
+
+
+def as_compared(settings: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the name of each input whose content is stored, as that is compared instead."""
+    compared = dict(settings)
+    if compared.get("sgf") and digest_key("sgf") in stored:
+        compared["sgf"] = "given"
+    if isinstance(inputs := compared.get("inputs"), dict):
+        compared["inputs"] = {
+            name: "given" if digest_key(name) in stored else file for name, file in inputs.items()
+        }
+    return compared
 
 
 def _settings(job: Job) -> dict[str, Any]:
@@ -106,7 +121,7 @@ def _settings(job: Job) -> dict[str, Any]:
         "inputs": {name: Path(path).name for name, path in job.inputs.items()},
         "ruleset": job._ruleset,
         SUITE_KEY: job._suite,
-        **workload_version(job._workload),
+        **job._digests,
     }
 
 
@@ -142,7 +157,8 @@ def _require_same(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any]
         raise MlauditError(f"{path} is not JSON: {error}") from error
     if not isinstance(stored, dict):
         raise MlauditError(f"{path} is not a JSON object")
-    stored = {**implied, **stored}
+    wanted = as_compared(wanted, stored)
+    stored = {**implied, **as_compared(stored, stored)}
     differences = [
         f"{key} is {stored.get(key)} there and {value} now"
         for key, value in wanted.items()

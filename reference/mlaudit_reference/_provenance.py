@@ -1,13 +1,19 @@
-"""Which code ran."""
+"""Which code ran, and on what."""
 
 from __future__ import annotations
 
 import hashlib
 import importlib.metadata
+import json
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ._imports import imported_files
 from ._lookup import is_bundled, source_file
 from ._workload import Workload
+
+_PIECE_BYTES = 1 << 20
 
 
 def provenance(workload: Workload) -> dict[str, str | bool]:
@@ -15,10 +21,43 @@ def provenance(workload: Workload) -> dict[str, str | bool]:
 
 
 def workload_version(workload: Workload) -> dict[str, str]:
-    """Of the file that defines it. A bundled one has the release's version."""
+    """Of the file that defines it, and of those that it imports. A bundled one has the release's version."""
     if is_bundled(workload):
         return {}
-    return {"workload_sha256": hashlib.sha256(source_file(workload).read_bytes()).hexdigest()}
+    file = source_file(workload)
+    version = {"workload_sha256": _sha256(file)}
+    if imported := imported_files(file):
+        version["workload_imports_sha256"] = _sha256_of_all(imported, file.parent)
+    return version
+
+
+def input_versions(inputs: Mapping[str, Path]) -> dict[str, str]:
+    """By their content, so that an input may move or be renamed, but not change."""
+    return {digest_key(name): _sha256_of_input(path) for name, path in inputs.items()}
+
+
+def digest_key(input_name: str) -> str:
+    return f"input_{input_name}_sha256"
+
+
+def _sha256_of_input(path: Path) -> str:
+    if path.is_file():
+        return _sha256(path)
+    files = (Path(folder, name) for folder, _, names in os.walk(path, followlinks=True) for name in names)
+    return _sha256_of_all(sorted(filter(Path.is_file, files)), path)
+
+
+def _sha256_of_all(files: Sequence[Path], folder: Path) -> str:
+    listing = [(os.path.relpath(file, folder), _sha256(file)) for file in files]
+    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+
+
+def _sha256(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 def code_version() -> dict[str, str | bool]:

@@ -379,6 +379,7 @@ CASES = {
 
 RAISED_ELSEWHERE = {
     "slow-convergence": "test_watch.py",
+    "other-ruleset": "test_own_rules.py",
     **dict.fromkeys(("lapsed-waiver", "unused-waiver"), "review/test_waivers.py"),
     **dict.fromkeys(
         (

@@ -213,10 +213,13 @@ def test_names_that_mean_something_else_are_not_taken():
 
 
 def test_two_entries_for_one_key_need_a_choice(plan, tmp_path):
-    write_log(tmp_path / "a.yaml", "actor: {lr: 0.1}\ncritic: {lr: -2}\n")
+    write_log(tmp_path / "a.yaml", "actor: {lr: 0.1}\ncritic: {lr: 2}\n")
     flags = ["--batch-size", 8, "--config", "a.yaml"]
-    assert "may be 0.1 (actor.lr) or -2 (critic.lr)" in plan(LORA, *flags)[1]
+    assert "may be 0.1 (actor.lr) or 2 (critic.lr)" in plan(LORA, *flags)[1]
     assert plan(LORA, *flags, "--set", "opt_base_learning_rate=0.1")[0] == 0
+    assert plan(LORA, *flags, "--rename", "actor.lr=opt_base_learning_rate")[0] == 0
+    write_log(tmp_path / "a.yaml", "actor: {lr: 0.1}\ncritic: {lr: -2}\n")
+    assert plan(LORA, *flags)[0] == 1
     assert plan(LORA, *flags, "--rename", "actor.lr=opt_base_learning_rate")[0] == 0
     assert plan(LORA, *flags, "--rename", "critic.lr=opt_base_learning_rate")[0] == 1
 
@@ -237,3 +240,89 @@ def test_two_entries_for_one_key_need_a_choice(plan, tmp_path):
 def test_a_configuration_that_cannot_be_used(plan, tmp_path, name, content, message):
     status, errors = plan(LORA, "--config", write_log(tmp_path / name, content))
     assert (status, message in errors) == (2, True)
+
+
+BIG = "llama31_405b"  # at batch size 1152: a rate of 8e-05, and 8000 steps of warm-up in 1200000
+WARM_UP, DECAY = "opt_learning_rate_warmup_steps", "opt_learning_rate_decay_steps"
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "text", "key", "right", "wrong"),
+    [
+        (LLAMA, "optimizer: {adam_eps: X}", "opt_adamw_epsilon", 1e-5, 0.001),
+        (LLAMA, "clip_grad: X", "opt_gradient_clip_norm", 1, 5),
+        (LLAMA, "max_grad_norm: 1\nds: {gradient_clipping: X}", "opt_gradient_clip_norm", 1, 5),
+        (LLAMA, "opt_gradient_clip_norm: 1\nclip_grad: X", "opt_gradient_clip_norm", 1, 5),
+        (LLAMA, "training: {steps: X}", "max_steps", 1_200_000, 1000),
+        (LLAMA, "train_iters: X", "max_steps", 1_200_000, 1000),
+        (LLAMA, "model: {encoder_seq_length: X}", "max_sequence_length", 8192, 4096),
+        (LLAMA, "lr_decay_style: X", "opt_learning_rate_decay_schedule", "cosine", "linear"),
+        (LLAMA, "optim: {lr: 0.001, sched: {min_lr: X}}", "opt_end_learning_rate", 0.0001, 0),
+        (LLAMA, "lr: 0.003\nlr_scheduler: {min_lr_factor: X}", "opt_end_learning_rate", 0.1, 0.5),
+        (LORA, "lora_rank: 16\nmodel: {lora_rank: X}", "lora_rank", 16, 64),
+        (LORA, "peft: {lora_tuning: {adapter_dim: X}}", "lora_rank", 16, 64),
+        (
+            BIG,
+            "optimizer: {params: {lr: 1}}\nscheduler: {warmup_max_lr: X}",
+            "opt_base_learning_rate",
+            8e-5,
+            1,
+        ),
+        (BIG, "max_steps: 16000\nwarmup_steps: X", WARM_UP, 0.5, 0.1),
+        (BIG, "max_steps: 16000\nwarmup_steps: 0\nwarmup_ratio: X", WARM_UP, 0.5, 0.1),
+        (BIG, "lr_warmup_iters: 0\nlr_warmup_samples: X", WARM_UP, 8000 * 1152, 8000),
+        (BIG, "lr_warmup_iters: 8000\nlr_decay_iters: X", DECAY, 1_200_000, 1_192_000),
+    ],
+)
+def test_names_have_their_frameworks_meaning(plan, tmp_path, benchmark, text, key, right, wrong):
+    def answer(value):
+        write_log(tmp_path / "a.yaml", text.replace("X", str(value)))
+        return plan(benchmark, "--batch-size", 1152 if benchmark == BIG else 32, "--config", "a.yaml")
+
+    status, data = answer(right)
+    assert (status, key in data["not_found"]) == (0, False)
+    assert key not in [each["key"] for each in data["findings"]]
+    assert key in [each["key"] for each in answer(wrong)[1]["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("config", "benchmark", "name"),
+    [
+        ({"optimizer": {"type": "Adam"}}, LLAMA, "adamw"),
+        ({"optimizer": {"type": "Adam"}}, "retinanet", "adam"),
+        ({"optimizer": {"type": "Adam", "params": {"adam_w_mode": False}}}, LLAMA, "adam"),
+        ({"optim": {"name": "fused_adam"}}, LLAMA, "adamw"),
+        ({"optim": {"name": "distributed_fused_adam"}}, "retinanet", "adam"),
+        ({"optim": {"name": "adam"}}, LLAMA, "adam"),
+        ({"optim": "adamw_torch_xla"}, LLAMA, "adamw"),
+        ({"optim": "galore_adamw"}, LLAMA, "galore_adamw"),
+        ({"optimizer": "adam", "clip_grad": 1}, LLAMA, "adamw"),
+        ({"optimizer": "adam", "clip_grad": 1, "decoupled_weight_decay": False}, LLAMA, "adam"),
+        ({"optimizer": {"_target_": "torch.optim.Adam"}}, LLAMA, "adam"),
+    ],
+)
+def test_an_optimiser_is_named_for_what_it_computes(config, benchmark, name):
+    assert mlaudit.settings_in_config(config, benchmark=benchmark, ruleset=RULESET)["opt_name"] == name
+
+
+def test_a_ratio_without_its_whole_is_not_guessed(plan, tmp_path):
+    write_log(tmp_path / "a.yaml", "warmup_steps: 0.03\nvalidation_ds: {global_batch_size: 4}")
+    status, data = plan(BIG, "--batch-size", 1152, "--config", "a.yaml")
+    assert (status, data["findings"], WARM_UP in data["not_found"]) == (0, [], True)
+
+
+def test_only_a_configuration_with_every_fixed_value_passes(command, plan, tmp_path):
+    required = plan(LORA, "--batch-size", 8)[1]["required"]
+
+    def verdict(settings):
+        write_log(tmp_path / "a.json", json.dumps(settings))
+        status, output, _ = command("plan", RULESET, LORA, "--batch-size", 8, "--config", "a.json")
+        return status, output.splitlines()[-1]
+
+    assert verdict(required)[1].startswith("PASS")
+    del required["lora_rank"], required["lora_alpha"]
+    status, line = verdict(required)
+    assert (status, line.split(":")[0]) == (0, "INCOMPLETE")
+    assert line.endswith("2 fixed values not found, and so not examined: lora_alpha, lora_rank")
+    planned = mlaudit.plan(RULESET, LORA, batch_size=8, settings=required)
+    assert (planned.passed, planned.not_found) == (True, ("lora_alpha", "lora_rank"))

@@ -244,7 +244,7 @@ def test_unet3d_in_epochs_has_the_factor_that_it_has_in_samples(check_package):
             ruleset="training-3.1",
             benchmark="unet3d",
         )
-        return report.results[0].scaling_factor
+        return report.results[0].convergence.factor
 
     assert 1 < factor(1) == factor(168) < 2
 

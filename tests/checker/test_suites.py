@@ -22,7 +22,7 @@ def log_of(suite):
 @pytest.mark.parametrize("suite", PACKAGES)
 def test_a_log_is_judged_by_its_own_version(suite, capsys):
     assert mlaudit.check(log_of(suite)).ruleset == suite
-    assert main(["watch", str(log_of(suite))]) == 0
+    assert main(["watch", "--finished", str(log_of(suite))]) == 0
     assert suite in capsys.readouterr().out
 
 

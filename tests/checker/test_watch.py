@@ -124,7 +124,7 @@ def records(output, kind):
 
 def test_pace_and_the_expected_finish(watch):
     assert "5.76 samples/s, finish expected at 10.0 min" in watch(lines(EVENTS))[1]
-    _, output, _ = watch([], "--format", "jsonl")
+    _, output, _ = watch([], "--format", "jsonl", "--finished")
     *earlier, last = records(output, "evaluation")
     assert [each["finish_minutes"] for each in earlier] == pytest.approx([10] * 5, rel=1e-4)
     assert (last["meets_target"], last["amount"], last["finish_minutes"]) == (True, 3456, None)
@@ -206,7 +206,7 @@ def test_a_compressed_log_is_checked_as_it_is(command, tmp_path):
 def test_the_ruleset_is_chosen_as_check_chooses_it(command, tmp_path):
     log = write_log(tmp_path / "training_results_v4.1/result_0.txt", EVENTS)
     assert mlaudit.check(log).ruleset == "training-4.1"
-    assert "ruleset: training-4.1" in command("watch", log)[1]
+    assert "ruleset: training-4.1" in command("watch", log, "--finished")[1]
 
 
 def test_a_deleted_log_ends_the_watch_unless_it_comes_back(watch, log):
@@ -229,6 +229,41 @@ def test_a_new_launch_is_waited_for(watch, log, earlier, start):
     line = line_of(new, "lora_alpha") + (len(earlier) if start == "appends" else 0)
     assert (status, f"result_0.txt:{line} " in output, "in 12.000 minutes" in output) == (0, True, True)
     assert ("judged alone" in output) == (start == "appends")
+
+
+@pytest.mark.parametrize("start", ["appends", "truncates", "deletes"])
+def test_last_nights_verdict_is_not_given(watch, log, start):
+    write_log(log, aborted(EVENTS))
+    begin = {"appends": "", "truncates": lambda: log.write_text(""), "deletes": log.unlink}[start]
+    status, output, _ = watch([*[""] * 20, begin, *lines(valid_events(index=1, minutes=12))])
+    assert (status, "in 12.000 minutes" in output, "holds an earlier launch" in output) == (0, True, True)
+
+
+def test_a_finished_log_is_judged_only_under_a_flag(watch, log):
+    write_log(log, aborted(EVENTS))
+    assert (watch([], "--timeout", 5)[0], watch([], "--finished")[0]) == (2, 1)
+
+
+def test_an_unfinished_log_is_followed_and_a_dead_one_may_be_replaced(watch, log):
+    write_log(log, EVENTS[:30])
+    assert watch(lines(EVENTS[30:]))[::2] == (0, 0)
+    os.utime(write_log(log, EVENTS[:30]), (0, 0))
+    status, output, _ = watch(["", lambda: write_log(log, valid_events(index=1, minutes=12))])
+    assert (status, "in 12.000 minutes" in output) == (0, True)
+
+
+def test_a_file_that_cannot_be_read_is_reported_at_once(watch, log):
+    write_log(log, log_text(EVENTS).encode("utf-16"))
+    status, output, unwritten = watch([""])
+    assert (status, "UTF-16" in output, unwritten) == (2, True, 1)
+
+
+def test_a_job_may_write_on_after_its_run_has_passed():
+    program = [Path(sys.executable).with_name("mlaudit"), "watch", "-"]
+    with subprocess.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0) as watcher:
+        watcher.stdin.write(log_text(EVENTS).encode())
+        assert watcher.wait(60) == 0
+        assert watcher.stdin.write(b"saving the model\n")
 
 
 def test_a_launch_that_was_quicker_than_the_watcher_is_the_new_one(watch, log):

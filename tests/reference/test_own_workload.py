@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 import mlaudit
+from generated import write_log
 from mlaudit import MlauditError
 from mlaudit._cli.main import main
+from mlaudit.toolkit import locked
 from mlaudit_reference import find_workload, plan_job, run_job
 from mlaudit_reference._package import Package
 from mlaudit_reference._sweep.grid import plan_grid
@@ -184,3 +186,47 @@ def test_a_sweep_keeps_to_its_ruleset():
 
 def test_the_bundled_workloads_are_found_by_import_path_too():
     assert find_workload("mlaudit_reference._workloads.translation:Translation").name == "translation"
+
+
+@pytest.fixture
+def trained():
+    """The arguments of a command that has finished its runs."""
+    Path("beside.py").write_text("LEVEL = 2")
+    Path("one.txt").write_text("1")
+    write_log(Path("first/offset.txt"), "3")
+
+    def train(*command):
+        arguments = [*command, "mean.py", "--input", "offset=first/offset.txt", "--output", "out"]
+        assert main(arguments) == 0
+        return arguments
+
+    return train
+
+
+@pytest.mark.parametrize(
+    "command", [["run"], ["sweep", "--vary", "factor=1", "--seeds", "1"]], ids=lambda c: c[0]
+)
+def test_the_code_and_the_inputs_are_known_by_their_content(trained, command, capsys):
+    arguments = trained(*command)
+    for name, content, status in (("renamed.txt", "3", 0), ("second/offset.txt", "4", 2)):
+        write_log(Path(name), content)
+        assert main([*arguments, "--input", f"offset={name}"]) == status
+    assert "input_offset_sha256" in capsys.readouterr().err
+    for file, key in (("beside.py", "workload_imports_sha256"), ("mean.py", "workload_sha256")):
+        Path(file).write_text(Path(file).read_text() + "\n# changed\n")
+        assert (main(arguments), key in capsys.readouterr().err) == (2, True)
+    with pytest.raises(MlauditError, match=r"mean\.yaml"):
+        mlaudit.check(next(Path("out").rglob("result_0.txt")))
+
+
+def test_a_second_command_into_one_folder_is_refused(capsys):
+    result = Package(Path("submissions/local")).results(plan_job("mean.py"))
+    result.mkdir(parents=True)
+    with locked(result):
+        assert main(["run", "mean.py"]) == 2
+    with locked(Path("out")):
+        assert main(["sweep", "mean.py", "--vary", "factor=1", "--output", "out"]) == 2
+    assert capsys.readouterr().err.count("another command is writing") == 2
+    with locked(result / "result_0.txt"), pytest.raises(MlauditError, match="another command"):
+        run_job(plan_job("mean.py"), result / "result_0.txt")
+    assert not list(filter(Path.is_file, Path("submissions").rglob("*")))

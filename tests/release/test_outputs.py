@@ -103,9 +103,9 @@ COMMANDS = {
     "export/csv": f"export {REAL_LOG} --output out/events.csv",
     "export/trace": f"export {REAL_LOG} --output out/trace.json",
     "calibrate/points": "calibrate reference-runs --ruleset suite.yaml --output out/points.json",
-    "watch/passing": f"watch passing/{LOG} --timeout 0",
-    "watch/failing": f"watch failing/{LOG} --timeout 0",
-    "watch/not-converged": f"watch one-failed/{LOG} --timeout 0 --quiet",
+    "watch/passing": f"watch --finished passing/{LOG} --timeout 0",
+    "watch/failing": f"watch --finished failing/{LOG} --timeout 0",
+    "watch/not-converged": f"watch --finished one-failed/{LOG} --timeout 0 --quiet",
 }
 
 

@@ -108,9 +108,9 @@ def test_figures_add_up_only_under_the_same_conditions(backend, tmp_path, capsys
     main(["probe", "matmul=2x2x2", "matmul=3x3x3", "--system", str(system)])
     assert stored_shapes(system) == ["1x1x1", "2x2x2", "3x3x3"]
 
-    main(["probe", "matmul=4x4x4", "--threads", "2", "--system", str(system)])
-    assert stored_shapes(system) == ["4x4x4"]
-    assert "in place of 3" in capsys.readouterr().err
+    assert main(["probe", "matmul=4x4x4", "--threads", "2", "--system", str(system)]) == 2
+    assert stored_shapes(system) == ["1x1x1", "2x2x2", "3x3x3"]
+    assert "have threads 1, not 2" in capsys.readouterr().err
 
 
 def test_a_case_that_cannot_run_costs_only_itself(backend, capsys):

@@ -98,7 +98,7 @@ def test_pack_keeps_an_archive_that_it_did_not_make_from_that_package(cli, tmp_p
         ("check good.log >/dev/full", 2),
         ("check - <&-", 2),
         ("watch - <&-", 2),
-        ("watch good.log >&-", 0),
+        ("watch good.log --finished >&-", 0),
         ("--version >&-", 0),
     ],
 )

@@ -1,5 +1,6 @@
 """Turns reference runs into convergence points and reference times."""
 
+from collections.abc import Mapping
 from statistics import fmean
 from typing import NamedTuple
 
@@ -31,12 +32,17 @@ class Calibration(NamedTuple):
     points: list[MeasuredPoint]
     left_out: list[str]  # a remark for each log that was
 
-    def reference_entries(self) -> dict[str, ReferenceEntry]:
-        """A benchmark's reference time is that of its fastest batch size."""
-        entries = {}
+    def added_to(self, earlier: Mapping[str, ReferenceEntry]) -> dict[str, ReferenceEntry]:
+        """Other batch sizes stay. A benchmark's reference time is that of its fastest batch size."""
+        entries = dict(earlier)
         for name, points in group_by(self.points, lambda point: point.benchmark.name).items():
-            minutes = round_significant(min(point.minutes for point in points), 6)
-            entries[name] = ReferenceEntry(minutes, {point.batch_size: point.amounts for point in points})
+            stored = earlier.get(name, ReferenceEntry())
+            measured = {point.batch_size: point.amounts for point in points}
+            times = [point.minutes for point in points]
+            if stored.minutes and stored.points.keys() - measured.keys():
+                times.append(stored.minutes)  # the file does not say which batch size that is of
+            minutes = round_significant(min(times), 6)
+            entries[name] = ReferenceEntry(minutes, dict(sorted((stored.points | measured).items())))
         return entries
 
 

@@ -12,7 +12,6 @@ from mlaudit._base.files import PathLike
 from mlaudit._families.layout import Layout, PassedOver, merged
 from mlaudit._families.registry import find_results
 from mlaudit._model.report import Finding, Report, Result, System
-from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.loading import as_ruleset
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset
@@ -24,6 +23,7 @@ from .policy import Policy, with_verdicts
 from .rounds import Round, divide
 from .scope import Scope
 from .sources import Source, opened
+from .suites import check_named_rules
 from .workers import Progress, available_cores
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def check(
         rounds = divide(layout, source, choice)
         if custom_rcps is not None:
             rounds = _with_reference(rounds, Path(custom_rcps))
-        waiving = None if waivers is None else _waiving(Path(waivers), source, layout)
+        waiving = None if waivers is None else _waiving(Path(waivers), source, layout, rounds)
         if previous is not None and not isinstance(previous, Report):
             previous = _check_previous(Path(previous), source, rounds[0].ruleset, jobs, progress)
         for each in rounds:
@@ -80,6 +80,8 @@ def check(
             faults = audit.faults
             if source.archive and each is rounds[-1]:  # once, when all results are known
                 faults = [*source.archive.faults(results, scope), *faults]
+            if choice is None:
+                faults += check_named_rules(audit.results, each.ruleset)
             if previous:
                 from .review.previous import check_against_previous
 
@@ -112,11 +114,13 @@ def has_anything_to_check(path: Path) -> bool:
     return layout.has_anything_to_check or bool(layout.unreadable)
 
 
-def _waiving(file: Path, source: Source, layout: Layout) -> "Waiving":
+def _waiving(file: Path, source: Source, layout: Layout, rounds: list[Round]) -> "Waiving":
+    from .review.digests import Digests
     from .review.waiver_file import read_waivers
     from .review.waiving import Waiving
 
-    return Waiving(read_waivers(file), file, source, layout)
+    digests = Digests(layout, source.root, [each.ruleset for each in rounds])
+    return Waiving(read_waivers(file), file, source, digests)
 
 
 def _check_previous(
@@ -129,7 +133,7 @@ def _check_previous(
         if checked.is_relative_to(location) or location.is_relative_to(checked):
             raise MlauditError(f"--previous: {path} overlaps what is checked; name the earlier round alone")
     try:
-        own_rules = None if ruleset.name in ruleset_names() else ruleset
+        own_rules = None if ruleset.is_bundled else ruleset
         report = check(path, own_rules, jobs=jobs, progress=progress)
     except MlauditError as error:
         raise MlauditError(f"--previous: {error}") from None

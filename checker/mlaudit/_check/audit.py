@@ -65,7 +65,7 @@ def audit_round(
     systems = read_systems(places, layout, scope)
     audit = Audit([], [], {}, [systems[each.file].system for each in layout.descriptions])
     plans = [_plan(place, systems, scope) for place in places]
-    jobs = [job for plan in plans for job in _jobs(plan, scope, copies)]
+    jobs = [job for plan in plans for job in _jobs(plan, scope, copies, waiving)]
     flag_files = FlagFiles(given, scope, audit.faults)
     config_files = ConfigFiles()
     with running(jobs, processes, progress) as answers:
@@ -127,13 +127,14 @@ def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope)
     return _Plan(place, subject, system, find_power_logs(place, subject, scope))
 
 
-def _jobs(plan: _Plan, scope: Scope, copies: Mapping[Path, Path]) -> Iterator[Job]:
+def _jobs(plan: _Plan, scope: Scope, copies: Mapping[Path, Path], waiving: "Waiving | None") -> Iterator[Job]:
     """The runs' logs, then the power logs."""
     place = plan.place
     expected = Expectation(
         benchmark=place.folder.name if place.package else None,
         division=plan.system.division if plan.system else None,
         accelerators=plan.system.accelerators if plan.system else None,
+        waivers=waiving.in_force_for(plan.subject.path) if waiving else (),
     )
     for log in place.logs:
         subject = replace(plan.subject, kind="run", path=scope.relative(log))

@@ -25,11 +25,12 @@ from mlaudit._rules.prepared import bundled_outlines
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 
-from .suites import SUITE_KEY, is_named_in_logs, may_name_a_suite
+from .suites import RULESET_KEY, SUITE_KEY, is_named_in_logs, may_name_a_suite
 
 _ROUND_IN_NAME = re.compile(r"(?P<usage>training|hpc)[-_](?P<results>results[-_])?v?(?P<version>\d+\.\d+)")
 _MOST_RESULTS_SAMPLED = 60
 _MOST_LOGS_TRIED = 3
+_MOST_EVENTS_OF_SET_UP = 5000
 _AFTER_THE_SETTINGS = ("run_start", "run_stop")
 
 
@@ -54,7 +55,7 @@ class LogClues(Struct, frozen=True):
     log_format: str
     benchmark: str | None
     month: str | None
-    suite: str | None = None
+    suite: str | None = None  # or any other rules that it names
     are_complete: bool = True  # false if a later event may yet name a suite
 
 
@@ -160,6 +161,12 @@ def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ())
 
 
 def _choose_by_suite(suite: str) -> Choice:
+    """No file is opened on a log's word."""
+    if suite.startswith("./"):
+        raise NoRulesetError(
+            f"the logs were made under the rule file {format_value(suite.removeprefix('./'))}",
+            "name that file with --ruleset",
+        )
     if suite not in ruleset_names():
         raise NoRulesetError(
             f"the logs are of the suite {format_value(suite)}, for which mlaudit has no rules",
@@ -212,17 +219,16 @@ def _read_clues(log: Path) -> LogClues | None:
 def _clues_in(log_format: str, events: Iterable[Event]) -> LogClues:
     benchmark = month = suite = None
     has_started = False
-    for event in events:
+    for count, event in enumerate(events):
         if not benchmark and event.key == "submission_benchmark" and isinstance(event.value, str):
             benchmark = event.value
         if not month:
             month = month_of(event)
-        if not suite and event.key == SUITE_KEY and isinstance(event.value, str):
+        is_of_a_suite = benchmark is None or may_name_a_suite(benchmark)
+        names_rules = event.key == RULESET_KEY or (event.key == SUITE_KEY and is_of_a_suite)
+        if not suite and names_rules and isinstance(event.value, str):
             suite = event.value
-        has_started = has_started or event.key in _AFTER_THE_SETTINGS
-        if benchmark and month:
-            if log_format != DEFAULT_LOG_FORMAT or not may_name_a_suite(benchmark):
-                return LogClues(log_format, benchmark, month)
-            if suite or has_started:
-                return LogClues(log_format, benchmark, month, suite)
-    return LogClues(log_format, benchmark, month, are_complete=not may_name_a_suite(benchmark))
+        has_started = has_started or event.key in _AFTER_THE_SETTINGS or count > _MOST_EVENTS_OF_SET_UP
+        if benchmark and month and (suite or has_started):
+            return LogClues(log_format, benchmark, month, suite)
+    return LogClues(log_format, benchmark, month, suite, are_complete=not may_name_a_suite(benchmark))

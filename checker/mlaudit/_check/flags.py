@@ -49,6 +49,10 @@ class FlagFiles:
         if not os.path.lexists(file):
             return {}
         faults = Faults(self._scope.subject_at(file), self._faults)
+        if not self._scope.ruleset.is_bundled:
+            message = f"{FLAGS_FILE} has no effect under a rule file: only its organiser can bypass a check"
+            faults.add("unknown-flag", message, help="remove it, and ask the organiser for a waiver")
+            return {}
         sources = {}
         for number, line in enumerate(_lines_of(file, faults), 1):
             for flag in _flags_of(line.partition("#")[0], number, faults):

@@ -14,12 +14,15 @@ from mlaudit._families.mlperf.names import (
     is_log_name,
 )
 from mlaudit._families.mlperf.reader import COMPRESSED_STREAMS
+from mlaudit._history.table import is_history
 
 _HEAD_BYTES = 16 << 20
 _EVENT = re.compile(rb":::MLLOG \s*\{|:::MLL \d|:::MLPv0\.5\.0 \w+ \d")
-_RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks):")
+_RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks|waivers):")
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 _OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": ')
+_SUMMARY = re.compile(rb'(?s)\{\s*"schema":.*\n  "public_ids_given": [1-9]')
+_HEADING_BYTES = 1 << 16
 _TAR_MAGIC = slice(257, 262)
 
 
@@ -52,6 +55,10 @@ def kind_by_content(file: Path) -> str | None:
         head = stream.read(_HEAD_BYTES)
     if head.startswith(tuple(COMPRESSED_STREAMS)) or head[_TAR_MAGIC] == b"ustar":
         return "an archive or a compressed log"
+    if is_history(head[:_HEADING_BYTES]):
+        return "a history file"
+    if _SUMMARY.match(head):
+        return "a summary with public ids"
     # Our own JSON, JSON Lines and pages may quote a broken event.
     if _OUR_JSON.match(head) or head.lstrip().startswith(b"<!doctype html>"):
         return None
@@ -60,7 +67,7 @@ def kind_by_content(file: Path) -> str | None:
     if _JSON_OBJECT.match(head):
         return "a description, an entry or a file of reference points"
     if _RULE_FILE.search(head):
-        return "a rule file"
+        return "a rule file or a file of waivers"
     if file.suffix == ".tsv" and file.with_suffix(".json").is_file():
         return "the table of an entry"
     return None

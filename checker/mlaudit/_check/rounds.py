@@ -25,7 +25,6 @@ from .choice import (
     sample_clues,
 )
 from .sources import Source
-from .suites import may_name_a_suite
 
 
 class Round(Struct, frozen=True):
@@ -131,15 +130,11 @@ def _by_home(layout: Layout, source: Source) -> tuple[list[tuple[_Home, Layout]]
 
 
 def _by_suite(home: _Home, layout: Layout, source: Source) -> list[Layout]:
-    """Results of several versions of a suite may lie side by side, even in one package."""
+    """Results that name different rules may lie side by side, even in one package."""
     if home.round_name or len(layout.folders) < 2:
         return [layout]
-    # One such folder is enough, as those beside it may be misnamed.
-    has_a_suite = any(may_name_a_suite(place.folder.name) for place in layout.folders)
 
     def suite_of(place: ResultFolder) -> str | None:
-        if place.package and not has_a_suite:
-            return None
         return next((clues.suite for clues in sample_clues([place], source.copies)), None)
 
     others = list(group_by([place for place in layout.folders if place.logs], suite_of).values())[1:]

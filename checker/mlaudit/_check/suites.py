@@ -1,10 +1,30 @@
-"""Versions of a suite share benchmarks and have no dates, so their logs say which one they are of."""
+"""A log may name its rules. Those of a suite have to, as its versions share benchmarks and have no dates."""
 
 import functools
+from collections.abc import Iterable
 
+from mlaudit._base.words import format_value
+from mlaudit._model.faults import Fault, Faults, subject_of
+from mlaudit._model.report import Result
 from mlaudit._rules.prepared import Outline, bundled_outlines
+from mlaudit._rules.ruleset import Ruleset
 
 SUITE_KEY = "suite"
+RULESET_KEY = "submission_ruleset"
+
+
+def check_named_rules(results: Iterable[Result], chosen: Ruleset) -> list[Fault]:
+    found: list[Fault] = []
+    for result in results:
+        for run in result.runs:
+            named = run.settings.get(RULESET_KEY, chosen.portable_name)
+            if named != chosen.portable_name:
+                message = (
+                    f"{RULESET_KEY} is {format_value(named)}, but the log is checked under {chosen.name}"
+                )
+                faults = Faults(subject_of(result), found)
+                faults.add("other-ruleset", message, key=RULESET_KEY, path=result.path_of(run))
+    return found
 
 
 def is_named_in_logs(ruleset: Outline) -> bool:

@@ -2,17 +2,22 @@
 many valid runs as a result has. Name the written file as `reference` in your rule file."""
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
 
 from mlaudit._analysis.calibration import calibrate
 from mlaudit._base.files import replace_file
+from mlaudit._base.json_files import read_optional_fields
+from mlaudit._base.locks import locked
 from mlaudit._check.api import check
 from mlaudit._render.calibration import print_calibration, reference_json
 from mlaudit._render.terminal import Terminal
 from mlaudit._rules.loading import full_name, load_without_reference
-from mlaudit._rules.reference import read_reference
+from mlaudit._rules.reference import ReferenceEntry, read_reference
 
 from . import options
+
+_USUAL_SOURCE = "Measured with mlaudit calibrate"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,27 +29,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="the JSON file to write; its other benchmarks are kept",
+        help="the JSON file to write; its other benchmarks and batch sizes are kept",
     )
     parser.add_argument(
         "--source",
-        default="Measured with mlaudit calibrate",
+        default=_USUAL_SOURCE,
         metavar="TEXT",
-        help="who measured the runs, and on what",
+        help="who measured the runs, and on what (default: what the file says)",
     )
     options.add_jobs(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     ruleset = load_without_reference(full_name(args.ruleset, args.usage))
-    earlier = read_reference(args.output) if args.output.is_file() else {}
+    _stored(args.output)  # a fault in the file need not wait for the check
     report = check(args.paths, ruleset, jobs=args.jobs)
     options.require_all_checked(report)
     calibration = calibrate(report)
-    entries = {**earlier, **calibration.reference_entries()}
-    with replace_file(args.output) as scratch:
-        scratch.write_text(reference_json(entries, args.source), encoding="utf-8")
+    with locked(args.output), replace_file(args.output) as scratch:
+        entries = calibration.added_to(_stored(args.output))
+        stored_source = read_optional_fields(args.output).get("source")
+        source = stored_source if stored_source and args.source == _USUAL_SOURCE else args.source
+        scratch.write_text(reference_json(entries, source), encoding="utf-8")
     terminal = Terminal()
     print_calibration(calibration, terminal)
     terminal.line(f"Wrote {args.output}")
     return 0
+
+
+def _stored(file: Path) -> Mapping[str, ReferenceEntry]:
+    return read_reference(file) if file.is_file() else {}

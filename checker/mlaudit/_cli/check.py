@@ -75,11 +75,6 @@ def _formatted(report: Report, selection: Selection, args: argparse.Namespace) -
 
 
 def _write_lists(report: Report, selection: Selection, args: argparse.Namespace) -> None:
-    from mlaudit._render.review.lists import file_names, submitter_lists
+    from .lists import write_lists
 
-    from .outputs import write_outputs
-
-    lists = submitter_lists(report, selection, levels_shown(args.quiet, args.verbose, selection))
-    args.lists.mkdir(parents=True, exist_ok=True)
-    files = [args.lists / name for name in file_names(lists)]
-    write_outputs(dict(zip(files, map(str.encode, lists.values()), strict=True)), report)
+    write_lists(args.lists, report, selection, levels_shown(False, args.verbose, selection))

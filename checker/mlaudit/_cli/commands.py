@@ -22,7 +22,7 @@ _FOR_ENGINEERS = {
     ),
     "watch": Command(
         "check a log while its job runs",
-        ("watch result_0.txt", "watch result_0.txt --new --give-up-at 200 --event-timeout 1800"),
+        ("watch result_0.txt", "watch result_0.txt --give-up-at 200 --event-timeout 1800"),
     ),
     "compare": Command(
         "say whether training got slower, and why",

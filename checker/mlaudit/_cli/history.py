@@ -64,7 +64,8 @@ def run(args: argparse.Namespace) -> int:
         selection = select(history, filters)
     sources = None if args.history else read_sources()
     contents = {path: _render(selection, form, args.view, sources) for path, form in formats.items()}
-    write_outputs(contents, *reports)
+    copies = [path for path in contents if past_results.is_copy_of_history(path, history)]
+    write_outputs(contents, *reports, renewed=copies)
     if args.format != "text":
         sys.stdout.write(_render(selection, args.format, args.view, sources))
     elif formats:

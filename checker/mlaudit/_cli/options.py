@@ -1,7 +1,7 @@
 """The arguments that every command which checks has in common."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from mlaudit._base.errors import MlauditError
@@ -126,8 +126,10 @@ def named_ruleset(args: argparse.Namespace) -> Ruleset | None:
     return load_ruleset(full_name(args.ruleset, args.usage)) if args.ruleset else None
 
 
-def run_check(args: argparse.Namespace, paths: Iterable[PathLike]) -> Report:
-    """Checks those paths as the arguments of `add_check_arguments` say."""
+def run_check(
+    args: argparse.Namespace, paths: Iterable[PathLike], amend: Callable[[Report], Report] | None = None
+) -> Report:
+    """Checks those paths as the arguments of `add_check_arguments` say. `amend` adds more findings."""
     with progress_bar() as progress, without_collecting():
         report = check(
             paths,
@@ -142,10 +144,12 @@ def run_check(args: argparse.Namespace, paths: Iterable[PathLike]) -> Report:
             waivers=args.waivers,
             previous=args.previous,
         )
+    if amend:
+        report = amend(report)
     if args.log_output:
         from .outputs import write_text_report
 
-        write_text_report(args.log_output, report, quiet=args.quiet)
+        write_text_report(args.log_output, report)
     return report
 
 

@@ -1,7 +1,7 @@
 """Writes the files that a command was asked for, but never over anything that looks like an input."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -36,9 +36,13 @@ def by_suffix(output: Path, renderers: Mapping[str, _Renderer], flag: str = "--o
     return renderers[output.suffix.lower()]
 
 
-def write_outputs(contents: Mapping[Path, str | bytes], *reports: Report) -> None:
+def write_outputs(
+    contents: Mapping[Path, str | bytes], *reports: Report, renewed: Collection[Path] = ()
+) -> None:
+    """The `renewed` files were read, and nothing that they held is lost."""
     for path in contents:
-        refuse_replacing_input(path, *reports)
+        if path not in renewed:
+            refuse_replacing_input(path, *reports)
     for path, content in contents.items():
         with replace_file(path) as scratch:
             scratch.write_bytes(
@@ -46,10 +50,10 @@ def write_outputs(contents: Mapping[Path, str | bytes], *reports: Report) -> Non
             )
 
 
-def write_text_report(output: str, report: Report, *, quiet: bool) -> None:
+def write_text_report(output: str, report: Report) -> None:
     refuse_replacing_input(output, report)
     with replace_file(Path(output)) as scratch, scratch.open("w", encoding="utf-8") as stream:
-        print_report(report, Terminal(stream, plain=True), quiet=quiet, verbose=not quiet)
+        print_report(report, Terminal(stream, plain=True), verbose=True)
 
 
 def refuse_replacing_input(output: PathLike, *reports: Report) -> None:

@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
             "move it away, or name another file with --output"
         )
 
-    report = with_secrets_refused(options.run_check(args, [package]), contents)
+    report = options.run_check(args, [package], lambda found: with_secrets_refused(found, contents))
     terminal = Terminal()
     print_report(report, terminal, quiet=args.quiet, verbose=args.verbose)
     if not report.passed:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
-from mlaudit._history.row import MOST_ACCELERATORS, Row
-from mlaudit._history.table import BUNDLED, read_history
+from mlaudit._history.row import COLUMNS, MOST_ACCELERATORS, Row
+from mlaudit._history.table import BUNDLED, read_history, read_lines
 from mlaudit._model.report import Report
 
 from . import options
@@ -44,6 +44,18 @@ def refuse_replacing_history(args: argparse.Namespace) -> None:
     for output in args.output:
         if output.resolve() in map(Path.resolve, history_files(args)):
             raise MlauditError(f"{output} is the history that is being read; name another file to write")
+
+
+def is_copy_of_history(file: Path, history: Iterable[Row]) -> bool:
+    """Whether it is a table with nothing of its own, as `history` writes one."""
+    try:
+        lines = read_lines(file) if file.is_file() else None
+    except MlauditError:
+        return False
+    known = set(history)
+    return lines is not None and all(
+        line.row in known and line.cells.keys() <= set(COLUMNS) for line in lines
+    )
 
 
 def size(text: str) -> int:

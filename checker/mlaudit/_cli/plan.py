@@ -7,10 +7,11 @@ from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._check.plan.config_files import read_configuration
-from mlaudit._check.plan.plan import plan
+from mlaudit._check.plan.plan import Plan, plan
 from mlaudit._render.plan import plan_json, print_plan
 from mlaudit._render.terminal import Terminal
 from mlaudit._rules.benchmark import BATCH_SIZE
+from mlaudit._rules.formula import Settings
 from mlaudit._rules.loading import as_ruleset
 
 from . import options
@@ -72,16 +73,20 @@ def run(args: argparse.Namespace) -> int:
     if args.batch_size is not None and typed.setdefault(BATCH_SIZE, args.batch_size) != args.batch_size:
         raise MlauditError(f"--batch-size and --set give {BATCH_SIZE} different values; keep one")
     benchmark = ruleset.benchmark(args.benchmark)
-    configuration = read_configuration(benchmark, args.config, typed, dict(args.rename))
+
+    def plan_for(settings: Settings) -> Plan:
+        return plan(
+            ruleset, benchmark.name, division=args.division, settings=settings, rcp_bypass=args.rcp_bypass
+        )
+
+    def keys_at_fault(settings: Settings) -> set[str | None]:
+        findings = plan_for(settings).findings
+        return {finding.key or BATCH_SIZE for finding in findings if finding.severity != "note"}
+
+    configuration = read_configuration(benchmark, args.config, typed, dict(args.rename), keys_at_fault)
     if BATCH_SIZE not in configuration.settings:
         raise MlauditError("much depends on the global batch size: give it with --batch-size N")
-    planned = plan(
-        ruleset,
-        benchmark.name,
-        division=args.division,
-        settings={key: setting.value for key, setting in configuration.settings.items()},
-        rcp_bypass=args.rcp_bypass,
-    )
+    planned = plan_for(configuration.values)
     if args.format == "json":
         print(plan_json(planned, configuration))
     else:

@@ -1,9 +1,10 @@
 """What `mlaudit summary` and `mlaudit report` have in common."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from mlaudit._analysis.summary.public_ids import read_given_ids
+from mlaudit._analysis.summary.public_ids import GivenIds, ids_to_keep, read_given_ids
 from mlaudit._analysis.summary.summary import Summary, summarise
 
 from . import options
@@ -28,10 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_check_arguments(parser)
 
 
-def summarise_paths(args: argparse.Namespace) -> Summary:
-    given_ids = read_given_ids(args.ids_from) if args.ids_from else None
+def summarise_paths(args: argparse.Namespace, replaced: Sequence[GivenIds] = ()) -> Summary:
+    """`replaced` are the ids of the summaries that this one takes the place of."""
+    named_ids = read_given_ids(args.ids_from) if args.ids_from else None
     report = options.run_check(args, args.paths)
     options.require_one_ruleset(report, "ranked together")
+    given_ids = ids_to_keep(named_ids, replaced, report.ruleset)
     return summarise(
         report, baseline=args.baseline, subset=args.subset, benchmark=args.benchmark, given_ids=given_ids
     )

@@ -4,10 +4,12 @@ estimate` read it with --also or --history. Exits with 1 if a result had no time
 import argparse
 from pathlib import Path
 
-from mlaudit._analysis.history.recording import Stated, is_recordable, merged, own_rows, published_rows
+from mlaudit._analysis.history.merging import merged
+from mlaudit._analysis.history.recording import Stated, is_recordable, own_rows, published_rows
 from mlaudit._base.errors import MlauditError
+from mlaudit._base.locks import locked
 from mlaudit._history.row import Row
-from mlaudit._history.table import read_lines
+from mlaudit._history.table import Line, read_lines
 from mlaudit._render.history.records import history_csv
 from mlaudit._render.history.text import print_recorded
 from mlaudit._render.terminal import Terminal
@@ -35,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.output.suffix.lower() != ".csv":
         raise MlauditError(f"--output {args.output}: the name must end in .csv")
-    before = read_lines(args.output) if args.output.is_file() else []
+    _stored_lines(args.output)  # a fault in the file need not wait for the check
     stated = Stated(args.accelerator, args.accelerators, args.system, args.organisation)
     rows: list[Row] = []
     if args.published:
@@ -49,8 +51,13 @@ def run(args: argparse.Namespace) -> int:
         rows = own_rows(report, stated)
     recorded = [row for row in rows if is_recordable(row)]
     left_out = [row for row in rows if not is_recordable(row)]
-    lines = merged(before, recorded)
-    if recorded:
-        write_outputs({args.output: history_csv(lines)})
+    with locked(args.output):
+        lines = merged(_stored_lines(args.output), recorded)
+        if recorded:
+            write_outputs({args.output: history_csv(lines)}, renewed=[args.output])
     print_recorded(recorded, left_out, args.output, len(lines), Terminal())
     return 1 if left_out else 0
+
+
+def _stored_lines(file: Path) -> list[Line]:
+    return read_lines(file) if file.is_file() else []

@@ -2,9 +2,11 @@
 exit status is that of `mlaudit check`, and the files are written even if an error was found."""
 
 import argparse
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
+from mlaudit._analysis.summary.public_ids import GivenIds, read_given_ids
 from mlaudit._analysis.summary.summary import Summary
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
@@ -72,9 +74,10 @@ def run(args: argparse.Namespace) -> int:
         outputs.append((args.xlsx, _workbook))
     if len({path.resolve() for path, _ in outputs}) < len(outputs):
         raise MlauditError("one file is named for two outputs; give each its own")
-    summary = publishing.summarise_paths(args)
+    replaced = _ids_stored_in(args.output)
+    summary = publishing.summarise_paths(args, list(replaced.values()))
     contents = {path: render(summary) for path, render in outputs}
-    write_outputs(contents, summary.report)
+    write_outputs(contents, summary.report, renewed=replaced)
     terminal = Terminal()
     if not outputs:
         print_summary(summary, terminal)
@@ -82,3 +85,12 @@ def run(args: argparse.Namespace) -> int:
         terminal.line((left_out, "yellow"))
     print_conclusion(summary, contents.keys(), terminal, quiet=args.quiet)
     return 0 if summary.report.passed else 1
+
+
+def _ids_stored_in(outputs: list[Path]) -> dict[Path, GivenIds]:
+    stored = {}
+    for path in outputs:
+        if path.suffix.lower() == ".json" and path.is_file():
+            with contextlib.suppress(MlauditError):  # it is no summary
+                stored[path] = read_given_ids(path)
+    return stored

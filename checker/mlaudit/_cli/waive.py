@@ -1,5 +1,5 @@
 """Add a waiver to a committee's file, or renew one. The waiver covers the findings of one code in one result,
-and lapses when that result's logs change."""
+and lapses when the files that they rest on change."""
 
 import argparse
 from pathlib import Path
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import replace_file
+from mlaudit._base.locks import locked
 from mlaudit._check.api import find_layout
 from mlaudit._check.review.digests import Digests
 from mlaudit._check.review.waiver_file import WAIVERS_FORMAT, waiver_mistakes
@@ -32,7 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reason", required=True, metavar="TEXT", help="why the committee accepts it")
     parser.add_argument("--link", metavar="URL", help="where the decision is recorded")
     parser.add_argument("--key", help="waive only the findings about this event or field")
-    parser.add_argument("--no-digest", action="store_true", help="let the waiver outlast changes to the logs")
+    parser.add_argument(
+        "--no-digest", action="store_true", help="let the waiver outlast changes to those files"
+    )
     options.add_check_arguments(parser)
 
 
@@ -43,16 +46,23 @@ def run(args: argparse.Namespace) -> int:
     waiver = Waiver(code=args.code, result=args.result, reason=args.reason, key=args.key, link=args.link)
     for place, problem in waiver_mistakes({"format": WAIVERS_FORMAT, "waivers": [fields_of(waiver)]}):
         raise MlauditError(f"{place[-1]}: {problem}")
+    with locked(file):
+        _store(waiver, file, args)
+    return 0
+
+
+def _store(waiver: Waiver, file: Path, args: argparse.Namespace) -> None:
     stored = stored_waivers(file)
+    before = _check(args, file if stored else None)
     with opened([args.path]) as source:
-        path = as_reported(waiver.result, source)
-        digests = Digests(find_layout(source, options.named_ruleset(args)), source.root)
-        waiver = replace(waiver, result=path, digest=None if args.no_digest else digests.of(path))
+        waiver = replace(waiver, result=as_reported(waiver.result, source))
+        if not args.no_digest:
+            layout = find_layout(source, options.named_ruleset(args))
+            waiver = replace(waiver, digest=Digests(layout, source.root, before.rulesets.values()).of(waiver))
         covering = [(each.code, as_reported(each.result, source), each.key) for each in stored]
     own = (waiver.code, waiver.result, waiver.key)
     earlier = covering.index(own) if own in covering else None
 
-    before = _check(args, file if stored else None)
     with replace_file(file) as scratch:
         scratch.write_text(with_waiver(file, waiver, earlier), encoding="utf-8")
         after = _check(args, scratch)
@@ -60,7 +70,6 @@ def run(args: argparse.Namespace) -> int:
     terminal = Terminal()
     print_effect(covered, before, after, terminal)
     print_stored(waiver, covered, file, terminal, is_renewed=earlier is not None)
-    return 0
 
 
 def _check(args: argparse.Namespace, waivers: Path | None) -> Report:

@@ -1,5 +1,6 @@
 """Follow a log while its job runs. Exits with 1 as soon as the run is certain to be refused or has passed a
-limit, so that a job script can cancel it, and with 0 when the run has ended and `check` passes its log."""
+limit, so that a job script can cancel it, and with 0 when the run has ended and `check` passes its log. It
+waits past a launch that had already ended."""
 
 import argparse
 from pathlib import Path
@@ -24,8 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keep-going", action="store_true", help="follow the run to its end, even after an error"
     )
-    parser.add_argument(
-        "--new", action="store_true", help="wait for a new launch, whatever the log holds now"
+    launch = parser.add_mutually_exclusive_group()
+    launch.add_argument("--new", action="store_true", help="wait past an unfinished launch too")
+    launch.add_argument(
+        "--finished", action="store_true", help="judge a launch that has ended, and do not wait for the next"
     )
     for flag, unit, help_text in (
         ("--give-up-at", "PERCENT", "give up after this much of the reference's training"),
@@ -51,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     wishes = Wishes(
         werror=args.werror,
         keep_going=args.keep_going,
-        only_new=args.new,
+        launch="new" if args.new else "all" if args.finished else "unfinished",
         timeout=args.timeout,
         event_timeout=args.event_timeout,
         give_up_at=args.give_up_at,

@@ -19,6 +19,7 @@ _Figure: TypeAlias = Annotated[float, Meta(ge=0, le=1e18)]
 _Minutes: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e9)]
 _BatchSize: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
 
+_TOO_FAST = "convergence-too-fast"
 _LONGEST_TEXT = 200
 _SCORE_DIGITS = 7
 _FIGURE_DIGITS = 4
@@ -46,6 +47,7 @@ class Row(Struct, frozen=True, kw_only=True, gc=False):
     framework: str = ""
     published: bool = False  # by MLCommons
     note: str = ""
+    marks: str = ""  # what was waived or bypassed, and whether it converged too fast
 
     @property
     def version(self) -> Version:
@@ -139,7 +141,18 @@ def row_of(result: Result) -> Row:
         joules=None if result.joules_estimated else _rounded(result.joules),
         availability=availability_of(system)[:_LONGEST_TEXT],
         framework=described(system, "framework")[:_LONGEST_TEXT],
+        marks=_marks(result),
     )
+
+
+def _marks(result: Result) -> str:
+    """Whoever quotes the score should know these."""
+    marks = [f"waived {code}" for code in result.waived] + [f"bypassed {code}" for code in result.bypassed]
+    check = result.convergence
+    is_too_fast = check is not None and not check.passed and check.factor > 1
+    if is_too_fast and _TOO_FAST not in (*result.waived, *result.bypassed):
+        marks.append(_TOO_FAST)
+    return ", ".join(marks)
 
 
 def _batch_size(result: Result) -> int | None:

@@ -12,7 +12,7 @@ import msgspec
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import why_unreadable
-from mlaudit._base.words import format_value, join_words, respelt_name
+from mlaudit._base.words import format_value, join_words, letters_of, respelt_name
 from mlaudit._rules.accelerators import model_name
 from mlaudit._rules.bundled import DATA
 from mlaudit._rules.loading import full_name
@@ -41,7 +41,7 @@ _DECIMAL_COMMA = re.compile(r"\d+,\d+")  # of the spreadsheets that put semicolo
 
 class Line(NamedTuple):
     row: Row
-    others: dict[str, str]  # the cells of columns that a user added
+    cells: dict[str, str]  # as the file has them, with those of columns that a user added
 
 
 def read_history(file: Path = BUNDLED) -> list[Row]:
@@ -58,6 +58,12 @@ def bundled_rows_like(rows: Iterable[Row]) -> list[Row]:
 
 def read_lines(file: Path) -> list[Line]:
     return _parse(_read_text(file), file)
+
+
+def is_history(head: bytes) -> bool:
+    """By the start of a file."""
+    heading = head.decode("utf-8-sig", errors="replace").lstrip().partition("\n")[0]
+    return set(_REQUIRED) <= set(map(letters_of, re.split("[,;\t]", heading)))
 
 
 def is_readable(row: Row) -> bool:
@@ -87,7 +93,7 @@ def _parse(text: str, file: Path) -> list[Line]:
     if len(records) > _MOST_ROWS:
         raise MlauditError(f"{file}: a history may have at most {_MOST_ROWS} rows")
     columns = _columns(headings, file)
-    others = [column for column in columns if column and column not in COLUMNS]
+    named = dict.fromkeys(filter(None, columns), "")
     lines = []
     for number, cells in records:
         filled = {column: cell for column, cell in zip_longest(columns, cells, fillvalue="") if cell}
@@ -96,8 +102,8 @@ def _parse(text: str, file: Path) -> list[Line]:
                 f"{file}:{number}: {format_value(filled[''])} is under no column's name; "
                 "put quotes around a cell that has a comma"
             )
-        row = _as_row(filled, f"{file}:{number}")
-        lines.append(Line(row, {column: filled.get(column, "") for column in others}))
+        unguarded = {column: _without_guard(cell) for column, cell in filled.items()}
+        lines.append(Line(_as_row(unguarded, f"{file}:{number}"), named | filled))
     return lines
 
 
@@ -136,6 +142,10 @@ def _text(cell: str, delimiter: str) -> str:
     cell = cell.strip()
     if delimiter == ";" and _DECIMAL_COMMA.fullmatch(cell):
         return cell.replace(",", ".")
+    return cell
+
+
+def _without_guard(cell: str) -> str:
     return _GUARD_OF_TEXT.sub("", cell) if cell.startswith("'") else cell
 
 

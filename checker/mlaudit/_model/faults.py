@@ -61,6 +61,10 @@ class Waiver(Struct, frozen=True, kw_only=True):
     digest: str | None = None
     line: int | None = None  # in its file
 
+    def covers(self, fault: "Fault") -> bool:
+        """For a fault of its result."""
+        return self.code == fault.code and self.key in (None, fault.key)
+
 
 class Fault(Struct, frozen=True, kw_only=True):
     code: str

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from mlaudit._analysis.changes import Change
-from mlaudit._analysis.diff.difference import Difference, ResultChange, Retimed
+from mlaudit._analysis.diff.difference import Difference, ResultChange, Retimed, Unread
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_count, format_value, join_words
@@ -49,14 +49,27 @@ def print_difference(difference: Difference, terminal: Terminal, levels: Sequenc
     _print_findings("New findings", new, terminal)
     _print_findings("Resolved findings", resolved, terminal)
 
+    _print_unread(difference.unread, terminal)
     statuses: Counter[str] = Counter(result.status for result in difference.results)
     tally = [f"{statuses[status]} {status}" for status in _STATUS_STYLES if statuses[status]]
     parts = [f"results: {', '.join([*tally, f'{difference.unchanged_results} unchanged'])}"]
+    if difference.unread_results:
+        parts[0] += f", {difference.unread_results} not compared"
     if difference.systems:
         parts.append(f"systems that differ: {len(difference.systems)}")
     if new or resolved:
         parts.append(f"findings: {len(new)} new, {len(resolved)} resolved")
     terminal.line((f"Under {difference.ruleset}", "bold"), f", {'; '.join(parts)}")
+
+
+def _print_unread(unread: Sequence[Unread], terminal: Terminal) -> None:
+    if not unread:
+        return
+    terminal.line(("Not compared", "bold"))
+    for first, *others in group_by(unread, lambda each: (each.side, posixpath.dirname(each.path))).values():
+        more = [f"and {len(others)} more"] if others else []
+        terminal.line("  ", (first.side, "yellow"), f" {first.path}: {first.reason}", aside(more))
+    terminal.line()
 
 
 def _print_result(result: ResultChange, terminal: Terminal) -> None:

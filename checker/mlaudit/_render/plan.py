@@ -42,6 +42,7 @@ def plan_json(plan: Plan, configuration: Configuration) -> str:
         "findings": [finding_data(_placed(finding, configuration)) for finding in plan.findings],
         "remarks": configuration.remarks,
         "required": plan.required,
+        "not_found": plan.not_found,
         "to_choose": plan.to_choose,
         "to_log": plan.to_log,
         "runs": plan.benchmark.runs,
@@ -84,7 +85,7 @@ def print_plan(plan: Plan, configuration: Configuration, terminal: Terminal) -> 
         print_finding([_placed(finding, configuration)], Path(), terminal)
     for remark in configuration.remarks:
         print_note(remark, terminal)
-    terminal.line(*_verdict(plan))
+    terminal.line(*_verdict(plan, configuration))
 
 
 def _print_values(plan: Plan, configuration: Configuration, terminal: Terminal) -> None:
@@ -182,7 +183,7 @@ def _fate(amount: float, convergence: ConvergencePlan) -> Span:
     return "the time stands"
 
 
-def _verdict(plan: Plan) -> list[Span]:
+def _verdict(plan: Plan, configuration: Configuration) -> list[Span]:
     if not plan.passed:
         errors = sum(finding.severity == "error" for finding in plan.findings)
         return [
@@ -194,4 +195,7 @@ def _verdict(plan: Plan) -> list[Span]:
         text += f", with {format_count(warnings, 'warning')}"
     if plan.to_choose:
         text += f"; {format_count(len(plan.to_choose), 'value')} left to choose"
+    if configuration.has_files and plan.not_found:
+        lacking = f"{format_count(len(plan.not_found), 'fixed value')} not found, and so not examined"
+        return [("INCOMPLETE", "bold yellow"), f"{text}; {lacking}: {', '.join(plan.not_found)}"]
     return [("PASS", "bold green"), text]

@@ -11,6 +11,10 @@ Value: TypeAlias = str | float | bool | None
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+class AsTyped(str):
+    """A cell of the user's own file, which goes back into that file."""
+
+
 def write_csv(rows: Iterable[Sequence[Value]], stream: TextIO) -> None:
     csv.writer(stream, lineterminator="\n").writerows([_csv_cell(value) for value in row] for row in rows)
 
@@ -25,7 +29,7 @@ def _csv_cell(value: Value) -> Value:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str):
+    if not isinstance(value, str) or isinstance(value, AsTyped):
         return value
     text = escape_controls(value)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

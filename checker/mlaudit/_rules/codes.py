@@ -41,6 +41,10 @@ _READING = {
         "A log or a folder cannot be opened, so nothing can be said about it.",
         "mend its permissions, or put the file itself in place of the link",
     ),
+    "other-ruleset": _warning(
+        "The log names the rules that it was made under, and its folder or the logs beside it chose others.",
+        "check it by itself, or name the rules for all with --ruleset",
+    ),
     "two-launches": _error(
         "A second launch of the job was appended to the log of the first. Nothing else is reported for "
         "such a log, because other faults may come from mixing the two.",
@@ -314,8 +318,8 @@ _RESULTS = {
         "nothing to do",
     ),
     "scaling-differs": _warning(
-        "A stored scaling.json is the committee's word and wins, but the logs give another factor. It is a "
-        "note where the stored factor is the larger.",
+        "A stored scaling.json has another factor than the logs give. Where the rules compute one, the "
+        "larger applies. It is a note where that is the stored one.",
         "delete scaling.json unless the committee set it",
     ),
     "scaling-unreadable": _error(
@@ -431,8 +435,8 @@ _PACKAGES = {
         "add its results, or remove it",
     ),
     "unknown-flag": _warning(
-        "A line of package_checker_params is not a flag by itself, or the file is misnamed or too long. "
-        "It has no effect.",
+        "A line of package_checker_params is not a flag by itself, or the file is misnamed or too long, "
+        "or the rules are not a bundled ruleset. It has no effect.",
         "write one flag a line, such as rcp-bypass",
     ),
     "secret": _warning(
@@ -503,8 +507,8 @@ _REVIEW = {
         "correct the waiver, or remove it",
     ),
     "lapsed-waiver": _warning(
-        "The logs have changed since a waiver took their digest. Its finding counts again.",
-        "review the new logs, and renew the waiver with `mlaudit waive`",
+        "The files that a waiver was given for have changed since. Its finding counts again.",
+        "review the change, and renew the waiver with `mlaudit waive`",
     ),
 }
 
@@ -521,6 +525,13 @@ SECTIONS = {
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}
 CODES_ABOUT_WAIVERS = ("lapsed-waiver", "unused-waiver")
+# Besides a result's logs, these rest on another file. A waiver of one lapses when that changes.
+ABOUT_SCALING = ("scaling-differs", "scaling-unreadable")
+ABOUT_THE_SYSTEM = (
+    *("division-mismatch", "far-faster", "shared-runs", "system-accelerator", "system-size"),
+    *("power-coverage", "power-files", "power-implausible", "preview-not-available"),
+    *("resubmitted-description", "resubmitted-other-system", "resubmitted-runs"),
+)
 # Nothing can be scored with these, so no ruleset may lower them, and no waiver makes up for them.
 LEAVE_NO_SCORE = (
     "no-events",

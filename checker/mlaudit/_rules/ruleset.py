@@ -1,5 +1,6 @@
 """The rules of one round or suite, with all that they inherit."""
 
+import os
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import suggest
 
 from .benchmark import Benchmark, build_benchmark
+from .bundled import ruleset_names
 from .codes import CODES, Severity
 from .reference import ReferenceEntry, read_reference
 from .run_rules import RunRules, gather_run_rules
@@ -51,6 +53,16 @@ class Ruleset(Struct, frozen=True, dict=True):
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    @property
+    def is_bundled(self) -> bool:
+        """Otherwise it is from a rule file."""
+        return self.name in ruleset_names()
+
+    @property
+    def portable_name(self) -> str:
+        """As a log or an archive names it: a rule file is `./NAME`, without its folder."""
+        return self.name if self.is_bundled else f"./{os.path.basename(self.name)}"
 
     def benchmark(self, name: str) -> Benchmark:
         """By its name or an alias. Raises MlauditError if there is none."""

@@ -21,7 +21,6 @@ from mlaudit._check.archive.manifest import MANIFEST_FORMAT
 from mlaudit._check.archive.names import MANIFEST
 from mlaudit._families.mlperf.names import SCALING_FILE
 from mlaudit._model.report import Report
-from mlaudit._rules.bundled import ruleset_names
 
 from .contents import NEVER_PACKED, Contents, Member
 
@@ -30,13 +29,12 @@ _COMPRESSION_LEVEL = 6
 
 def write_archive(contents: Contents, report: Report, options: Sequence[str], output: Path) -> dict[str, Any]:
     """`contents` was listed before the check that gave `report`. Returns the manifest."""
-    computed = _scaling_files(report, contents)
-    is_bundled = report.ruleset in ruleset_names()
+    computed = _scaling_files(report)
     checksums: dict[str, str] = {}
     manifest = {
         "format": MANIFEST_FORMAT,
         "mlaudit": version("mlaudit"),
-        "ruleset": report.ruleset if is_bundled else f"./{os.path.basename(report.ruleset)}",
+        "ruleset": report.rules.portable_name,
         "options": list(options),
         "git": git_state(report.root),
         "computed": sorted(computed),
@@ -67,12 +65,12 @@ def is_archive_of(file: Path, package: Path) -> bool:
     return {name.partition("/")[0] for name in names} == {package.name, MANIFEST}
 
 
-def _scaling_files(report: Report, contents: Contents) -> dict[str, bytes]:
-    """Without a stored file, a result has a factor only where its round applies the computed one."""
+def _scaling_files(report: Report) -> dict[str, bytes]:
+    """For each computed factor that applies. It takes the place of a stored one that is too low."""
     files = {}
     for result in report.results:
         name = f"{report.root.name}/{result.path}/{SCALING_FILE}"
-        if result.scaling_factor != 1 and name not in contents.members:
+        if result.scaling_factor != 1 and not result.scaling_is_stored:
             files[name] = (json.dumps({"scaling_factor": result.scaling_factor}) + "\n").encode()
     return files
 

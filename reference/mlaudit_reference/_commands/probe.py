@@ -18,7 +18,7 @@ from mlaudit.toolkit import Terminal, format_count
 from .._interfaces import FRAMEWORKS
 from .._options import Count
 from .._probe.cases import ALL_REDUCE, BYTES, OPERATIONS, Case, parse_cases
-from .._probe.stored import FORMAT, MOST_MEASUREMENTS, read_system, store
+from .._probe.stored import FORMAT, MOST_MEASUREMENTS, read_comparable, store
 from .._probe.timing import Backend, UnmeasurableError, measurement
 
 _MOST_SECONDS = 600
@@ -41,29 +41,21 @@ def run(args: argparse.Namespace) -> int:
     if not 0 <= args.seconds <= _MOST_SECONDS:
         raise MlauditError(f"--seconds is {args.seconds:g}, but must be from 0 to {_MOST_SECONDS}")
     cases = _cases(args.operations or list(OPERATIONS), args.precision or ["fp32"])
-    if args.system:
-        read_system(args.system)  # a fault in it should not cost the measurements
     backend, notes = _backend(args.framework, args.threads), Terminal(sys.stderr)
+    conditions = {"framework": backend.framework, "device": backend.device, "threads": args.threads}
+    if args.system:
+        read_comparable(args.system, conditions)  # a fault in it should not cost the measurements
     measurements = _measure(backend, cases, args.seconds, notes)
     if not measurements:
         raise MlauditError("nothing could be measured")
-    probes = {
-        "format": FORMAT,
-        "framework": backend.framework,
-        "device": backend.device,
-        "threads": args.threads,
-        "measurements": measurements,
-    }
+    probes = {"format": FORMAT, **conditions, "measurements": measurements}
     if args.format == "json":
         print(json.dumps(probes, indent=2))
     else:
         _print(probes, backend)
     if args.system:
-        dropped = store(args.system, probes)
-        instead = (
-            f", in place of {dropped} from another framework, device or number of threads" if dropped else ""
-        )
-        notes.line(f"Stored {format_count(len(measurements), 'measurement')} in {args.system}{instead}")
+        store(args.system, probes)
+        notes.line(f"Stored {format_count(len(measurements), 'measurement')} in {args.system}")
     return 0 if len(measurements) == len(cases) else 1
 
 

@@ -15,7 +15,7 @@ from rich.text import Text
 
 import mlaudit
 from mlaudit import MlauditError
-from mlaudit.toolkit import join_words, print_report
+from mlaudit.toolkit import join_words, locked, print_report
 
 from .._interfaces import FRAMEWORKS
 from .._job import Job, Outcome
@@ -114,9 +114,15 @@ def run(args: argparse.Namespace) -> int:
         job._workload.prepare()
 
     console = Console(stderr=True, soft_wrap=True)
-    for job in jobs:
-        package.describe(job)
-        _finish_runs(job, package.results(job), args.runs or rules.benchmark(job.benchmark).runs, console)
+    with contextlib.ExitStack() as locks:
+        for job in jobs:
+            package.results(job).parent.mkdir(parents=True, exist_ok=True)
+            locks.enter_context(locked(package.results(job), waits=False))
+            package.refuse_mixing(job)  # another command may have come and gone meanwhile
+        for job in jobs:
+            package.describe(job)
+            runs = args.runs or rules.benchmark(job.benchmark).runs
+            _finish_runs(job, package.results(job), runs, console)
 
     if not scored:
         results = package.results(jobs[0]).parent

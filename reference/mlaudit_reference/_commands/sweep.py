@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit.toolkit import Terminal, format_count, join_words
+from mlaudit.toolkit import Terminal, format_count, join_words, locked
 
 from .._launch import run_job
 from .._lookup import find_workload
@@ -65,7 +65,20 @@ def run(args: argparse.Namespace) -> int:
     require_inputs_taken([find_workload(args.benchmark)], dict(args.input))
     grid = plan_grid(args.benchmark, args.vary, args.set, ruleset=args.ruleset, inputs=dict(args.input))
     folder = args.output or Path("sweeps", "-".join(filter(None, [grid.baseline_job._suite, grid.benchmark])))
+    if args.no_train:
+        return _sweep(grid, folder, args)
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with locked(folder, waits=False):
+        return _sweep(grid, folder, args)
+
+
+def _sweep(grid: Grid, folder: Path, args: argparse.Namespace) -> int:
     store = Store(folder, grid)
+    if changes := store.changes():
+        stale = f"{changes}, so its runs are of other code or inputs"
+        if not args.no_train:
+            raise MlauditError(f"{stale}; choose another --output, or read the old ones with --no-train")
+        Terminal().line((f"{stale}.", "yellow"))
     trials = store.finished(args.seeds)
     if not args.no_train and (pending := _pending(grid, trials, args.seeds)):
         _train(grid, store, pending, trials)

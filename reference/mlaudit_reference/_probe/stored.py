@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit.toolkit import format_value, read_json_object, replace_file
+from mlaudit.toolkit import format_value, locked, read_json_object, replace_file
 
 FORMAT = 1
 MOST_MEASUREMENTS = 200  # the checker refuses a description with very many objects
@@ -31,12 +32,28 @@ def read_system(path: Path) -> dict[str, Any]:
     raise MlauditError(f"the field probes in {path} is not one that mlaudit wrote; rename or remove it")
 
 
-def store(path: Path, probes: dict[str, Any]) -> int:
-    """Adds to figures that were taken under the same conditions. Returns how many others had to go."""
+def read_comparable(path: Path, conditions: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuses a description whose figures were taken under other conditions, as it holds only one set."""
     system = read_system(path)
-    earlier = system.get("probes") or {"measurements": []}
-    comparable = all(earlier.get(key) == probes[key] for key in _CONDITIONS)
-    kept = earlier["measurements"] if comparable else []
+    earlier = system.get("probes")
+    for key in _CONDITIONS:
+        if earlier and earlier["measurements"] and earlier.get(key) != conditions[key]:
+            raise MlauditError(
+                f"the probes in {path} have {key} {format_value(earlier.get(key))}, not "
+                f"{format_value(conditions[key])}; remove that field to replace them, or name another file"
+            )
+    return system
+
+
+def store(path: Path, probes: dict[str, Any]) -> None:
+    """Adds to the figures that are there."""
+    with locked(path):
+        _store(path, probes)
+
+
+def _store(path: Path, probes: dict[str, Any]) -> None:
+    system = read_comparable(path, probes)
+    kept = (system.get("probes") or {}).get("measurements", [])
     merged = {
         tuple(str(each.get(key)) for key in _IDENTITY): each for each in (*kept, *probes["measurements"])
     }
@@ -46,4 +63,3 @@ def store(path: Path, probes: dict[str, Any]) -> int:
     with replace_file(path) as scratch:
         text = json.dumps(system, indent=2, ensure_ascii=False) + "\n"
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
-    return len(earlier["measurements"]) - len(kept)

@@ -16,8 +16,7 @@ import mlaudit
 from mlaudit import MlauditError
 from mlaudit.toolkit import format_value, read_json_object, replace_file
 
-from .._package import SAME_MACHINE, described_system, implied_settings
-from .._provenance import workload_version
+from .._package import SAME_MACHINE, as_compared, described_system, implied_settings
 from .grid import Grid, Point, settings_of
 
 FORMAT = 1
@@ -45,6 +44,15 @@ class Store:
         self._state_file = folder / "sweep.json"
         self._state = self._read_state()
 
+    def changes(self) -> str | None:
+        """What has changed in the workload's code or its inputs, since the finished runs were made."""
+        for key, now in self._grid.baseline_job._digests.items():
+            if self._state.get(key, now) != now:
+                return (
+                    f"{self._state_file} has {key} {format_value(self._state[key])}, not {format_value(now)}"
+                )
+        return None
+
     def claim(self) -> None:
         """Before new runs: times from another machine or another version of a framework do not compare."""
         for framework, job in {job.framework: job for job in self._grid.jobs.values()}.items():
@@ -52,7 +60,7 @@ class Store:
             for key, now in {
                 **{key: system[key] for key in SAME_MACHINE},
                 framework: system["framework"],
-                **workload_version(job._workload),
+                **self._grid.baseline_job._digests,
             }.items():
                 if self._state.setdefault(key, now) != now:
                     stored = format_value(self._state[key])
@@ -117,8 +125,9 @@ class Store:
         if state.get("benchmark") != job.benchmark:
             stored = format_value(state.get("benchmark"))
             raise MlauditError(f"{self._folder} sweeps {stored}; {_ELSEWHERE} for {job.benchmark}")
-        for key, value in implied_settings(job).items():
-            if state.get(key, value) != subject[key]:
-                stored, now = format_value(state.get(key, value)), format_value(subject[key])
-                raise MlauditError(f"{self._state_file} has {key} {stored}, not {now}; {_ELSEWHERE}")
+        then, now = implied_settings(job) | as_compared(state, state), as_compared(subject, state)
+        for key in ("ruleset", "inputs"):
+            if then[key] != now[key]:
+                values = f"{format_value(then[key])}, not {format_value(now[key])}"
+                raise MlauditError(f"{self._state_file} has {key} {values}; {_ELSEWHERE}")
         return state

@@ -2,6 +2,7 @@ extends: training-4.1
 title: MLPerf Training 5.0
 runs_until: 2025-06
 reference: ../reference/training-5.0.json
+scaling: computed
 severities:
   duplicate-run: error
   resumed-run: error

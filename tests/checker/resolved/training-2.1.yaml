@@ -1,7 +1,7 @@
 deviation: trimmed
 infinity: refused
 runs_until: 2022-11
-scaling: computed
+scaling: stored
 seeds: distinct
 severities: {convergence-too-fast: warning, convergence-unknown: warning, duplicate-run: warning, no-reference-point: warning,
   resumed-run: warning, system-field: error, target-off-clock: warning, time-backwards: warning, work-after-clock: warning,

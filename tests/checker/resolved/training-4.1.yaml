@@ -1,7 +1,7 @@
 deviation: all
 infinity: refused
 runs_until: 2024-11
-scaling: computed
+scaling: stored
 seeds: required
 severities: {convergence-too-fast: error, convergence-unknown: error, duplicate-run: warning, no-reference-point: error,
   resumed-run: warning, system-field: error, target-off-clock: warning, time-backwards: warning, work-after-clock: warning,

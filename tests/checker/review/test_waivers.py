@@ -188,7 +188,7 @@ def test_a_waiver_lapses_with_its_logs_and_is_renewed(tmp_path, waive, check, fi
         edited.write_bytes(edited.read_bytes() + b"one more line\n")
         report = check(package)
         assert not report.passed
-        assert "the logs have changed" in message_of(report, "lapsed-waiver")
+        assert "it was given for have changed" in message_of(report, "lapsed-waiver")
         assert "Renewed" in waive(package)[1]
         assert check(package).passed
     assert file.read_text().count("code:") == 1

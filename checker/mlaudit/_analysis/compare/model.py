@@ -68,7 +68,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
 
     @property
     def slowdown(self) -> float:
-        """The factor that the gate judges: the slower parts' together, or else the total's if that is more."""
+        """What the gate judges: the factor of the slower parts together, or the total's if that is more."""
         of_parts = math.prod(effect.factor for effect in self.effects if effect.verdict == "slower")
         return max(of_parts, self.ratio if self.ratio and self.verdict == "slower" else 1.0)
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from mlaudit._analysis.changes import Change, changes_between, identity_of
+from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._check.result.fingerprint import clock_of
 from mlaudit._check.review.reuse import reused_runs
@@ -18,6 +19,7 @@ from .alignment import with_aligned_paths
 from .borrowing import Lender, Lenders
 
 _FIGURES = ("valid", "division", "score", "minutes", "scaling_factor", "joules", "usd", "models")
+_UNREADABLE = ("system-unreadable", "unreadable-file")
 
 
 ResultStatus: TypeAlias = Literal["added", "withdrawn", "changed", "moved"]
@@ -54,6 +56,14 @@ class SystemChange(Struct, frozen=True):
     changes: Sequence[Change] = ()
 
 
+class Unread(Struct, frozen=True):
+    """A file of which nothing is known, so that it may have changed."""
+
+    path: str
+    side: Literal["old", "new"]
+    reason: str
+
+
 class Difference(Struct, frozen=True, kw_only=True):
     ruleset: str
     results: list[ResultChange]
@@ -61,6 +71,8 @@ class Difference(Struct, frozen=True, kw_only=True):
     systems: list[SystemChange]
     new_findings: list[Finding]
     resolved_findings: list[Finding]
+    unread: list[Unread]
+    unread_results: int  # that are in neither `results` nor `unchanged_results`
 
 
 def difference_between(old: Report, new: Report) -> Difference:
@@ -84,7 +96,10 @@ def difference_between(old: Report, new: Report) -> Difference:
     with_new_runs = [after[change.path] for change in results if change.runs_added]
     retimed = _retimed(with_new_runs, old.results) if with_new_runs else {}
     results = [replace(change, retimed=retimed.get(change.path, ())) for change in results]
-    unchanged = len(after) - len(results)
+    unread = [*_unread(old, "old"), *_unread(new, "new")]
+    unread_files = {each.path for each in unread}
+    others = after.keys() - {change.path for change in results}
+    in_doubt = sum(not unread_files.isdisjoint(_files_of(after[path])) for path in others)
     results += [
         replace(_entry(result, "withdrawn"), runs_removed=len(result.runs)) for result in gone.values()
     ]
@@ -93,11 +108,30 @@ def difference_between(old: Report, new: Report) -> Difference:
     return Difference(
         ruleset=new.ruleset,
         results=sorted(results, key=lambda change: change.path),
-        unchanged_results=unchanged,
+        unchanged_results=len(others) - in_doubt,
         systems=_system_changes(old, new),
         new_findings=_without(new.findings, old.findings),
         resolved_findings=_without(standing, new.findings),
+        unread=unread,
+        unread_results=in_doubt,
     )
+
+
+def _unread(report: Report, side: Literal["old", "new"]) -> list[Unread]:
+    logs = [(result.path_of(run), run) for result in report.results for run in result.runs]
+    blank = {path for path, run in logs if not run.settings and run.start_ms is None and run.minutes is None}
+    causes = [each for each in report.findings if each.path in blank or each.code in _UNREADABLE]
+    unread = [
+        Unread(path, side, own[0].message) for path, own in group_by(causes, lambda each: each.path).items()
+    ]
+    if logs and len(blank) == len(logs):
+        first = next(each for each in unread if each.path in blank)
+        raise MlauditError(f"no log of the {side} side can be read: {first.path}: {first.reason}")
+    return unread
+
+
+def _files_of(result: Result) -> list[str]:
+    return [*result.rests_on, *map(result.path_of, result.runs)]
 
 
 def _runs(result: Result) -> Counter[object]:

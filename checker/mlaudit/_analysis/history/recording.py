@@ -1,6 +1,6 @@
-"""From a report to rows of the history, and those into an existing table."""
+"""From a report to rows of the history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
@@ -12,8 +12,8 @@ from mlaudit._analysis.summary.entry import Entry, entries_of
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import unique
 from mlaudit._base.words import format_count, join_words
-from mlaudit._history.row import Row, rounded_score, row_of, table_order
-from mlaudit._history.table import Line, is_readable
+from mlaudit._history.row import Row, rounded_score, row_of
+from mlaudit._history.table import is_readable
 from mlaudit._model.report import Report
 from mlaudit._rules.accelerators import model_name
 from mlaudit._rules.bundled import DATA
@@ -79,30 +79,8 @@ def _doubts(entry: Entry) -> Iterator[str]:
         yield result.no_score_because
     if codes := [code for code in entry.errors if code != "run-count"]:
         yield f"mlaudit finds {join_words(codes)}"
-    if "scaled" in result.marks and not result.scaling_is_stored:
-        yield f"no scaling.json confirms the factor, so MLCommons' table may have {result.minutes:.3f}"
 
 
 def is_recordable(row: Row) -> bool:
     """A published result without a score is kept, to say that it is missing."""
     return bool(row.benchmark) and (row.published or row.score is not None) and is_readable(row)
-
-
-def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
-    """A published result takes the place of its old row, and an own one only if the score is the same."""
-    renewed = {_renewed_with(row) for row in rows} | {_unnamed(row) for row in rows}
-    kept = [line for line in lines if _renewed_with(line.row) not in renewed]
-    others = {line.row.identity: line.others for line in lines}
-    added = [Line(row, others.get(row.identity, {})) for row in unique(rows)]
-    return sorted([*kept, *added], key=lambda line: table_order(line.row))
-
-
-def _renewed_with(row: Row) -> tuple[object, ...]:
-    if row.published:
-        return row.round, row.organisation, row.system, row.benchmark
-    return _unnamed(row) if row.accelerators is None else row.identity
-
-
-def _unnamed(row: Row) -> tuple[object, ...]:
-    """Logs that were recorded without their system are known again by this."""
-    return row.round, row.benchmark, row.score

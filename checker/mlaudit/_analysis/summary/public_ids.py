@@ -34,6 +34,7 @@ class _EarlierSummary(msgspec.Struct):
     ruleset: str
     public_ids_given: int
     results: list[_Listed]
+    public_ids: list[_Listed] = []
 
 
 def read_given_ids(file: Path) -> GivenIds:
@@ -45,24 +46,35 @@ def read_given_ids(file: Path) -> GivenIds:
         raise MlauditError(f"--ids-from: {file}: {why_unreadable(file, error)}") from None
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
         raise MlauditError(f"--ids-from: {file} is not the JSON of `mlaudit summary`: {error}") from None
-    listed = {(each.system_id, each.division): each.public_id for each in earlier.results if each.public_id}
-    return GivenIds(earlier.ruleset, listed, earlier.public_ids_given)
+    listed = [each for each in (*earlier.results, *earlier.public_ids) if each.public_id]
+    by_system = {(each.system_id, each.division): each.public_id or "" for each in listed}
+    return GivenIds(earlier.ruleset, by_system, earlier.public_ids_given)
 
 
-def give_public_ids(entries: Sequence[Entry], ruleset: str, earlier: GivenIds | None) -> int:
-    """To the ranked results. Returns how many have been given out; that of a withdrawn system stays taken."""
+def ids_to_keep(named: GivenIds | None, replaced: Sequence[GivenIds], ruleset: str) -> GivenIds | None:
+    """Those of --ids-from. A summary of this round that is written anew may have added to them."""
+    for ids in replaced:
+        has_the_named = named is None or named.by_system.items() <= ids.by_system.items()
+        if has_the_named and _round_name(ids.ruleset) == _round_name(ruleset):
+            named = ids
+    return named
+
+
+def give_public_ids(entries: Sequence[Entry], ruleset: str, earlier: GivenIds | None) -> GivenIds:
+    """To the ranked results. Returns all that were ever given, as a system may come back."""
     round_name = _round_name(ruleset)
     if earlier and _round_name(earlier.ruleset) != round_name:
         raise MlauditError(f"--ids-from: those ids are of {earlier.ruleset}, and these results of {ruleset}")
-    known = earlier.by_system if earlier else {}
+    known = dict(earlier.by_system) if earlier else {}
     count = earlier.given if earlier else 0
     ranked = sorted((entry for entry in entries if entry.ranks), key=_place_in_table)
     for system, own in group_by(ranked, system_and_division).items():
         if system not in known:
             count += 1
+            known[system] = f"{round_name}-{count:04d}"
         for entry in own:
-            entry.public_id = known.get(system, f"{round_name}-{count:04d}")
-    return count
+            entry.public_id = known[system]
+    return GivenIds(ruleset, known, count)
 
 
 def _round_name(ruleset: str) -> str:

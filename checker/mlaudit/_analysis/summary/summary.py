@@ -33,7 +33,7 @@ class Summary:
     suite: list[SuiteScore]  # by division, the best first
     probes: Mapping[str, Probes]  # by system id
     notices: list[str]
-    public_ids_given: int
+    public_ids: GivenIds
 
     @property
     def speed_up_over(self) -> str:
@@ -54,7 +54,7 @@ def summarise(
     set_speed_ups(entries, base)
     _rank_within_contests(entries)
     entries.sort(key=lambda entry: (entry.section_order, entry.result.benchmark or "", standing(entry)))
-    public_ids_given = give_public_ids(entries, ruleset.name, given_ids)
+    public_ids = give_public_ids(entries, ruleset.name, given_ids)
 
     custom = subset is not None
     weights = dict.fromkeys(ruleset.benchmarks, 1.0) if subset is None else parse_subset(subset, ruleset)
@@ -79,7 +79,7 @@ def summarise(
         suite=suite,
         probes=probes,
         notices=notices + about_probes,
-        public_ids_given=public_ids_given,
+        public_ids=public_ids,
     )
 
 

@@ -1,21 +1,26 @@
 """Gathers the settings that `plan` was given in files and on its command line."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
+from mlaudit._base.groups import group_by
 from mlaudit._base.words import closest_name, format_value, join_words, suggest
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.formula import Settings
 
-from .config import find_entries, flattened, keys_of, resolved
+from .config import Entry, doubt_about, find_entries, flattened, keys_of, resolved
 from .config_reading import Source, read_source
 
 COMMAND_LINE = "the command line"
 _SLIP = 0.8  # how alike a name and a key are, for the one to be a slip for the other
 _MOST_SLIPS_SOUGHT = 1000
+_MOST_VALUES = 100  # of one key, each of which is checked
+
+_KeysAtFault: TypeAlias = Callable[[Settings], set[str | None]]
 
 
 class Setting(Struct, frozen=True):
@@ -28,28 +33,72 @@ class Setting(Struct, frozen=True):
 class Configuration(Struct, frozen=True):
     settings: dict[str, Setting]  # by the log's key
     remarks: list[str]  # on what was replaced, or not understood
+    has_files: bool
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {key: setting.value for key, setting in self.settings.items()}
 
 
 def read_configuration(
-    benchmark: Benchmark, files: Sequence[Path], typed: Mapping[str, Any], rename: Mapping[str, str]
+    benchmark: Benchmark,
+    files: Sequence[Path],
+    typed: Mapping[str, Any],
+    rename: Mapping[str, str],
+    keys_at_fault: _KeysAtFault,
 ) -> Configuration:
-    """A later file goes before an earlier one, and what was typed before all."""
+    """A later file goes before an earlier one, and what was typed before all.
+
+    Of a file's several entries for one key, one that breaks a rule is taken, so that none is passed unseen.
+    """
     sources = [*map(read_source, files), Source(COMMAND_LINE, flattened(typed))]
     keys = keys_of(benchmark)
     _check_renaming(rename, sources, keys)
-    configuration = Configuration({}, [])
+    configuration = Configuration({}, [], has_files=bool(files))
+    values: dict[str, Any] = {}
+    latest: dict[str, tuple[Source, list[Entry]]] = {}
     for source in sources:
-        settings = _settings_of(source, keys, rename, settled=typed)
-        configuration.remarks.extend(_not_understood(source, settings, keys))
-        for key, setting in settings.items():
-            earlier = configuration.settings.get(key)
-            if earlier and earlier.value != setting.value:
-                configuration.remarks.append(
-                    f"{key} is {format_value(setting.value)}, from {setting.source}, in place of "
-                    f"{format_value(earlier.value)} from {earlier.source}"
-                )
-            configuration.settings[key] = setting
+        found = _entries_of(source, benchmark, rename, values, typed)
+        values |= {key: entries[0].value for key, entries in found.items()}
+        configuration.remarks.extend(_not_understood(source, found, keys))
+        for key in sorted(found.keys() & keys):
+            _replace(configuration, key, source, found[key][0])
+            latest[key] = source, found[key]
+    for key, (source, entries) in latest.items():
+        configuration.settings[key] = _setting(
+            source, _judged(key, source, entries, configuration, keys_at_fault)
+        )
     return configuration
+
+
+def _judged(
+    key: str, source: Source, entries: list[Entry], configuration: Configuration, keys_at_fault: _KeysAtFault
+) -> Entry:
+    distinct = [alike[0] for alike in group_by(entries, lambda entry: repr(entry.value)).values()]
+    if len(distinct) > _MOST_VALUES:
+        raise MlauditError(f"{source.name}: {key} has over {_MOST_VALUES} values; choose one with --rename")
+    if len(distinct) == 1:
+        return entries[0]
+    for entry in distinct:
+        if key in keys_at_fault(configuration.values | {key: entry.value}):
+            return entry
+    if doubt := doubt_about(key, entries):
+        raise MlauditError(f"{source.name}: {doubt}, with --rename NAME=KEY")
+    return entries[0]
+
+
+def _setting(source: Source, entry: Entry) -> Setting:
+    return Setting(entry.value, entry.name, source.name, source.lines.get(entry.name))
+
+
+def _replace(configuration: Configuration, key: str, source: Source, entry: Entry) -> None:
+    earlier = configuration.settings.get(key)
+    if earlier and earlier.value != entry.value:
+        configuration.remarks.append(
+            f"{key} is {format_value(entry.value)}, from {source.name}, in place of "
+            f"{format_value(earlier.value)} from {earlier.source}"
+        )
+    configuration.settings[key] = _setting(source, entry)
 
 
 def _check_renaming(rename: Mapping[str, str], sources: Sequence[Source], keys: set[str]) -> None:
@@ -61,34 +110,33 @@ def _check_renaming(rename: Mapping[str, str], sources: Sequence[Source], keys: 
             raise MlauditError(f"cannot rename {name} to {key}; {suggest(key, sorted(keys))}")
 
 
-def _settings_of(
-    source: Source, keys: set[str], rename: Mapping[str, str], settled: Collection[str]
-) -> dict[str, Setting]:
-    renamed = {key: name for name, key in rename.items() if name in source.entries}
+def _entries_of(
+    source: Source, benchmark: Benchmark, rename: Mapping[str, str], earlier: Settings, typed: Settings
+) -> dict[str, list[Entry]]:
+    renamed = {
+        key: Entry(name, resolved(source.entries[name], source.entries))
+        for name, key in rename.items()
+        if name in source.entries
+    }
     others = {name: value for name, value in source.entries.items() if name not in rename}
-    try:
-        found = find_entries(others, keys - renamed.keys(), settled)
-    except MlauditError as error:
-        raise MlauditError(f"{source.name}: {error}, with --rename NAME=KEY") from None
-    named = {key: (entry.name, entry.value) for key, entry in found.items()}
-    named |= {key: (name, resolved(source.entries[name], source.entries)) for key, name in renamed.items()}
-    return {
-        key: Setting(value, name, source.name, source.lines.get(name)) for key, (name, value) in named.items()
+    settled = {key: entry.value for key, entry in renamed.items()} | dict(typed)
+    return find_entries(others, benchmark, earlier, settled) | {
+        key: [entry] for key, entry in renamed.items()
     }
 
 
-def _not_understood(source: Source, settings: Mapping[str, Setting], keys: set[str]) -> list[str]:
+def _not_understood(source: Source, found: Mapping[str, list[Entry]], keys: set[str]) -> list[str]:
     """A file holds much that no rule is about, so only what looks like a slip is named there."""
-    used = {setting.name for setting in settings.values()}
+    used = {entry.name for key in found.keys() & keys for entry in found[key]}
     unused = [name for name in source.entries if name not in used]
-    lacking = sorted(keys - settings.keys())
+    lacking = sorted(keys - found.keys())
     remarks = []
     for name in unused[:_MOST_SLIPS_SOUGHT]:
         meant = closest_name(name, lacking, _SLIP)
         if meant or source.name == COMMAND_LINE:
             hint = f"; did you mean {meant}?" if meant else ""
             remarks.append(f"no rule is about {name}, from {source.name}{hint}")
-    if unused and not settings and source.name != COMMAND_LINE:
+    if unused and not used and source.name != COMMAND_LINE:
         remarks.append(
             f"no rule is about any entry of {source.name} ({join_words(unused, most=4)}); "
             "say which key an entry is with --rename NAME=KEY"

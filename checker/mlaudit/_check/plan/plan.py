@@ -27,7 +27,7 @@ from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
 
 from .evaluations import EvaluationPlan, Scale, plan_evaluations
-from .values import facts_to_log, must_be_logged, open_choices, required_values
+from .values import facts_to_log, must_be_logged, open_choices, required_values, unexamined
 
 
 class ConvergencePlan(Struct, frozen=True, kw_only=True):
@@ -53,6 +53,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     batch_size: float | None  #: None where none was given that can be used
     findings: tuple[Finding, ...]
     required: Mapping[str, Any]  #: what the rules fix or derive, the written ones too
+    not_found: tuple[str, ...]  #: the keys that were not given, so that a required value went unexamined
     to_choose: Mapping[str, str]  #: the other hyperparameters that were not given, and what each may be
     to_log: Mapping[str, str]  #: likewise the required values that are no hyperparameters
     target: str
@@ -118,6 +119,7 @@ def plan(
         batch_size=usable_size,
         findings=tuple(map(policy.finding, context.faults.items)),
         required=required,
+        not_found=unexamined(run_rules, required, given),
         to_choose=open_choices(run_rules, known),
         to_log=facts_to_log(run_rules, known, needs_seed=division == "closed" and rules.seeds == "required"),
         target=f"{own.target(division).key} {own.target(division).goal_worded(None, known)}",

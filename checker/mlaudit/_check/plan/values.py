@@ -47,6 +47,18 @@ def _value_of(limits: Limits, benchmark: Benchmark, known: Settings) -> Any:
     return round(value) if abs(value) >= 1 and is_whole(value) else float(format_number(value))
 
 
+def unexamined(rules: RunRules, required: Settings, given: Settings) -> tuple[str, ...]:
+    """The required values that were not given, and what is lacking to work out one that was."""
+    known = {**required, **given}
+    keys: set[str] = set()
+    for key, rule in rules.in_force(known).items():
+        if key in given:
+            keys |= rule.keys_read - known.keys()
+        elif key in required and rule.alternative not in given:
+            keys.add(key)
+    return tuple(sorted(keys))
+
+
 def must_be_logged(rule: EventRule) -> bool:
     """Whether it is a hyperparameter that no log may lack."""
     return rule.is_hyperparameter and rule.count != "any" and not rule.each_once

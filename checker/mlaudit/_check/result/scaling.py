@@ -24,17 +24,19 @@ class Scaling(NamedTuple):
 
 
 def scaling_of(place: ResultFolder, convergence: Convergence | None, scope: Scope, faults: Faults) -> Scaling:
-    """A stored one is the committee's word, and wins."""
-    if SCALING_FILE in place.listing.files:
-        file = place.folder / SCALING_FILE
-        about_file = faults.about(replace(faults.subject, path=scope.relative(file)))
-        stored = _read_factor(file, about_file)
-        if stored is not None:
-            _compare(stored, convergence, about_file)
-            return Scaling(stored, is_stored=True)
-    if convergence and scope.ruleset.scaling == "computed":
-        return Scaling(convergence.factor)
-    return Scaling()
+    """A stored one lies in the submitter's folder, so it can only raise one that the rules compute."""
+    least = convergence.factor if convergence and scope.ruleset.scaling == "computed" else 1.0
+    if SCALING_FILE not in place.listing.files:
+        return Scaling(least)
+    file = place.folder / SCALING_FILE
+    about_file = faults.about(replace(faults.subject, path=scope.relative(file)))
+    stored = _read_factor(file, about_file)
+    if stored is None:
+        return Scaling(least)
+    applies = stored >= least * (1 - _ROUNDING)
+    if convergence and not _is_rounded_from(convergence.factor, stored):
+        _report_difference(stored, convergence.factor, about_file, applies=applies)
+    return Scaling(stored, is_stored=True) if applies else Scaling(least)
 
 
 def _read_factor(file: Path, faults: Faults) -> float | None:
@@ -56,14 +58,13 @@ def _read_factor(file: Path, faults: Faults) -> float | None:
     return factor
 
 
-def _compare(stored: float, convergence: Convergence | None, faults: Faults) -> None:
-    if convergence and not _is_rounded_from(convergence.factor, stored):
-        from_logs = format_number(convergence.factor)
-        faults.add(
-            "scaling-differs",
-            f"the stored factor {format_number(stored)} applies; the logs give {from_logs}",
-            circumstance=Circumstance.STORED_FACTOR_IS_LARGER if stored > convergence.factor else None,
-        )
+def _report_difference(stored: float, computed: float, faults: Faults, *, applies: bool) -> None:
+    effect = "applies" if applies else "is too low, and does not apply"
+    faults.add(
+        "scaling-differs",
+        f"the stored factor {format_number(stored)} {effect}; the logs give {format_number(computed)}",
+        circumstance=Circumstance.STORED_FACTOR_IS_LARGER if stored > computed else None,
+    )
 
 
 def _is_rounded_from(computed: float, stored: float) -> bool:

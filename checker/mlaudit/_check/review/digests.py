@@ -1,50 +1,80 @@
-"""A digest of the logs that a waiver was given for."""
+"""A digest of the files that a waiver was given for."""
 
+import functools
 import hashlib
+import os
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from mlaudit._base.files import relative_name
 from mlaudit._check.result.power.folder import power_logs_of
-from mlaudit._families.layout import Layout
+from mlaudit._families.layout import Layout, ResultFolder
+from mlaudit._families.mlperf.names import SCALING_FILE, system_file
+from mlaudit._families.mlperf.passed_over import KEPT_BY_TOOLS
+from mlaudit._model.faults import Waiver
+from mlaudit._rules.codes import ABOUT_SCALING, ABOUT_THE_SYSTEM
+from mlaudit._rules.ruleset import Ruleset
 
 _PIECE_BYTES = 1 << 20
 
 
 class Digests:
-    def __init__(self, layout: Layout, root: Path) -> None:
+    def __init__(self, layout: Layout, root: Path, rulesets: Collection[Ruleset]) -> None:
         self._root = root
+        self._rulesets = rulesets
         self._places = {relative_name(place.location, root): place for place in layout.folders}
         self._stated = {relative_name(each.file, root): each for each in layout.stated_results}
-        self._known: dict[str, str | None] = {}
+        self._of_file = functools.cache(_digest_of_file)
 
-    def of(self, path: str) -> str | None:
-        """Of a result's logs and power logs, or of any one file. None for another folder."""
-        if path not in self._known:
-            try:
-                files = self._files(path)
-                self._known[path] = _digest(files) if files else None
-            except OSError:  # which the check itself reports
-                self._known[path] = None
-        return self._known[path]
+    def of(self, waiver: Waiver) -> str | None:
+        """Of all that its findings rest on. None where no file does."""
+        return self._digest(self._files(waiver.result, waiver.code))
 
-    def _files(self, path: str) -> list[Path]:
+    def holds(self, waiver: Waiver) -> bool:
+        """A stored digest may be of the logs alone."""
+        if waiver.digest in (None, self.of(waiver)):
+            return True
+        return waiver.digest == self._digest(self._files(waiver.result, code=None))
+
+    def _files(self, path: str, code: str | None) -> list[Path]:
+        location = self._root / path
         if path in self._places:
-            logs = self._places[path].logs
-            files = [*logs, *(power for log in logs for power in power_logs_of(log))]
-        elif path in self._stated:
-            files = list(self._stated[path].files)
-        else:
-            files = [self._root / path]
-        return [file for file in files if file.is_file()]
+            return list(self._of_result(self._places[path], code)) or _files_under(location)
+        if path in self._stated:
+            return list(self._stated[path].files)
+        if inside := [place for place in self._places.values() if place.package == location]:
+            return [file for place in inside for file in self._of_result(place, code)]
+        return _files_under(location) if location.is_dir() else [location]
+
+    def _of_result(self, place: ResultFolder, code: str | None) -> Iterator[Path]:
+        yield from place.logs
+        for log in place.logs:
+            yield from power_logs_of(log)
+        if code in ABOUT_SCALING:
+            yield place.folder / SCALING_FILE
+        if code in ABOUT_THE_SYSTEM and place.package and place.system:
+            yield from sorted({system_file(place.package, place.system, each) for each in self._rulesets})
+
+    def _digest(self, files: list[Path]) -> str | None:
+        try:
+            digests = [self._of_file(file) for file in files if file.is_file()]
+        except OSError:  # which the check itself reports
+            return None
+        return f"sha256:{hashlib.sha256(b''.join(digests)).hexdigest()}" if digests else None
 
 
-def _digest(files: list[Path]) -> str:
+def _files_under(top: Path) -> list[Path]:
+    files = []
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(set(folders) - KEPT_BY_TOOLS)
+        files += [Path(folder, name) for name in sorted(names)]
+    return files
+
+
+def _digest_of_file(file: Path) -> bytes:
     """Without carriage returns, which a checkout on Windows adds."""
-    whole = hashlib.sha256()
-    for file in files:
-        own = hashlib.sha256()
-        with file.open("rb") as stream:
-            while piece := stream.read(_PIECE_BYTES):
-                own.update(piece.replace(b"\r", b""))
-        whole.update(own.digest())
-    return f"sha256:{whole.hexdigest()}"
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            digest.update(piece.replace(b"\r", b""))
+    return digest.digest()

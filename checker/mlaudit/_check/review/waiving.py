@@ -13,7 +13,6 @@ from mlaudit._base.words import closest_name, join_words
 from mlaudit._check.policy import has_error
 from mlaudit._check.run.facts import RunFacts
 from mlaudit._check.sources import Source
-from mlaudit._families.layout import Layout
 from mlaudit._model.faults import Fault, Faults, Subject, Waiver
 from mlaudit._model.report import Finding, Result
 from mlaudit._rules.ruleset import Ruleset
@@ -25,19 +24,19 @@ _MOST_SUGGESTIONS = 20  # each one searches all paths
 
 
 class Waiving:
-    def __init__(self, waivers: Sequence[Waiver], file: Path, source: Source, layout: Layout) -> None:
+    def __init__(self, waivers: Sequence[Waiver], file: Path, source: Source, digests: Digests) -> None:
         self._source = source
         self._file = relative_name(Path(os.path.abspath(file)), source.named_root)
         self._waivers = [replace(waiver, result=as_reported(waiver.result, source)) for waiver in waivers]
-        digests = Digests(layout, source.root)
-        in_force = [
-            each for each in self._waivers if not each.digest or each.digest == digests.of(each.result)
-        ]
-        self._in_force = group_by(in_force, lambda waiver: (waiver.code, waiver.result))
+        in_force = filter(digests.holds, self._waivers)
+        self._in_force = group_by(in_force, lambda waiver: waiver.result)
+
+    def in_force_for(self, path: str) -> tuple[Waiver, ...]:
+        return tuple(self._in_force.get(path, ()))
 
     def marked(self, fault: Fault) -> Fault:
-        for waiver in self._in_force.get((fault.code, fault.about), ()):
-            if waiver.key in (None, fault.key):
+        for waiver in self._in_force.get(fault.about, ()):
+            if waiver.covers(fault):
                 return replace(fault, waiver=waiver)
         return fault
 
@@ -61,8 +60,8 @@ class Waiving:
             if not covered:
                 problem = known.why_none(waiver, may_suggest=len(faults.items) < _MOST_SUGGESTIONS)
                 faults.add("unused-waiver", f"{name} has no effect: {problem}", key=key, line=waiver.line)
-            elif waiver not in self._in_force.get((waiver.code, waiver.result), ()):
-                message = f"{name} has lapsed, because the logs have changed"
+            elif waiver not in self.in_force_for(waiver.result):
+                message = f"{name} has lapsed, because the files that it was given for have changed"
                 faults.add("lapsed-waiver", message, key=key, line=waiver.line)
             elif all(finding.waived is None for finding in covered):
                 faults.add("unused-waiver", f"{name} has no effect: {NO_SCORE}", key=key, line=waiver.line)

@@ -51,7 +51,7 @@ class RunCheck:
 
     def __init__(self, ruleset: Ruleset, subject: Subject, settings: Settings, expected: Expectation) -> None:
         rules = _rules_for(ruleset, settings, expected)
-        self.context = RunContext(ruleset, rules, settings, subject)
+        self.context = RunContext(ruleset, rules, settings, subject, expected.waivers)
         self.history = History()
         self._faults = self.context.faults
         self._clock = Clock(self.context, self.history)

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from mlaudit._base.dates import format_seconds
 from mlaudit._base.words import format_amount
-from mlaudit._model.faults import Fault
+from mlaudit._model.faults import Fault, Waiver
 from mlaudit._model.report import Run, Stretch
 
 
@@ -14,6 +14,7 @@ class Expectation(Struct, frozen=True):
     benchmark: str | None = None
     division: str | None = None
     accelerators: int | None = None
+    waivers: tuple[Waiver, ...] = ()  # in force for its result
 
 
 class Seed(Struct, frozen=True):

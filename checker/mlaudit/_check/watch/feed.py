@@ -7,8 +7,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal, TypeAlias
 
+from mlaudit._base.errors import MlauditError
 from mlaudit._check.sources import is_pipe
 from mlaudit._families.mlperf.formats import detect_log_format
 from mlaudit._families.mlperf.launches import find_launches
@@ -19,50 +20,56 @@ from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 from .tail import FileTail, PipeTail, ReplacedError, Tail
 
 _JUST_LAUNCHED_MS = 10_000  # a job that was started together with the watcher may have been quicker
+_IDLE_SECONDS = 60
+
+# Of the launches that a log already holds: only one that has just begun, one that is unfinished, or all.
+Wanted: TypeAlias = Literal["new", "unfinished", "all"]
 
 
 class Feed:
-    """Without a `log_format`, the log has to show it. With `only_new`, earlier launches are passed over."""
+    """Without a `log_format`, the log has to show it. Launches before the wanted one are passed over."""
 
     def __init__(
-        self, log: Path, log_format: str | None, cleanup: contextlib.ExitStack, *, only_new: bool
+        self, log: Path, log_format: str | None, cleanup: contextlib.ExitStack, wanted: Wanted
     ) -> None:
-        self._log = log
-        self._cleanup = cleanup
         self.log_format = log_format
         self.grown_at = time.monotonic()
         self.has_events = False
-        self._only_new = only_new
         self.tail: Tail = PipeTail(log, cleanup) if is_pipe(log) else FileTail(log)
-        self._begin(_size_of_earlier_launches(log) if only_new and log.is_file() and not is_pipe(log) else 0)
-
-    def _begin(self, to_skip: int) -> None:
+        exists = log.is_file() and not is_pipe(log)
+        to_skip = _size_of_earlier_launches(log, wanted) if exists else 0
+        self._was_idle = exists and self.tail.seconds_since_written() > _IDLE_SECONDS
+        self._polls_with_growth = 0
         self.skips_a_launch = to_skip > 0
         self._bytes_to_skip = to_skip
         self._next_line = 1
         self._unfinished = b""
         self._reader: LogReader | None = None
         self._copy: BinaryIO | None = None
-        self.file = self._log
-        if to_skip or is_pipe(self._log):
-            folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="mlaudit-"))
-            self.file = Path(folder, self._log.name)
-            self._copy = self._cleanup.enter_context(self.file.open("wb", buffering=0))
+        self.file = log
+        if to_skip or is_pipe(log):
+            folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="mlaudit-"))
+            self.file = Path(folder, log.name)
+            self._copy = cleanup.enter_context(self.file.open("wb", buffering=0))
+
+    @property
+    def is_left_from_earlier(self) -> bool:
+        """Whether all that was read is of a job before the watched one, which may yet replace the file."""
+        return (self.skips_a_launch and not self.has_events) or (
+            self._was_idle and self._polls_with_growth <= 1
+        )
 
     def poll(self) -> Iterator[Event]:
         """One by one, because a log may be huge before it is first looked at."""
         has_grown = False
-        try:
-            for new in self.tail.read():
-                has_grown = has_grown or bool(new)
-                yield from self._take(self._without_skipped(new))
-        except ReplacedError:
-            if not self._only_new or self.has_events:
-                raise
-            self.tail = FileTail(self._log)  # the new launch has a new file
-            self._begin(0)
+        for new in self.tail.read():
+            has_grown = has_grown or bool(new)
+            yield from self._take(self._without_skipped(new))
+        if self._bytes_to_skip:
+            raise ReplacedError("it was replaced before it was read")
         if has_grown:
             self.grown_at = time.monotonic()
+            self._polls_with_growth += 1
         else:
             yield from self._take_whole_last_line()
 
@@ -102,13 +109,18 @@ class Feed:
         return events
 
 
-def _size_of_earlier_launches(log: Path) -> int:
+def _size_of_earlier_launches(log: Path, wanted: Wanted) -> int:
     with log.open("rb") as stream:
-        launches = find_launches(LogReader(DEFAULT_LOG_FORMAT).each_event(stream))
-        if not launches:
+        reader = LogReader(detect_log_format(stream) or DEFAULT_LOG_FORMAT)
+        stream.seek(0)
+        launches = find_launches(reader.each_event(stream))
+        if not launches and wanted != "new" and reader.may_hide_events():
+            raise MlauditError(f"{log} cannot be followed: {reader.why_no_events()}")
+        if not launches or wanted == "all":
             return 0
         last = launches[-1]
-        if last.has_stopped or abs(1000 * time.time() - (last.began_ms or 0)) > _JUST_LAUNCHED_MS:
+        is_old = abs(1000 * time.time() - (last.began_ms or 0)) > _JUST_LAUNCHED_MS
+        if last.has_stopped or (wanted == "new" and is_old):
             return stream.tell()
         stream.seek(0)
         return sum(map(len, itertools.islice(stream, last.first_line - 1)))

@@ -25,18 +25,20 @@ from mlaudit._model.report import Finding, Report, Run
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.ruleset import Ruleset
 
-from .feed import Feed
+from .feed import Feed, Wanted
 from .outlook import Outlook, Progress
+from .tail import PipeTail, ReplacedError
 
 _POLL_SECONDS = 0.25
 _SECONDS_FOR_LAST_EVENTS = 2.0  # some scripts log a required value just after run_stop
 _MOST_OF_A_KEY_WITHOUT_RULES = 2
+_PASSED_OVER = "{log} holds an earlier launch, so watch waits for the next; --finished judges what is there"
 
 
 class Wishes(Struct, frozen=True, kw_only=True):
     werror: bool = False
     keep_going: bool = False
-    only_new: bool = False
+    launch: Wanted = "unfinished"
     timeout: float | None = None  # in seconds, since the log last grew
     event_timeout: float | None = None
     give_up_at: float | None = None  # in percent of the reference's training
@@ -73,7 +75,11 @@ class Follower:
             raise MlauditError(f"{log} is a folder; watch follows one log")
         self._log = log
         self._wishes = wishes
-        self._choice = Choice(ruleset, reason=None) if ruleset else None
+        self._given = Choice(ruleset, reason=None) if ruleset else None
+        self._begin()
+
+    def _begin(self) -> None:
+        self._choice = self._given
         self._events: EventsByKey = {}
         self._last_event_at = time.monotonic()
         self._latest_ms = 0.0
@@ -83,19 +89,32 @@ class Follower:
         if self._log.suffix == GZIP_SUFFIX:  # it is finished, or could not be read
             yield _with_verdict(Status(), self._check(self._log))
             return
+        log_format = self._given.ruleset.log_format if self._given else None
         with contextlib.ExitStack() as cleanup:
-            log_format = self._choice.ruleset.log_format if self._choice else None
-            feed = Feed(self._log, log_format, cleanup, only_new=self._wishes.only_new)
-            status = Status()
-            while True:
-                if self._take(feed):
-                    status = self._status(feed)
-                    if not status.is_over:
-                        yield status
-                if ended := self._ending(feed, status):
-                    yield ended
-                    return
-                time.sleep(_POLL_SECONDS)
+            feed = Feed(self._log, log_format, cleanup, self._wishes.launch)
+            if feed.skips_a_launch:
+                yield Status(remarks=[_PASSED_OVER.format(log=self._log)])
+            try:
+                yield from self._follow(feed)
+            except ReplacedError:
+                if not feed.is_left_from_earlier:
+                    raise
+                self._begin()
+                yield from self._follow(Feed(self._log, log_format, cleanup, "all"))
+
+    def _follow(self, feed: Feed) -> Iterator[Status]:
+        status = Status()
+        while True:
+            if self._take(feed):
+                status = self._status(feed)
+                if not status.is_over:
+                    yield status
+            if ended := self._ending(feed, status):
+                if ended.verdict and ended.verdict.passed and isinstance(feed.tail, PipeTail):
+                    feed.tail.drain()
+                yield ended
+                return
+            time.sleep(_POLL_SECONDS)
 
     def _ending(self, feed: Feed, status: Status) -> Status | None:
         if status.is_over or feed.tail.has_ended:

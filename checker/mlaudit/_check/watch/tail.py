@@ -3,6 +3,7 @@
 import contextlib
 import os
 import select
+import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -86,6 +87,14 @@ class PipeTail:
 
     def seconds_since_written(self) -> float:
         return float("inf") if self.has_ended else time.monotonic() - self._written_at
+
+    def drain(self) -> None:
+        """Leaves a reader behind, or the job's next line would kill it."""
+        if not self.has_ended:
+            os.set_blocking(self._descriptor, True)
+            subprocess.Popen(
+                ["cat"], stdin=self._descriptor, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
 
     def _is_ready(self) -> bool:
         readable, _, _ = select.select([self._descriptor], [], [], _SECONDS_FOR_THE_WRITER)

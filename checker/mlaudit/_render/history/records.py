@@ -12,17 +12,20 @@ from mlaudit._base.groups import unique
 from mlaudit._history.row import COLUMNS, Row
 from mlaudit._history.sources import Sources
 from mlaudit._history.table import Line
-from mlaudit._render.spreadsheet import Value, csv_text
+from mlaudit._render.spreadsheet import AsTyped, Value, csv_text
 
-_NAMING_COLUMNS = (*COLUMNS[: COLUMNS.index("memory_gb") + 1], "availability", "published")
+_NAMING_COLUMNS = (*COLUMNS[: COLUMNS.index("memory_gb") + 1], "availability", "published", "marks")
 _PLACES = ("like", "same_size", "overall")
 _PLACE_COLUMNS = ("unverified_rank", "of", "fastest_score", "fastest_system", "fastest_round")
 
 
 def history_csv(lines: Sequence[Line]) -> str:
-    others = unique(column for line in lines for column in line.others)
-    records = [[*astuple(line.row), *(line.others.get(column) for column in others)] for line in lines]
-    return _csv([*COLUMNS, *others], records)
+    """Cells that were read from the file are written as they were."""
+    columns = unique([*COLUMNS, *(column for line in lines for column in line.cells)])
+    records = [
+        asdict(line.row) | {name: AsTyped(cell) for name, cell in line.cells.items()} for line in lines
+    ]
+    return _csv(list(map(AsTyped, columns)), [list(map(record.get, columns)) for record in records])
 
 
 def view_csv(selection: Selection, view: str) -> str:

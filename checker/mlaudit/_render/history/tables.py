@@ -183,8 +183,8 @@ def standing_remark(standing: Standing) -> str:
     start = row.benchmark or "a result"
     if row.score is None:
         return f"{start} is not ranked: {row.note or 'it has no score'}"
-    if row.note:
-        start += f" ({row.note})"
+    if remarks := "; ".join(filter(None, (row.marks, row.note))):
+        start += f" ({remarks})"
     if row.models:
         return f"{start} is not ranked: it is a throughput result"
     if standing.overall is None:

@@ -82,7 +82,7 @@ def hardware(row: Row) -> str:
 
 
 def marks(row: Row) -> str:
-    """What a comparison has to say of a result that is not closed, available and published."""
+    """What a comparison has to say of a result that is not closed, available, unmarked and published."""
     words = []
     if row.division == "open":
         words.append("open")
@@ -90,6 +90,8 @@ def marks(row: Row) -> str:
         words.append("RDI" if row.availability.endswith("(RDI)") else row.availability)
     if row.models:
         words.append(f"{row.models} models at once")
+    if row.marks:
+        words.append(row.marks)
     if not row.published:
         words.append(UNVERIFIED)
     return ", ".join(words)

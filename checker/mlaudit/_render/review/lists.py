@@ -36,6 +36,12 @@ def submitter_lists(report: Report, selection: Selection, levels: Collection[Lev
     return lists
 
 
+def as_withdrawn(text: str) -> str | None:
+    """What takes the place of a list whose organisation is gone. None if the text is no such list."""
+    heading = re.match(r"## (.*): findings under .*\n", text)
+    return f"## {heading[1]}: withdrawn\n\nThe latest check found no such package.\n" if heading else None
+
+
 def report_markdown(report: Report, selection: Selection, levels: Collection[Level]) -> str:
     closing = [
         _text(line) for line in (left_out_worded(report, selection), plain_text(*verdict(report))) if line

@@ -22,7 +22,7 @@ def print_stored(
     waiver: Waiver, groups: list[list[Finding]], file: Path, terminal: Terminal, *, is_renewed: bool
 ) -> None:
     action = "Renewed in" if is_renewed else "Added to"
-    lasting = "lapses when the logs change" if waiver.digest else "has no digest, and does not lapse"
+    lasting = "lapses when their files change" if waiver.digest else "has no digest, and does not lapse"
     terminal.line(
         (f"{action} {file}", "bold"), f": it covers {format_count(len(groups), 'finding')}, and {lasting}"
     )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -46,7 +47,13 @@ def summary_json(summary: Summary) -> str:
             for key, probes in summary.probes.items()
         ],
         "notices": summary.notices,
-        "public_ids_given": summary.public_ids_given,
+        "public_ids_given": summary.public_ids.given,
+        "public_ids": [
+            {"public_id": public_id, "system_id": system, "division": division}
+            for (system, division), public_id in sorted(
+                summary.public_ids.by_system.items(), key=itemgetter(1)
+            )
+        ],
     }
     return json.dumps(data, indent=2, allow_nan=False) + "\n"
 

@@ -1,6 +1,7 @@
 """The runs in a dump of logs, each checked by itself, and all that is not one of them."""
 
 import contextlib
+import hashlib
 import itertools
 import os
 import tempfile
@@ -21,6 +22,8 @@ from mlaudit._model.report import Report, Run
 from mlaudit._rules.ruleset import Ruleset
 
 from .files import NOT_A_RUN, LeftOut, LogFile, sort_files, unusable
+
+_PIECE_BYTES = 1 << 20
 
 
 class Candidate(Struct, frozen=True, eq=False):
@@ -113,12 +116,30 @@ def _without_copies(candidates: list[Candidate], root: Path, left_out: list[Left
     ).values():
         if len({each.run.stop_ms for each in alike} - {None}) > 1:
             continue
-        best = max(alike, key=_completeness)
+        best = max(_originals(alike), key=_completeness)
         for each in alike:
             if each is not best and _may_be_copy(each.run, best.run):
                 copies.add(each)
                 left_out.append(LeftOut(each.log, f"it is the same run as {best.name(root)}", each.line))
     return [each for each in candidates if each not in copies]
+
+
+def _originals(alike: list[Candidate]) -> list[Candidate]:
+    """Of files with the same content, the oldest: the others may be what `select` copied earlier."""
+    if len(alike) == 1:
+        return alike
+    return [
+        min(same, key=lambda each: (not each.power_logs, each.log.stat().st_mtime_ns))
+        for same in group_by(alike, _digest).values()
+    ]
+
+
+def _digest(candidate: Candidate) -> bytes:
+    digest = hashlib.sha256()
+    with open_log(candidate.content) as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            digest.update(piece)
+    return digest.digest()
 
 
 def _completeness(candidate: Candidate) -> tuple[object, ...]:
