@@ -1,7 +1,6 @@
 """A quick first look. Text without any of these pieces holds no secret that a name or a shape gives away."""
 
 import re
-from functools import cache
 
 # Words lack their first letter, which may be a capital. The checker seeks up to 64 pieces at once.
 _OF_NAMES = (
@@ -24,16 +23,12 @@ _FOLLOWED_BY = {
     "hf_": "[A-Za-z0-9]{30}",
     "://": r"\S{1,400}@",
 }
+_ANY_HINT = re.compile("|".join(re.escape(hint) + _FOLLOWED_BY.get(hint, "") for hint in HINTS))
 
 
 def may_hold_a_secret(text: str) -> bool:
-    return _any_hint().search(text) is not None
+    return _ANY_HINT.search(text) is not None
 
 
 def starts_with_a_hint(text: str) -> bool:
-    return _any_hint().match(text) is not None
-
-
-@cache
-def _any_hint() -> re.Pattern[str]:
-    return re.compile("|".join(re.escape(hint) + _FOLLOWED_BY.get(hint, "") for hint in HINTS))
+    return _ANY_HINT.match(text) is not None

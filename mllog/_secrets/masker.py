@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from .hints import may_hold_a_secret
 from .names import is_doubtful_name, is_in_secret_section, is_secret_name, may_be_the_secret
+from .text import looks_random, secrets_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,8 +51,6 @@ class Masker:
         return text
 
     def _without_found(self, name: str, text: str) -> str:
-        from .text import secrets_in  # its patterns take longer to compile than the logger to import
-
         pieces = []
         position = 0
         for found in secrets_in(text, is_code=self._is_code):
@@ -62,8 +61,6 @@ class Masker:
         return "".join([*pieces, text[position:]])
 
     def _found(self, name: str, secret: str) -> None:
-        from .text import looks_random
-
         # A word, or a name such as `llama2_70b_lora`, would be masked where it is no secret.
         is_a_name = "_" in secret and secret.islower()
         if looks_random(secret) and len(secret) >= _SHORTEST_REMEMBERED and not is_a_name:

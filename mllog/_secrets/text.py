@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import namedtuple
 from collections.abc import Iterator
+from functools import cache
 
 from .names import is_doubtful_name, is_secret_name, is_stand_in, may_be_the_secret
 
@@ -12,8 +13,7 @@ from .names import is_doubtful_name, is_secret_name, is_stand_in, may_be_the_sec
 Found = namedtuple("Found", "start end name")
 
 # As the services' own documents describe them. Each has a piece among the hints.
-_SHAPES = re.compile(
-    r"""
+_SHAPES = r"""
     (?<![A-Za-z0-9])
     (?:
         (?P<token>
@@ -34,32 +34,24 @@ _SHAPES = re.compile(
     )
     | ://[^\s/:@"'\[]{0,200}:(?!(?:\d+|port)[/,?])(?P<password>[!#-&(-~]{1,200})@(?!sha256:)(?=[\w\[])
     | [?&](?:sig|(?:X-Amz-|X-Goog-)?[Ss]ignature|key)=(?P<signature>[\w%+/=.-]{16,})
-    """,
-    re.VERBOSE | re.ASCII,
-)
-_NAMED = re.compile(
-    r"""
+"""
+_NAMED = r"""
     (?<![\w.-]) (?P<name>[\w.-]{3,100})
     (?P<sign>
         ",\ ?"value":\ ?                      # an event that was cut short
       | (?:\\?["'])? \]? \ {0,3} (?:=|:(?!:)) \ {0,3}
       | \ \.{3,}\ | ["'],\ ? | \ +            # Megatron's table of arguments; the value of a flag
     )
-    """,
-    re.VERBOSE | re.ASCII,
-)
+"""
 _SCHEME = r"(?:(?:Bearer|Basic|Token)\ )?"
-_VALUE = re.compile(
-    rf"""
+_VALUE = rf"""
       \\?" {_SCHEME} (?P<in_double_quotes> [^"\\]+ )
     | '    {_SCHEME} (?P<in_single_quotes> [^']+ )
     |      {_SCHEME} (?P<bare> \$?[{{(]\S* | (?![\[=]) [^\s"'`&,;)}}\]\\]+ )
-    """,
-    re.VERBOSE,
-)
+"""
 _LONGEST_VALUE = 4096
 # What examples and tests put in a secret's place.
-_EXAMPLE = re.compile(r"xxxx|example|dummy|fake|your|placeholder|changeme|12345678|\.\.\.", re.IGNORECASE)
+_EXAMPLE = ("xxxx", "example", "dummy", "fake", "your", "placeholder", "changeme", "12345678", "...")
 _SHORTEST_RANDOM = 8
 
 
@@ -78,26 +70,31 @@ def looks_random(value: str) -> bool:
 
 
 def _shaped(text: str) -> Iterator[Found]:
-    for match in _SHAPES.finditer(text):
+    for match in _compiled(_SHAPES).finditer(text):
         group = match.lastgroup or 0
         if not is_stand_in(match[group]):
             yield Found(*match.span(group), name=None)
 
 
 def _named(text: str, *, is_code: bool) -> Iterator[Found]:
-    for named in _NAMED.finditer(text):
+    end = 0  # of the last value
+    for named in _compiled(_NAMED).finditer(text):
         name, sign = named["name"], named["sign"]
         is_assignment = "=" in sign or ":" in sign or "..." in sign or name.startswith("--")
-        if not is_assignment or not is_secret_name(name):
+        if named.start() < end or not is_assignment or not is_secret_name(name):
             continue
-        match = _VALUE.match(text, named.end(), named.end() + _LONGEST_VALUE)
+        match = _compiled(_VALUE).match(text, named.end(), named.end() + _LONGEST_VALUE)
         if match is None:
             continue
         group = match.lastgroup or 0
         value = match[group]
-        if value.startswith("--") or not may_be_the_secret(name, value):
-            continue
         is_quoted = group != "bare"
+        if value.startswith("--"):  # the next flag
+            continue
+        if not is_quoted:
+            end = match.end()
+        if not may_be_the_secret(name, value):
+            continue
         if _is_literal(name, value, is_quoted) if is_code else _is_setting(sign, value, is_quoted):
             yield Found(*match.span(group), name=name.lstrip("-"))
 
@@ -118,4 +115,11 @@ def _is_literal(name: str, value: str, is_quoted: bool) -> bool:
 
 
 def _is_example(value: str) -> bool:
-    return value.lower() in ("pass", "password", "pwd", "token") or _EXAMPLE.search(value[:200]) is not None
+    start = value[:200].lower()
+    return start in ("pass", "password", "pwd", "token") or any(word in start for word in _EXAMPLE)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """When it is first needed, as compiling them all takes half as long as importing the logger."""
+    return re.compile(pattern, re.VERBOSE | re.ASCII)

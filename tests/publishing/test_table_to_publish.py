@@ -58,12 +58,10 @@ def test_ids_once_given_stay(command, toy, tmp_path):
 def test_every_table_marks_what_was_waived_bypassed_or_scaled(command, toy, summary, tmp_path):
     toy.add("excused", 3, "parsing", logged={"opt_name": "adam"})
     write_log(toy.add("scaled", 4, "parsing") / "scaling.json", '{"scaling_factor": 1.25}')
-    write_log(
-        toy.add("seedless", 5, "parsing", logged={"seed": 1}) / "package_checker_params",
-        "seed-checker-bypass",
-    )
+    toy.add("seedless", 5, "parsing", logged={"seed": 1})
     waiver = "{code: fixed-value, result: Acme/results/excused/parsing, reason: Agreed}"
     flags = ["--waivers", write_log(tmp_path / "waivers.yaml", f"format: 1\nwaivers: [{waiver}]")]
+    flags.append("--seed-checker-bypass")
     marks = ["waived (fixed-value)", "scaled x1.2500", "bypassed (seed-repeated)"]
     assert [each["marks"] for each in summary(toy, *flags)["results"]] == [
         ["waived"],
