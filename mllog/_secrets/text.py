@@ -32,7 +32,9 @@ _SHAPES = r"""
       | Bearer\ (?P<bearer>[\w.~+/=-]{16,})
       | wandb\ login\ (?:--relogin\ )?(?P<login>[0-9a-f]{40})
     )
-    | ://[^\s/:@"'\[]{0,200}:(?!(?:\d+|port)[/,?])(?P<password>[!#-&(-~]{1,200})@(?!sha256:)(?=[\w\[])
+    | ://[^\s/:@"'\[]{0,200}:(?!(?:\d+|port)[/,?])
+      (?P<password>[!#-&(-~\xa1-\ufffc]{1,200})@(?!sha256:)(?=[\w\[])
+    | ://(?P<user>[A-Za-z0-9]{20,200})@                            # a token in the user's place
     | [?&](?:sig|(?:X-Amz-|X-Goog-)?[Ss]ignature|key)=(?P<signature>[\w%+/=.-]{16,})
 """
 _NAMED = r"""

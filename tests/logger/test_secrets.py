@@ -54,6 +54,8 @@ def test_other_forms_of_a_secret():
         *("train.py", "--hub-token", "***", "x")
     ]
     assert logged("url", "https://me:p@ss/w0rd@store.example/a").value == "https://me:***@store.example/a"
+    assert logged("url", "https://me:geheimöl@store.example").value == "https://me:***@store.example"
+    assert logged("url", f"https://{'0a1b' * 10}@git.example").value == "https://***@git.example"
     assert logged(TOKEN).key == "***"
     assert TOKEN not in logged("raw", TOKEN.encode()).value
 

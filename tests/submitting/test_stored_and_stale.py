@@ -58,6 +58,8 @@ def test_no_output_replaces_a_history(cli, command):
     before = rows()
     done = cli(*command, "ours.csv")
     assert (done.status, "a history file" in done.err, rows()) == (2, True, before)
+    Path("ours.csv").write_text(f"Our lab\n\n{Path('ours.csv').read_text()}")
+    assert cli(*command, "ours.csv").status == 2
 
 
 def test_history_may_write_its_own_table_again(cli):

@@ -24,6 +24,7 @@ BUNDLED = DATA / "history" / "results.csv"
 
 _MOST_CHARACTERS = 8 << 20
 _MOST_COLUMNS = 200
+_MOST_LINES_OF_A_TITLE = 10
 _MOST_ROWS = 50_000
 _REQUIRED = ("round", "benchmark", "division", "accelerator", "accelerators", "score")
 _IN_LOWER_CASE = ("division", "published")
@@ -61,9 +62,9 @@ def read_lines(file: Path) -> list[Line]:
 
 
 def is_history(head: bytes) -> bool:
-    """By the start of a file."""
-    heading = head.decode("utf-8-sig", errors="replace").lstrip().partition("\n")[0]
-    return set(_REQUIRED) <= set(map(letters_of, re.split("[,;\t]", heading)))
+    """By the start of a file, in which a user may have put a title above the columns' names."""
+    lines = head.decode(errors="replace").splitlines()[:_MOST_LINES_OF_A_TITLE]
+    return any(set(_REQUIRED) <= set(map(letters_of, re.split("[,;\t]", line))) for line in lines)
 
 
 def is_readable(row: Row) -> bool:
