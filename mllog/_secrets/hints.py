@@ -8,12 +8,12 @@ _OF_NAMES = (
     *("_key", "_KEY", "-key", ".key", "Key", "ikey", "IKEY", "auth", "Auth", "AUTH", "ookie", "OOKIE"),
     *("_pass", "_PASS", "-pass", ".pass", "Pass", "_pwd", "_PWD", "Pwd"),
 )
-_OF_SHAPES = (
+OF_SHAPES = (
     *("hf_", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "sk-", "nvapi-", "wandb_v1_", "pypi-"),
     *("dckr_pat_", "AKIA", "ASIA", "AIza", "ya29.", "xox", "eyJ", "hooks.slack", "PRIVATE KEY", "Bearer "),
     *("wandb login", "://", "sig=", "ignature=", "?key=", "&key="),
 )
-HINTS = (*_OF_NAMES, *_OF_SHAPES)
+HINTS = (*_OF_NAMES, *OF_SHAPES)
 # What has to follow the pieces that training logs are full of.
 _FOLLOWED_BY = {
     "oken": "(?![a-z]|_[a-z])",

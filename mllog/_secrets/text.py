@@ -7,6 +7,7 @@ from collections import namedtuple
 from collections.abc import Iterator
 from functools import cache
 
+from .hints import OF_SHAPES
 from .names import is_doubtful_name, is_secret_name, is_stand_in, may_be_the_secret
 
 # `name` is None where only the shape gives it away.
@@ -72,6 +73,8 @@ def looks_random(value: str) -> bool:
 
 
 def _shaped(text: str) -> Iterator[Found]:
+    if not any(hint in text for hint in OF_SHAPES):
+        return
     for match in _compiled(_SHAPES).finditer(text):
         group = match.lastgroup or 0
         if not is_stand_in(match[group]):

@@ -11,27 +11,42 @@ __all__ = ["Masker", "lines_to_search"]
 
 _WINDOW_BYTES = 1 << 16  # which bounds the list of matches
 _HINT_BYTES = 512  # with what has to follow it
+# A search sifts by as many bytes as its shortest piece has, so these two take half the time of one for all.
+_HINTS_BY_LENGTH = (
+    tuple(hint for hint in HINTS if len(hint) < 4),
+    tuple(hint for hint in HINTS if len(hint) >= 4),
+)
 
 
 def lines_to_search(text: bytes, known: Sequence[str] = ()) -> Iterator[tuple[int, str]]:
     """With their indexes: those that may hold any secret, or that hold one which is `known`."""
-    search = _search_for(tuple(known)).find_matches_as_indexes
     index = start = end = 0
     for offset in range(0, len(text), _WINDOW_BYTES):
-        for piece, position, _ in search(text[offset : offset + _WINDOW_BYTES + _HINT_BYTES]):
-            position += offset
-            if position < end:
-                continue
-            is_known = piece >= len(HINTS)
-            if is_known or starts_with_a_hint(text[position : position + _HINT_BYTES].decode("latin-1")):
+        window = text[offset : offset + _WINDOW_BYTES + _HINT_BYTES]
+        hinted = [
+            at for pieces in _HINTS_BY_LENGTH for at in _places_of(pieces, window) if _is_hint(window, at)
+        ]
+        for place in sorted([*hinted, *_places_of(tuple(known), window)]):
+            position = offset + place
+            if position >= end:
                 index += text.count(b"\n", start, position)
                 start = text.rfind(b"\n", 0, position) + 1
                 end = text.find(b"\n", position) + 1 or len(text)
                 yield index, text[start:end].decode(errors="replace")
 
 
-@functools.lru_cache(maxsize=4)
-def _search_for(known: tuple[str, ...]) -> BytesAhoCorasick:
+def _is_hint(window: bytes, place: int) -> bool:
+    return starts_with_a_hint(window[place : place + _HINT_BYTES].decode("latin-1"))
+
+
+def _places_of(pieces: tuple[str, ...], window: bytes) -> list[int]:
+    if not pieces:
+        return []
+    return [place for _, place, _ in _search_for(pieces).find_matches_as_indexes(window)]
+
+
+@functools.lru_cache(maxsize=8)
+def _search_for(pieces: tuple[str, ...]) -> BytesAhoCorasick:
     """`re` would take longer over a round than all the checks together."""
-    pieces = [piece.encode(errors="replace")[:_HINT_BYTES] for piece in (*HINTS, *known)]
-    return BytesAhoCorasick(pieces, matchkind=MatchKind.LeftmostFirst)
+    encoded = [piece.encode(errors="replace")[:_HINT_BYTES] for piece in pieces]
+    return BytesAhoCorasick(encoded, matchkind=MatchKind.LeftmostFirst)
