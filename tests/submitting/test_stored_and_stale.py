@@ -89,6 +89,15 @@ def test_record_keeps_what_was_typed_and_replaces_what_was_provisional(cli):
     assert row in rows()
 
 
+def test_a_provisional_row_is_known_without_its_note(cli):
+    write_package(Path("round"), count=3)
+    cli("record", "round", "-o", "ours.csv")
+    Path("ours.csv").write_text(Path("ours.csv").read_text().replace("provisional: from 3 runs", "mine"))
+    write_package(Path("round"), lambda index: valid_events(index=index, minutes=12))
+    cli("record", "round", "-o", "ours.csv")
+    assert [(row["score"], row["note"], row["marks"]) for row in rows()] == [("12", "mine", "")]
+
+
 def test_history_and_record_keep_the_marks(cli):
     fast = package(amounts=[1536, 1920])
     mark = "bypassed convergence-too-fast"

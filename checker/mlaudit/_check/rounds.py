@@ -25,6 +25,7 @@ from .choice import (
     sample_clues,
 )
 from .sources import Source
+from .suites import may_name_a_suite, may_name_its_ruleset
 
 
 class Round(Struct, frozen=True):
@@ -134,7 +135,13 @@ def _by_suite(home: _Home, layout: Layout, source: Source) -> list[Layout]:
     if home.round_name or len(layout.folders) < 2:
         return [layout]
 
+    # One such folder is enough, as those beside it may be misnamed.
+    has_a_suite = any(may_name_a_suite(place.folder.name) for place in layout.folders)
+
     def suite_of(place: ResultFolder) -> str | None:
+        # Reading the events of every result's first log would slow the check of a round.
+        if place.package and not has_a_suite and not may_name_its_ruleset(place.logs[0]):
+            return None
         return next((clues.suite for clues in sample_clues([place], source.copies)), None)
 
     others = list(group_by([place for place in layout.folders if place.logs], suite_of).values())[1:]

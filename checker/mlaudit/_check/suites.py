@@ -2,8 +2,10 @@
 
 import functools
 from collections.abc import Iterable
+from pathlib import Path
 
 from mlaudit._base.words import format_value
+from mlaudit._families.mlperf.opening import open_log
 from mlaudit._model.faults import Fault, Faults, subject_of
 from mlaudit._model.report import Result
 from mlaudit._rules.prepared import Outline, bundled_outlines
@@ -11,6 +13,7 @@ from mlaudit._rules.ruleset import Ruleset
 
 SUITE_KEY = "suite"
 RULESET_KEY = "submission_ruleset"
+_HEAD_BYTES = 1 << 20
 
 
 def check_named_rules(results: Iterable[Result], chosen: Ruleset) -> list[Fault]:
@@ -25,6 +28,16 @@ def check_named_rules(results: Iterable[Result], chosen: Ruleset) -> list[Fault]
                 faults = Faults(subject_of(result), found)
                 faults.add("other-ruleset", message, key=RULESET_KEY, path=result.path_of(run))
     return found
+
+
+def may_name_its_ruleset(log: Path) -> bool:
+    try:
+        if not log.is_file():
+            return False
+        with open_log(log) as stream:
+            return RULESET_KEY.encode() in stream.read(_HEAD_BYTES)
+    except OSError:  # which the check itself reports
+        return False
 
 
 def is_named_in_logs(ruleset: Outline) -> bool:

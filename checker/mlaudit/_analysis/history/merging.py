@@ -7,6 +7,8 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._history.row import COLUMNS, Row, table_order
 from mlaudit._history.table import Line
 
+from .recording import PROVISIONAL
+
 _PROVISIONAL = re.compile(r"provisional: from (\d+) runs?")
 # The parts of a note that `record` itself writes, and so renews.
 _OUR_REMARK = re.compile(
@@ -46,17 +48,16 @@ def _outdates(new: Row, old: Row) -> bool:
         return False
     if new.published or old.score == new.score:
         return True
-    is_same_hardware = old.accelerator in ("", new.accelerator) and old.accelerators in (
-        None,
-        new.accelerators,
-    )
+    is_same_model = old.accelerator in ("", new.accelerator)
+    is_same_size = old.accelerators in (None, new.accelerators)
     is_same_recipe = (old.division, old.batch_size) == (new.division, new.batch_size)
-    return is_same_hardware and is_same_recipe and _runs_so_far(old) < _runs_so_far(new)
+    return is_same_model and is_same_size and is_same_recipe and _runs_so_far(old) < _runs_so_far(new)
 
 
 def _runs_so_far(row: Row) -> float:
-    provisional = _PROVISIONAL.search(row.note)
-    return int(provisional[1]) if provisional else float("inf")
+    if counted := _PROVISIONAL.search(row.note):
+        return int(counted[1])
+    return 0 if PROVISIONAL in row.marks else float("inf")  # a user may have rewritten the note
 
 
 def _in_place_of(earlier: Sequence[Line], row: Row) -> Line:

@@ -19,6 +19,8 @@ from mlaudit._rules.accelerators import model_name
 from mlaudit._rules.bundled import DATA
 from mlaudit._rules.document import read_document
 
+PROVISIONAL = "provisional"
+
 
 class _Correction(Struct, frozen=True):
     round: str
@@ -53,7 +55,12 @@ def _own_row(entry: Entry) -> Row:
         return replace(row, score=None, note=entry.remark)
     if row.score is None and entry.unscored_minutes:
         runs = format_count(sum(run.valid for run in entry.result.runs), "run")
-        return replace(row, score=rounded_score(entry.unscored_minutes), note=f"provisional: from {runs}")
+        return replace(
+            row,
+            score=rounded_score(entry.unscored_minutes),
+            note=f"{PROVISIONAL}: from {runs}",
+            marks=", ".join(filter(None, (PROVISIONAL, row.marks))),
+        )
     return replace(row, note=entry.remark)
 
 

@@ -65,13 +65,12 @@ def read_configuration(
             _replace(configuration, key, source, found[key][0])
             latest[key] = source, found[key]
     for key, (source, entries) in latest.items():
-        configuration.settings[key] = _setting(
-            source, _judged(key, source, entries, configuration, keys_at_fault)
-        )
+        entry = _entry_to_report(key, source, entries, configuration, keys_at_fault)
+        configuration.settings[key] = _setting(source, entry)
     return configuration
 
 
-def _judged(
+def _entry_to_report(
     key: str, source: Source, entries: list[Entry], configuration: Configuration, keys_at_fault: _KeysAtFault
 ) -> Entry:
     distinct = [alike[0] for alike in group_by(entries, lambda entry: repr(entry.value)).values()]
@@ -120,9 +119,8 @@ def _entries_of(
     }
     others = {name: value for name, value in source.entries.items() if name not in rename}
     settled = {key: entry.value for key, entry in renamed.items()} | dict(typed)
-    return find_entries(others, benchmark, earlier, settled) | {
-        key: [entry] for key, entry in renamed.items()
-    }
+    found = find_entries(others, benchmark, earlier, settled)
+    return found | {key: [entry] for key, entry in renamed.items()}
 
 
 def _not_understood(source: Source, found: Mapping[str, list[Entry]], keys: set[str]) -> list[str]:

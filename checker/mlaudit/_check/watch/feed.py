@@ -55,9 +55,8 @@ class Feed:
     @property
     def is_left_from_earlier(self) -> bool:
         """Whether all that was read is of a job before the watched one, which may yet replace the file."""
-        return (self.skips_a_launch and not self.has_events) or (
-            self._was_idle and self._polls_with_growth <= 1
-        )
+        is_still_idle = self._was_idle and self._polls_with_growth <= 1
+        return is_still_idle or (self.skips_a_launch and not self.has_events)
 
     def poll(self) -> Iterator[Event]:
         """One by one, because a log may be huge before it is first looked at."""

@@ -90,7 +90,7 @@ class PipeTail:
 
     def drain(self) -> None:
         """Leaves a reader behind, or the job's next line would kill it."""
-        if not self.has_ended:
+        if not self.has_ended and not os.isatty(self._descriptor):
             os.set_blocking(self._descriptor, True)
             subprocess.Popen(
                 ["cat"], stdin=self._descriptor, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

@@ -183,8 +183,9 @@ def standing_remark(standing: Standing) -> str:
     start = row.benchmark or "a result"
     if row.score is None:
         return f"{start} is not ranked: {row.note or 'it has no score'}"
-    if remarks := "; ".join(filter(None, (row.marks, row.note))):
-        start += f" ({remarks})"
+    remarks = [mark for mark in row.marks.split(", ") if mark not in row.note] + [row.note]
+    if any(remarks):
+        start += f" ({'; '.join(filter(None, remarks))})"
     if row.models:
         return f"{start} is not ranked: it is a throughput result"
     if standing.overall is None:
