@@ -19,15 +19,18 @@ def describe_system(
 ) -> dict[str, Any]:
     """Every required field of a system description. One that cannot be detected is set to `undetected`.
 
-    Without that mark, a machine is taken to have no accelerator if none is found, and one processor.
+    Without that mark, a machine is taken to have one processor, and no accelerator unless it shows one.
     """
     import platform
 
+    from .accelerators import describe_accelerators
+
     given = {"submitter": submitter, "system_name": system_name, "division": division, "status": status}
-    found = {field: value for field, value in (_processors() | _accelerators()).items() if value}
+    accelerators = describe_accelerators()
+    found = {field: value for field, value in (_processors() | (accelerators or {})).items() if value}
     detected = {
         **given,
-        **({} if undetected else _assumed(platform.processor() or platform.machine(), found)),
+        **({} if undetected else _assumed(platform.processor() or platform.machine(), accelerators)),
         **found,
         "number_of_nodes": "1",
         "host_memory_capacity": _memory(),
@@ -58,13 +61,13 @@ def _first_value(text: str, name: str) -> str:
     return values[0] if values else ""
 
 
-def _assumed(architecture: str, found: dict[str, str]) -> dict[str, str]:
+def _assumed(architecture: str, accelerators: dict[str, str] | None) -> dict[str, str]:
     assumed = {
         "host_processors_per_node": "1",
         "host_processor_model_name": architecture,
         "host_processor_core_count": str(os.cpu_count() or ""),
     }
-    if "accelerators_per_node" not in found:
+    if accelerators == {}:
         not_applicable = [field for field in _required_fields() if field.startswith("accelerator_")]
         assumed |= {**dict.fromkeys(not_applicable, "N/A"), "accelerators_per_node": "0"}
     return assumed
@@ -90,23 +93,3 @@ def _memory() -> str:
 
 def _release() -> str:
     return _first_value(_read_if_there("/etc/os-release"), "PRETTY_NAME").strip('"')
-
-
-def _accelerators() -> dict[str, str]:
-    import subprocess
-
-    query = ["nvidia-smi", "--query-gpu=name,memory.total,clocks.max.sm", "--format=csv,noheader"]
-    try:
-        lines = subprocess.run(
-            query, capture_output=True, text=True, timeout=20, check=True
-        ).stdout.splitlines()
-        name, memory, frequency = (part.strip() for part in lines[0].rsplit(",", 2))
-    except (OSError, subprocess.SubprocessError, IndexError, ValueError):
-        return {}  # there may be another maker's
-    found = {
-        "accelerators_per_node": str(len(lines)),
-        "accelerator_model_name": name,
-        "accelerator_memory_capacity": memory,
-        "accelerator_frequency": frequency,
-    }
-    return {field: value for field, value in found.items() if not value.startswith("[")}  # such as [N/A]
