@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := mllog checker rules reference
 
-.PHONY: demo test lint docs wheel-check
+.PHONY: demo test lint docs wheel-check lowest-check gpu-check
 
 demo: .venv/base.stamp
 	$(BIN)/mlaudit check submissions_example
@@ -23,6 +23,15 @@ docs: .venv/test.stamp
 # Give PYTHONS="python3.10 python3.13" to try other versions.
 wheel-check: .venv/test.stamp
 	$(BIN)/python tests/installed.py $(PYTHONS)
+
+# Not in CI: it downloads several GB. Give ONLY=torch for one environment.
+lowest-check:
+	$(PYTHON) -m venv --clear build/lowest/tools
+	build/lowest/tools/bin/pip install -q packaging tomli uv
+	build/lowest/tools/bin/python tests/logger/lowest.py $(ONLY)
+
+gpu-check: .venv/base.stamp
+	$(BIN)/python tests/gpu_check --install build/gpu
 
 .venv/base.stamp: pyproject.toml
 	$(PYTHON) -m venv .venv

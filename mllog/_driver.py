@@ -12,7 +12,7 @@ from . import constants as c
 from ._optimiser import read_optimiser
 from ._run import Run
 from ._target import Target
-from ._warning import warn
+from ._warning import ask_for, warn
 
 Metric = str | Mapping[str, str]
 
@@ -61,6 +61,10 @@ class Driver:
         self._run.log_hyperparameters(unlogged)
         _warn_of_differences(known, settings)
 
+    def ask_for(self, key: str, reason: str) -> None:
+        if key not in self._run.hyperparameters:
+            ask_for(key, reason)
+
     def start_clock_early(self, settings: Mapping[str, object]) -> None:
         """For a framework that is about to touch the data, and has no optimiser yet."""
         self.fill_in(settings)
@@ -68,11 +72,20 @@ class Driver:
         self._started = True
         self._awaits_settings = True
 
-    def start(self, optimiser: object, settings: Mapping[str, object], *, steps_per_update: int) -> None:
+    def start(
+        self,
+        optimiser: object,
+        settings: Mapping[str, object],
+        *,
+        steps_per_update: int,
+        uses_own_rate: bool = True,
+    ) -> None:
         known = self._run.hyperparameters  # a view, which gains what fill_in() logs
         self.fill_in(settings)
         if optimiser is not None:
-            self.fill_in(read_optimiser(optimiser, known))
+            self.fill_in(
+                read_optimiser(optimiser, known, self._run._optimiser_names, uses_own_rate=uses_own_rate)
+            )
         if c.GLOBAL_BATCH_SIZE not in known:
             raise ValueError(
                 "call run.log_hyperparameters(global_batch_size=...) first: it counts the samples"
@@ -190,7 +203,8 @@ def _warn_of_differences(logged: Mapping[str, object], used: Mapping[str, object
     for key, value in used.items():
         stated = logged.get(key)
         are_numbers = isinstance(value, int | float) and isinstance(stated, int | float)
-        if are_numbers and not math.isclose(value, stated, rel_tol=1e-6):  # type: ignore[arg-type]
+        differs = are_numbers and not math.isclose(value, stated, rel_tol=1e-6)  # type: ignore[arg-type]
+        if differs or (key == c.OPT_NAME and stated != value):
             warn(f"{key} is logged as {stated}, but the framework uses {value}")
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
 from ._encode import shown_fields, to_plain
-from ._optimiser import read_optimiser
+from ._optimiser import is_optimiser, read_optimiser
 from ._peft import is_lora_config, read_adapters, read_lora_config
 from ._warning import masker
 
@@ -22,6 +22,7 @@ def new_hyperparameters(
     values: Mapping[str, object],
     known: Mapping[str, object],
     recognise: Recogniser | None,
+    optimiser_names: Sequence[str],
 ) -> dict[str, object]:
     """The settings that are not yet ``known``, as plain JSON.
 
@@ -30,7 +31,8 @@ def new_hyperparameters(
     """
     found: dict[str, object] = {}
     for source in sources:
-        for name, value in _read_source(source).items():
+        stated = {**known, **found, **values}
+        for name, value in _read_source(source, stated, optimiser_names).items():
             found.pop(name, None)  # its place counts too, where another name is renamed to the same key
             found[name] = value
     if recognise or any("." in name and name not in found for name in rename):
@@ -74,17 +76,21 @@ def _flattened(
     return entries
 
 
-def _read_source(source: Any) -> dict[str, object]:
+def _read_source(
+    source: Any, stated: Mapping[str, object], optimiser_names: Sequence[str]
+) -> dict[str, object]:
     fields = _fields_of(source)
     if fields is not None:
         return fields | read_lora_config(source) if is_lora_config(source) else fields
-    if hasattr(source, "param_groups") or hasattr(source, "apply_gradients"):
-        return read_optimiser(source)
-    if hasattr(source, "peft_config"):
-        return read_adapters(source)
+    has_adapters = hasattr(source, "peft_config")
+    adapters = read_adapters(source) if has_adapters else {}
+    if is_optimiser(source):  # a DeepSpeed engine is a model too
+        return adapters | read_optimiser(source, stated, optimiser_names)
+    if has_adapters:
+        return adapters
     raise TypeError(
-        "hyperparameters come from a mapping, a dataclass, an argparse namespace, a PEFT model or a PyTorch "
-        f"or Keras optimiser, not from {type(source).__name__}"
+        "hyperparameters come from a mapping, a dataclass, an argparse namespace, a PEFT model, a DeepSpeed "
+        f"engine or a PyTorch or Keras optimiser, not from {type(source).__name__}"
     )
 
 

@@ -41,6 +41,13 @@ class Rulebook:
     def wants_each_metric_apart(self) -> bool:
         return self._required.named_by is not None
 
+    @property
+    def optimiser_names(self) -> list[str]:
+        """As the closed division spells them."""
+        rule = self._benchmark.events("closed").get(c.OPT_NAME)
+        allowed = [rule.limits.equals, *rule.limits.one_of] if rule else []
+        return [name for name in allowed if isinstance(name, str)]
+
     def is_met(self, quality: object, settings: Mapping[str, object]) -> bool:
         """The checker accepts almost any quality of an open run, which still aims for the closed target."""
         if not self._required.is_met(quality, settings):

@@ -17,6 +17,7 @@ from ._encode import to_plain
 from ._ending import ON_SIGTERM, Ending, Stop
 from ._hyperparameters import new_hyperparameters
 from ._logger import MLLogger, get_mllogger
+from ._optimiser import SPELLINGS
 from ._output import flush_files
 from ._progress import Progress
 from ._rulebook import Rulebook
@@ -115,6 +116,9 @@ class Run:
             self._rulebook = Rulebook(ruleset, benchmark, division, target, rcp_bypass=rcp_bypass)
             self._header = {c.SUBMISSION_RULESET: self._rulebook.name, **self._header}
         self.target = self._rulebook.target if self._rulebook else target
+        self._optimiser_names = (
+            self._rulebook.optimiser_names if self._rulebook else SPELLINGS.get(benchmark, ())
+        )
         self._unopened_path = None if path is None else os.fspath(path)
         self._logger = logger or get_mllogger()
         self._rank = rank
@@ -380,7 +384,8 @@ class Run:
         """Log settings, including ``seed``, ``train_samples`` and ``eval_samples``, once each.
 
         Args:
-            sources: mappings, dataclasses, argparse namespaces, PEFT models, and PyTorch or Keras optimisers.
+            sources: mappings, dataclasses, argparse namespaces, PEFT models, DeepSpeed engines, and PyTorch
+                or Keras optimisers. Build an optimiser's scheduler first.
             rename: the log's key for a name in the sources, as in ``{"lr": "opt_base_learning_rate"}``.
                 A dotted name reaches into a nested source.
             values: more settings. Within one call, a later value replaces an earlier one.
@@ -391,7 +396,9 @@ class Run:
         """
         self._require_phase("log_hyperparameters()", "init", "ready", "timed", "stopped")
         recognise = self._rulebook.settings_in if self._rulebook else None
-        settings = new_hyperparameters(sources, rename or {}, values, self._hyperparameters, recognise)
+        settings = new_hyperparameters(
+            sources, rename or {}, values, self._hyperparameters, recognise, self._optimiser_names
+        )
         for key, value in settings.items():
             self._hyperparameters[key] = value
             self._log(c.POINT_IN_TIME, key, value)

@@ -55,6 +55,10 @@ def warn(message: str) -> None:
         return
 
 
+def ask_for(key: str, reason: str) -> None:
+    warn(f"{key} is not logged, because {reason}: log it yourself")
+
+
 _has_told_of_a_secret = False
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import keras  # type: ignore[import-untyped, unused-ignore]
 
 from . import constants as c
 from ._driver import Driver, Metric
+from ._optimiser import innermost
 from ._run import Run
 
 __all__ = ["RunCallback"]
@@ -38,29 +39,38 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
         self._accumulation = 1
         self._steps_per_call = 1
         self._steps_before_epoch = 0
+        self._last_begun = self._last_ended = -1  # the numbers of batches in the epoch
 
     def on_train_begin(self, logs: Any = None) -> None:
         if not self._is_started_by_fit:  # a loop of the script's own
-            self._start(self.model)
+            self._start(self.model, callbacks=[])
         self._is_started_by_fit = False
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         steps_per_epoch = self.params.get("steps")
+        if not steps_per_epoch and self._steps_per_call > 1 and _counts_a_step_past_the_data():
+            raise ValueError(
+                f"Keras {keras.__version__} miscounts data without a length under steps_per_execution: "
+                "give fit steps_per_epoch"
+            )
         self._steps_before_epoch = self._steps_by_optimiser()
         # Only now has BackupAndRestore done its work, wherever it is among the callbacks.
         if not self._has_begun:
             self._has_begun = True
             self._resume(epoch, steps_per_epoch)
+        self._last_begun = self._last_ended = -1
         self._driver.begin_epoch()
         self._driver.begin_step()
 
     def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
         self._counts_at_batch_begin = True
+        self._last_begun = batch
         if steps_per_epoch := self.params.get("steps"):
             self._driver.end_step(min(batch + self._steps_per_call, steps_per_epoch))
         self._stop_if_done()
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        self._last_ended = batch
         if not self._counts_at_batch_begin:  # in a loop of the script's own
             self._driver.end_step(min(batch + 1, self.params.get("steps") or batch + 1))
             self._stop_if_done()
@@ -85,13 +95,16 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
     def on_train_end(self, logs: Any = None) -> None:
         self._driver.finish()
 
-    def _start(self, model: Any) -> None:
-        optimiser = model.optimizer
-        inner = getattr(optimiser, "inner_optimizer", optimiser)
+    def _start(self, model: Any, callbacks: Sequence[object]) -> None:
+        inner = innermost(model.optimizer)[0]
         self._accumulation = getattr(inner, "gradient_accumulation_steps", None) or 1
         self._steps_per_call = getattr(model, "steps_per_execution", 1)
         settings = {c.GRADIENT_ACCUMULATION_STEPS: self._accumulation}
-        self._driver.start(optimiser, settings, steps_per_update=self._accumulation)
+        # Its function may scale the optimiser's rate or ignore it.
+        is_scheduled = any(isinstance(each, keras.callbacks.LearningRateScheduler) for each in callbacks)
+        self._driver.start(
+            model.optimizer, settings, steps_per_update=self._accumulation, uses_own_rate=not is_scheduled
+        )
 
     def _resume(self, epoch: int, steps_per_epoch: int | None) -> None:
         steps = max(self._steps_before_epoch, epoch * (steps_per_epoch or 0))
@@ -101,17 +114,30 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
             self._run.resume(epochs=epoch)
 
     def _steps_by_optimiser(self) -> int:
-        updates = getattr(self.model.optimizer, "iterations", 0)
-        return int(keras.ops.convert_to_numpy(updates)) * self._accumulation
+        """``iterations`` counts batches before Keras 3.5, and since then only whole updates."""
+        inner = innermost(self.model.optimizer)[0]
+        batches = getattr(inner, "_iterations", getattr(inner, "iterations", 0))
+        return int(keras.ops.convert_to_numpy(batches))
 
     def _count_steps_of_a_stream(self) -> None:
-        """Without a length, Keras begins one batch more than there is."""
-        if self._counts_at_batch_begin and not self.params.get("steps"):
+        """The optimiser's count is the last resort: it misses the steps that loss scaling skips."""
+        if not self._counts_at_batch_begin or self.params.get("steps"):
+            return
+        if self._steps_per_call > 1:
             self._driver.end_step(self._steps_by_optimiser() - self._steps_before_epoch)
+        elif keras.backend.backend() == "tensorflow":  # which begins one batch more than there is
+            self._driver.end_step(self._last_ended + 1)
+        else:  # which may tell of a batch's end later, from another thread
+            self._driver.end_step(self._last_begun + 1)
 
     def _stop_if_done(self) -> None:
         if self._run.done:
             self.model.stop_training = True
+
+
+def _counts_a_step_past_the_data() -> bool:
+    version = tuple(map(int, keras.__version__.split(".")[:2]))
+    return version < (3, 7) and keras.backend.backend() == "tensorflow"
 
 
 def _starting_the_clock_first(fit: Callable[..., Any]) -> Callable[..., Any]:
@@ -120,9 +146,10 @@ def _starting_the_clock_first(fit: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(fit)
     def on_the_clock(model: Any, *args: Any, **kwargs: Any) -> Any:
         given = args[position] if len(args) > position else kwargs.get("callbacks")
-        for callback in keras.tree.flatten(getattr(given, "callbacks", given)):
+        callbacks = keras.tree.flatten(getattr(given, "callbacks", given))
+        for callback in callbacks:
             if isinstance(callback, RunCallback) and model.compiled:
-                callback._start(model)
+                callback._start(model, callbacks)
                 callback._is_started_by_fit = True
         return fit(model, *args, **kwargs)
 

@@ -52,6 +52,8 @@ class RunCallback(Callback):
         # The last hook before Lightning asks for the data loaders.
         settings = _settings_of(trainer) | read_adapters(trainer.lightning_module)
         optimiser = trainer.optimizers[0] if len(trainer.optimizers) == 1 else None
+        if optimiser is None:
+            self._driver.ask_for(c.OPT_NAME, f"the module has {len(trainer.optimizers)} optimisers")
         self._driver.start(optimiser, settings, steps_per_update=trainer.accumulate_grad_batches)
 
     def on_train_start(self, trainer: Trainer, *_: Any) -> None:

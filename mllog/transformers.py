@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any
 
@@ -37,18 +38,26 @@ class RunCallback(TrainerCallback):
     def on_train_begin(
         self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any
     ) -> None:
-        batch = state.train_batch_size or args.train_batch_size
+        if self._driver.running and args.auto_find_batch_size:
+            raise ValueError(
+                f"auto_find_batch_size begins again with batches of {state.train_batch_size}, but the log "
+                "has the first size: start a new run with a per_device_train_batch_size that fits"
+            )
         model, loader = kwargs["model"], kwargs.get("train_dataloader")
         settings = {
             c.SEED: args.seed,
-            c.GLOBAL_BATCH_SIZE: batch * args.gradient_accumulation_steps * _replicas(args, model),
+            c.GLOBAL_BATCH_SIZE: _global_batch_size(args, state, loader, model),
             c.GRADIENT_ACCUMULATION_STEPS: args.gradient_accumulation_steps,
-            c.OPT_GRADIENT_CLIP_NORM: args.max_grad_norm,
+            c.OPT_GRADIENT_CLIP_NORM: _clip_norm(args),
             c.OPT_LR_TRAINING_STEPS: state.max_steps,
-            c.OPT_LR_WARMUP_STEPS: args.get_warmup_steps(state.max_steps),
+            c.OPT_LR_WARMUP_STEPS: _warmup_steps(kwargs.get("lr_scheduler")),
             c.TRAIN_SAMPLES: dataset_size(loader),
             **read_adapters(model),
         }
+        if settings[c.OPT_LR_WARMUP_STEPS] is None:
+            self._driver.ask_for(c.OPT_LR_WARMUP_STEPS, "the scheduler does not tell it")
+        if settings[c.OPT_GRADIENT_CLIP_NORM] is None and args.deepspeed:
+            self._driver.ask_for(c.OPT_GRADIENT_CLIP_NORM, "DeepSpeed's configuration does not state it")
         self._driver.start(kwargs.get("optimizer"), settings, steps_per_update=1)
         if state.global_step:
             self._driver.resume(state.global_step, _steps_per_epoch(args, loader))
@@ -96,9 +105,43 @@ class RunCallback(TrainerCallback):
             self._driver.begin_evaluation()
 
 
+def _global_batch_size(args: TrainingArguments, state: TrainerState, loader: Any, model: Any) -> int | None:
+    """None for a loader with batches of its own, of which a derived Trainer may take any share in a step."""
+    loader = getattr(loader, "dl", loader)  # inside DeepSpeed's adapter for sequence parallelism
+    sampler = getattr(loader, "batch_sampler", None)
+    if rebalanced := getattr(getattr(sampler, "batch_sampler", sampler), "effective_batch_size", None):
+        return int(rebalanced)
+    size, shares = getattr(sampler, "batch_size", None), 1
+    # Accelerate splits in one of three places: when it dispatches, in the sampler, or in a stream.
+    for part in (loader, sampler, getattr(loader, "dataset", None)):
+        if getattr(part, "split_batches", False):
+            size = getattr(part, "batch_size", None) or size
+            shares = getattr(part, "num_processes", args.world_size)
+    if size is None or size not in (state.train_batch_size, args.train_batch_size):
+        return None
+    return int(size * args.gradient_accumulation_steps * _replicas(args, model) // shares)
+
+
+def _clip_norm(args: TrainingArguments) -> object:
+    """DeepSpeed clips by its own configuration, with a default that depends on its version."""
+    deepspeed = getattr(AcceleratorState(), "deepspeed_plugin", None)
+    return deepspeed.deepspeed_config.get("gradient_clipping") if deepspeed else args.max_grad_norm
+
+
+def _warmup_steps(scheduler: Any) -> object:
+    """Not the arguments', which a constant schedule and one of the script's own ignore."""
+    scheduler = getattr(scheduler, "scheduler", scheduler)  # inside Accelerate's wrapper
+    if hasattr(scheduler, "warmup_num_steps"):  # DeepSpeed's
+        return scheduler.warmup_num_steps
+    factor = getattr(scheduler, "lr_lambdas", [None])[0]
+    if isinstance(factor, functools.partial):
+        return factor.keywords.get("num_warmup_steps")
+    return 0 if getattr(factor, "__name__", None) == "_get_constant_lambda" else None
+
+
 def _replicas(args: TrainingArguments, model: Any) -> int:
     """The groups of ranks that each have a batch of their own, as the Trainer counts them."""
-    parallelism = AcceleratorState().parallelism_config
+    parallelism = getattr(AcceleratorState(), "parallelism_config", None)  # since Accelerate 1.10
     deepspeed = getattr(args, "hf_deepspeed_config", None)
     tensor = getattr(model, "_tp_size", None)
     if tensor is None and deepspeed:

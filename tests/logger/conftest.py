@@ -7,7 +7,10 @@ import textwrap
 
 import pytest
 
+import mlaudit
 import mllog
+from generated import codes
+from logger.trainings import EVAL, TRAIN, UNREACHABLE, logged, positions
 
 LAUNCHER_PREFIXES = (
     *("RANK", "LOCAL_", "NODE_RANK", "GROUP_RANK", "NNODES", "WORLD_SIZE"),
@@ -83,12 +86,28 @@ def new_run(log):
 
 
 @pytest.fixture
+def run(new_run):
+    with new_run() as run:
+        yield run
+
+
+@pytest.fixture
+def one_rank(monkeypatch, port):
+    """A process group of this process alone."""
+    import torch
+
+    for name, value in {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": port, "RANK": 0, "WORLD_SIZE": 1}.items():
+        monkeypatch.setenv(name, str(value))
+    torch.distributed.init_process_group("gloo")
+    yield
+    torch.distributed.destroy_process_group()
+
+
+@pytest.fixture
 def assert_passes(python):
     """Both mlaudit and mlperf-logging accept a log of round 5.1."""
 
     def check(path):
-        import mlaudit
-
         report = mlaudit.check(path, ruleset="training-5.1")
         assert report.passed, report.findings
         verdict = python(f"""
@@ -98,5 +117,40 @@ def assert_passes(python):
             print(valid)
         """)
         assert verdict.stdout.split()[-1] == "True", verdict.stderr
+
+    return check
+
+
+@pytest.fixture
+def assert_stopped_at_target(request, read, log, assert_passes):
+    def check():
+        events = read(log)
+        *before, last = [event["value"] for event in events if event["key"] == "eval_accuracy"]
+        assert all(quality < 0.9 for quality in before)
+        assert last >= 0.9
+        assert [event["key"] for event in events[-2:]] == ["eval_stop", "run_stop"]
+        assert (logged(events, "train_samples"), logged(events, "eval_samples")) == (TRAIN, EVAL)
+        assert {event["metadata"]["file"] for event in events} == {str(request.path)}
+        assert_passes(log)
+        return events
+
+    return check
+
+
+@pytest.fixture
+def assert_resumed(new_run, read, log):
+    """`train(run)` is called for a first job and for one that resumes it, with a target that is then met."""
+
+    def check(first, second, samples_behind, evaluations):
+        with new_run(target=UNREACHABLE) as run:
+            first(run)
+        log.unlink()
+        with new_run(target=mllog.Target(at_least=0)) as run, pytest.warns(mllog.LogWarning, match="resumed"):
+            second(run)
+        events = read(log)
+        assert logged(events, "resumed_from")["samples_count"] == samples_behind
+        assert positions(events) == evaluations
+        assert (run.outcome, run.samples_count) == ("aborted", evaluations[-1][0])
+        assert "resumed-run" in codes(mlaudit.check(log, "training-5.1"), "error")
 
     return check

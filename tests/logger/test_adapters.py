@@ -1,4 +1,4 @@
-"""Real tiny training runs in each framework. They learn the sign of a number, or the parity of a token."""
+"""Real tiny training runs with PyTorch. They learn the sign of a number, or the parity of a token."""
 
 import math
 import os
@@ -10,11 +10,7 @@ import torch
 
 import mlaudit
 import mllog
-from generated import codes
-
-TARGET = mllog.Target(at_least=0.9)
-UNREACHABLE = mllog.Target(at_least=2)
-TRAIN, EVAL, BATCH = 100, 200, 16
+from logger.trainings import BATCH, EVAL, TARGET, TRAIN, UNREACHABLE, logged, positions
 
 
 def points(count, seed):
@@ -22,175 +18,7 @@ def points(count, seed):
     return x, (x[:, :1] > 0).float()
 
 
-def logged(events, key):
-    [value] = [event["value"] for event in events if event["key"] == key]
-    return value
-
-
-def positions(events):
-    fields = [event["metadata"] for event in events if event["key"] == "eval_accuracy"]
-    return [(field["samples_count"], field["epoch_num"]) for field in fields]
-
-
-@pytest.fixture
-def assert_stopped_at_target(read, log, assert_passes):
-    def check():
-        events = read(log)
-        *before, last = [event["value"] for event in events if event["key"] == "eval_accuracy"]
-        assert all(quality < 0.9 for quality in before)
-        assert last >= 0.9
-        assert [event["key"] for event in events[-2:]] == ["eval_stop", "run_stop"]
-        assert (logged(events, "train_samples"), logged(events, "eval_samples")) == (TRAIN, EVAL)
-        assert {event["metadata"]["file"] for event in events} == {__file__}
-        assert_passes(log)
-        return events
-
-    return check
-
-
-def fit_keras(run, metric="val_accuracy", epochs=50, data=None, callbacks=(), **compile_options):
-    import keras
-
-    from mllog.keras import RunCallback
-
-    keras.utils.set_random_seed(1)
-    model = keras.Sequential([keras.Input([2]), keras.layers.Dense(1, activation="sigmoid")])
-    optimiser = keras.optimizers.Adam(0.03)
-    model.compile(optimiser, "binary_crossentropy", metrics=["accuracy"], **compile_options)
-    run.log_hyperparameters(seed=1, global_batch_size=BATCH, train_samples=TRAIN, eval_samples=EVAL)
-    x, y, *unseen = (tensor.numpy() for tensor in (*points(TRAIN, 0), *points(EVAL, 1)))
-    callbacks = [RunCallback(run, metric), *callbacks]
-    training = [x, y, BATCH] if data is None else [data(x, y)]
-    return model.fit(*training, epochs=epochs, verbose=0, validation_data=tuple(unseen), callbacks=callbacks)
-
-
-def test_keras(new_run, assert_stopped_at_target):
-    with new_run(target=TARGET, division="open") as run:
-        history = fit_keras(run)
-    events = assert_stopped_at_target()
-    assert positions(events) == [(TRAIN * (epoch + 1), epoch + 1) for epoch in history.epoch]
-    assert (logged(events, "opt_name"), logged(events, "opt_base_learning_rate")) == ("adam", 0.03)
-
-
-def test_keras_short_of_the_target_with_several_steps_per_execution(new_run, read, log):
-    with new_run(target=UNREACHABLE) as run:
-        fit_keras(run, epochs=2, steps_per_execution=3)
-    assert run.outcome == "aborted"
-    assert positions(read(log)) == [(100, 1), (200, 2)]
-
-
-def test_keras_with_a_misspelt_metric_fails_at_the_first_evaluation(new_run):
-    with pytest.raises(ValueError, match=r"no val_acc; .*val_accuracy"), new_run(target=TARGET) as run:
-        fit_keras(run, "val_acc")
-    assert (run.outcome, run.samples_count) == ("aborted", TRAIN)
-
-
-def test_keras_reads_its_first_batches_on_the_clock(new_run, read, log):
-    import keras
-
-    class Batches(keras.utils.PyDataset):
-        def __init__(self, x, y):
-            super().__init__()
-            self.x, self.y = x, y
-
-        def __len__(self):
-            return 7
-
-        def __getitem__(self, index):
-            run.event("data_touched")
-            return self.x[index * BATCH :][:BATCH], self.y[index * BATCH :][:BATCH]
-
-    with new_run(target=UNREACHABLE) as run:
-        fit_keras(run, epochs=1, data=Batches)
-    keys = [event["key"] for event in read(log)]
-    assert keys.index("opt_name") < keys.index("run_start") < keys.index("data_touched")
-    assert positions(read(log)) == [(100, 1)]
-
-
-@pytest.mark.filterwarnings("ignore:Your input ran out of data")
-def test_keras_counts_the_steps_of_a_stream_without_a_length(new_run, read, log):
-    import tensorflow as tf
-
-    def stream(x, y):
-        return tf.data.Dataset.from_tensor_slices((x[:80], y[:80])).filter(lambda *_: True).batch(BATCH)
-
-    with new_run(target=UNREACHABLE) as run:
-        fit_keras(run, epochs=2, data=stream)
-    assert [samples for samples, _ in positions(read(log))] == [80, 160]
-
-
-def test_keras_keeps_calling_its_callbacks_in_the_background(python, monkeypatch):
-    monkeypatch.setenv("KERAS_BACKEND", "torch")  # with TensorFlow it never does
-    done = python("""
-        import threading, keras, numpy, mllog
-        from mllog.keras import RunCallback
-
-        class Threads(keras.callbacks.Callback):
-            async_safe = True
-            def on_train_batch_end(self, batch, logs=None):
-                in_main.add(threading.current_thread() is threading.main_thread())
-
-        in_main = set()
-        with mllog.Run("a", org="o", platform="p", target=mllog.Target(at_least=2)) as run:
-            run.log_hyperparameters(seed=1, global_batch_size=4)
-            model = keras.Sequential([keras.Input([1]), keras.layers.Dense(1)])
-            model.compile("sgd", "mse")
-            x = numpy.ones((12, 1))
-            model.fit(x, x, 4, epochs=2, verbose=0, callbacks=[RunCallback(run, "val_loss"), Threads()])
-        print(in_main, run.samples_count)
-    """)
-    assert done.stdout.splitlines()[-1] == "{False} 24"
-
-
-@pytest.fixture
-def assert_resumed(new_run, read, log):
-    """`train(run)` is called for a first job and for one that resumes it, with a target that is then met."""
-
-    def check(first, second, samples_behind, evaluations):
-        with new_run(target=UNREACHABLE) as run:
-            first(run)
-        log.unlink()
-        with new_run(target=mllog.Target(at_least=0)) as run, pytest.warns(mllog.LogWarning, match="resumed"):
-            second(run)
-        events = read(log)
-        assert logged(events, "resumed_from")["samples_count"] == samples_behind
-        assert positions(events) == evaluations
-        assert (run.outcome, run.samples_count) == ("aborted", evaluations[-1][0])
-        assert "resumed-run" in codes(mlaudit.check(log, "training-5.1"), "error")
-
-    return check
-
-
-def test_keras_resumed_by_backup_and_restore(assert_resumed):
-    import keras
-
-    def fit(run, epochs):
-        backup = keras.callbacks.BackupAndRestore("backup", delete_checkpoint=False)
-        fit_keras(run, epochs=epochs, callbacks=[backup])
-
-    assert_resumed(lambda run: fit(run, 2), lambda run: fit(run, 5), 200, [(300, 3)])
-
-
-def test_keras_optimiser_with_a_schedule_and_tensorflow_values(new_run):
-    import keras
-    import tensorflow as tf
-
-    schedule = keras.optimizers.schedules.CosineDecay(0.0, 100, warmup_target=0.002, warmup_steps=10)
-    with new_run() as run:
-        optimiser = keras.optimizers.AdamW(schedule, weight_decay=0.1, global_clipnorm=1.0)
-        run.log_hyperparameters(optimiser, a=tf.constant([1, 2]), b=tf.Variable(0.5), c=keras.Variable(2.0))
-    expected = {
-        "opt_base_learning_rate": 0.002,
-        "opt_adamw_weight_decay": 0.1,
-        "opt_gradient_clip_norm": 1.0,
-        "a": [1, 2],
-        "b": 0.5,
-        "c": 2.0,
-    }
-    assert {key: run.hyperparameters[key] for key in expected} == expected
-
-
-def fit_lightning(run, metric="accuracy", each_step=lambda: None, fit=None, **options):
+def fit_lightning(run, metric="accuracy", each_step=lambda: None, fit=None, schedule=None, **options):
     import lightning
 
     from mllog.lightning import RunCallback
@@ -209,7 +37,8 @@ def fit_lightning(run, metric="accuracy", each_step=lambda: None, fit=None, **op
             self.log_dict({"accuracy": accuracy, "error": 1 - accuracy})
 
         def configure_optimizers(self):
-            return torch.optim.SGD(self.parameters(), lr=0.1)
+            optimiser = torch.optim.SGD(self.parameters(), lr=0.1)
+            return ([optimiser], [schedule(optimiser)]) if schedule else optimiser
 
     lightning.seed_everything(2, verbose=False)
     run.log_hyperparameters(global_batch_size=BATCH * options.get("accumulate_grad_batches", 1))
@@ -229,6 +58,26 @@ def test_lightning(new_run, assert_stopped_at_target):
     events = assert_stopped_at_target()
     assert positions(events)[-1] == (TRAIN * trainer.current_epoch, trainer.current_epoch)
     assert (logged(events, "seed"), logged(events, "opt_name")) == (2, "sgd")
+
+
+def test_lightning_asks_for_the_name_of_several_optimisers(new_run):
+    def fit_with_two(trainer, model, *loaders):
+        model.automatic_optimization = False
+        model.configure_optimizers = lambda: [torch.optim.SGD([each], 0.1) for each in model.parameters()]
+        trainer.fit(model, *loaders)
+
+    with new_run(target=UNREACHABLE) as run, pytest.warns(mllog.LogWarning, match="opt_name .* 2 optimisers"):
+        fit_lightning(run, fit=fit_with_two, max_epochs=1)
+    assert "opt_name" not in run.hyperparameters
+
+
+def test_lightning_logs_the_peak_that_its_scheduler_keeps(new_run):
+    def cycle(optimiser):
+        return torch.optim.lr_scheduler.CyclicLR(optimiser, 0.1, 0.5, cycle_momentum=False)
+
+    with new_run(target=UNREACHABLE) as run:
+        fit_lightning(run, schedule=cycle, max_epochs=1)
+    assert run.hyperparameters["opt_base_learning_rate"] == 0.5
 
 
 def test_lightning_evaluating_within_epochs_on_two_metrics(new_run, read, log):
@@ -321,7 +170,7 @@ def test_lightning_keeps_its_own_handling_of_sigterm(new_run, read, log):
     assert read(log)[-1]["metadata"]["reason"] == "SIGTERM"
 
 
-def train_transformer(run, metric="eval_accuracy", several_sets=False, resume=None, **options):
+def train_transformer(run, metric="eval_accuracy", several_sets=False, resume=None, prepare=None, **options):
     import transformers
 
     from mllog.transformers import RunCallback
@@ -332,13 +181,8 @@ def train_transformer(run, metric="eval_accuracy", several_sets=False, resume=No
     rows = [{"input_ids": [1, 2 + i % 6], "labels": i % 2} for i in range(TRAIN + EVAL)]
     defaults = {"eval_strategy": "epoch", "num_train_epochs": 30, "learning_rate": 0.01, "warmup_steps": 2}
     quiet = {"report_to": "none", "save_strategy": "no", "disable_tqdm": True, "use_cpu": True}
-    arguments = transformers.TrainingArguments(
-        "out",
-        per_device_train_batch_size=8,
-        gradient_accumulation_steps=2,
-        seed=3,
-        **quiet | defaults | options,
-    )
+    batches = {"per_device_train_batch_size": 8, "gradient_accumulation_steps": 2}
+    arguments = transformers.TrainingArguments("out", seed=3, **quiet | defaults | batches | options)
     trainer = transformers.Trainer(
         model,
         arguments,
@@ -347,6 +191,8 @@ def train_transformer(run, metric="eval_accuracy", several_sets=False, resume=No
         compute_metrics=lambda out: {"accuracy": (out.predictions.argmax(1) == out.label_ids).mean()},
         callbacks=[RunCallback(run, metric)],
     )
+    if prepare:
+        prepare(trainer)
     trainer.train(resume)
     return trainer
 
@@ -357,6 +203,7 @@ def test_trainer(new_run, assert_stopped_at_target):
         trainer.evaluate()
     events = assert_stopped_at_target()
     assert positions(events)[-1] == (TRAIN * trainer.state.epoch, trainer.state.epoch)
+    assert logged(events, "opt_learning_rate_warmup_steps") == 2
     expected = {"seed": 3, "global_batch_size": 16, "opt_name": "adamw", "opt_base_learning_rate": 0.01}
     assert {key: logged(events, key) for key in expected} == expected
 
@@ -383,6 +230,7 @@ def test_trainer_resumed_from_a_checkpoint(assert_resumed, steps, samples):
 @pytest.mark.parametrize("sizes", [{"cp_size": 2}, {"sp_size": 4}, {"tp_size": 2, "cp_size": 2}, {}])
 def test_the_trainers_batch_size_under_parallelism_that_needs_accelerators(new_run, monkeypatch, sizes):
     """The Trainer is told of eight ranks, at the moment that the callback asks."""
+    pytest.importorskip("accelerate", "1.12", reason="the first with all these kinds of parallelism")
     import transformers
     from accelerate.state import AcceleratorState
 
@@ -390,18 +238,100 @@ def test_the_trainers_batch_size_under_parallelism_that_needs_accelerators(new_r
 
     with new_run(target=UNREACHABLE) as run:
         trainer = train_transformer(run, max_steps=1)
+    loader = trainer.get_train_dataloader()
     parallelism = types.SimpleNamespace(**{"tp_size": 1, "cp_size": 1, "sp_size": 1, **sizes})
     monkeypatch.setattr(AcceleratorState(), "parallelism_config", parallelism)
     monkeypatch.setattr(transformers.TrainingArguments, "world_size", 8)
     with mllog.Run("a", org="o", platform="p", target=UNREACHABLE) as run:
         fresh = transformers.TrainerState(max_steps=1)
-        RunCallback(run, "loss").on_train_begin(trainer.args, fresh, trainer.control, model=trainer.model)
+        RunCallback(run, "loss").on_train_begin(
+            trainer.args, fresh, trainer.control, model=trainer.model, train_dataloader=loader
+        )
     expected = 16 * 8 // math.prod(sizes.values())
     assert (
         run.hyperparameters["global_batch_size"]
         == trainer.get_total_train_batch_size(trainer.args)
         == expected
     )
+
+
+@pytest.mark.parametrize("dispatch", [False, True])
+@pytest.mark.parametrize(("split", "expected"), [(False, 8 * 3 * 4), (True, 8 * 3)])
+@pytest.mark.parametrize("is_stream", [False, True])
+def test_the_trainers_ranks_may_split_a_batch(new_run, monkeypatch, is_stream, split, expected, dispatch):
+    """The loader is that of the first of four ranks. with_two_ranks.py counts in real processes."""
+    import transformers
+    from accelerate.data_loader import prepare_data_loader
+
+    from mllog.transformers import RunCallback
+
+    arguments = transformers.TrainingArguments(
+        "out", per_device_train_batch_size=8, gradient_accumulation_steps=3, use_cpu=True, report_to="none"
+    )
+    trainer = transformers.Trainer(torch.nn.Linear(1, 1), arguments)
+    whole = torch.utils.data.DataLoader(torch.utils.data.ChainDataset([]) if is_stream else range(TRAIN), 8)
+    loader = prepare_data_loader(whole, "cpu", 4, 0, split, put_on_device=True, dispatch_batches=dispatch)
+    monkeypatch.setattr(transformers.TrainingArguments, "world_size", 4)
+    with new_run(target=UNREACHABLE) as run:
+        callback = RunCallback(run, "loss")
+        callback.on_train_begin(
+            arguments, trainer.state, trainer.control, model=trainer.model, train_dataloader=loader
+        )
+        callback.on_step_end(arguments, trainer.state, trainer.control)
+    assert run.hyperparameters["global_batch_size"] == run.samples_count == expected
+
+
+def test_the_trainers_batch_size_over_the_gpus_of_one_process(new_run):
+    sizes = []
+
+    def with_two_gpus(trainer):
+        trainer.args._n_gpu = 2
+        trainer.model_wrapped.register_forward_hook(lambda *call: sizes.append(len(call[2].logits)))
+        trainer._train_batch_size = trainer.args.train_batch_size
+
+    with new_run(target=UNREACHABLE) as run:
+        train_transformer(run, prepare=with_two_gpus, max_steps=1, eval_strategy="no")
+    assert run.hyperparameters["global_batch_size"] == run.samples_count == sum(sizes) == 32
+
+
+def test_the_batch_size_is_asked_for_where_the_trainer_has_a_loader_of_its_own(new_run):
+    def with_other_batches(trainer):
+        loader = torch.utils.data.DataLoader(trainer.train_dataset, 5, collate_fn=trainer.data_collator)
+        trainer.get_train_dataloader = lambda: loader
+
+    with pytest.raises(ValueError, match="global_batch_size"), new_run(target=UNREACHABLE) as run:
+        train_transformer(run, prepare=with_other_batches, max_steps=1)
+    assert "global_batch_size" not in run.hyperparameters
+
+
+def test_a_run_ends_when_the_trainer_shrinks_the_batch_size_that_was_logged(new_run):
+    def run_out_of_memory(module, inputs, output):
+        if len(output.logits) == 8:
+            raise RuntimeError("CUDA out of memory.")
+
+    def with_little_memory(trainer):
+        trainer.model.register_forward_hook(run_out_of_memory)
+
+    with pytest.raises(ValueError, match="auto_find_batch_size begins again"), new_run(target=TARGET) as run:
+        train_transformer(run, prepare=with_little_memory, auto_find_batch_size=True)
+    assert (run.outcome, run.samples_count) == ("aborted", 0)
+
+
+def test_the_trainers_warm_up_is_its_schedulers_and_not_its_arguments(new_run):
+    def with_a_cycle(trainer):
+        trainer.optimizer = torch.optim.SGD(trainer.model.parameters(), 0.001)
+        trainer.lr_scheduler = torch.optim.lr_scheduler.CyclicLR(
+            trainer.optimizer, 0.001, 0.5, cycle_momentum=False
+        )
+
+    with new_run(target=UNREACHABLE) as run:
+        train_transformer(run, max_steps=1, lr_scheduler_type="constant")
+    assert run.hyperparameters["opt_learning_rate_warmup_steps"] == 0
+    asked = pytest.warns(mllog.LogWarning, match="warmup_steps is not logged.*log it yourself")
+    with mllog.Run("a", org="o", platform="p", target=UNREACHABLE) as run, asked:
+        train_transformer(run, max_steps=1, prepare=with_a_cycle)
+    assert "opt_learning_rate_warmup_steps" not in run.hyperparameters
+    assert run.hyperparameters["opt_base_learning_rate"] == 0.5
 
 
 def test_a_callback_needs_a_target_that_fits_its_metric(new_run):

@@ -3,7 +3,6 @@ import dataclasses
 from pathlib import PurePosixPath
 
 import pytest
-import torch
 
 import mllog
 
@@ -12,16 +11,6 @@ import mllog
 class Settings:
     lora_rank: int = 16
     data: PurePosixPath = dataclasses.field(default_factory=lambda: PurePosixPath("/data"))
-
-
-@pytest.fixture
-def run(new_run):
-    with new_run() as run:
-        yield run
-
-
-def weights():
-    return [torch.nn.Parameter(torch.zeros(1))]
 
 
 def test_sources_are_merged_and_each_key_is_logged_once(run):
@@ -53,25 +42,3 @@ def test_mistakes_are_errors_and_log_nothing(run):
     with pytest.raises(TypeError, match="not from str"):
         run.log_hyperparameters("seed")
     assert run.hyperparameters == {"seed": 1}
-
-
-def test_adamw_under_a_warm_up_with_biases_exempt_from_decay(run):
-    groups = [{"params": weights()}, {"params": weights(), "weight_decay": 0.0}]
-    optimiser = torch.optim.AdamW(groups, lr=4e-4, betas=(0.9, 0.95), eps=1e-5, weight_decay=0.1)
-    torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: step / 100)
-    run.log_hyperparameters(optimiser)
-    assert run.hyperparameters == {
-        "opt_name": "adamw",
-        "opt_base_learning_rate": 4e-4,
-        "opt_adamw_beta_1": 0.9,
-        "opt_adamw_beta_2": 0.95,
-        "opt_adamw_epsilon": 1e-5,
-        "opt_adamw_weight_decay": 0.1,
-    }
-
-
-def test_sgd_with_rates_that_differ_logs_no_rate(run):
-    optimiser = torch.optim.SGD([{"params": weights()}, {"params": weights(), "lr": 1}], lr=0.1, momentum=0.9)
-    with pytest.warns(mllog.LogWarning, match="opt_base_learning_rate is not logged"):
-        run.log_hyperparameters(optimiser)
-    assert run.hyperparameters == {"opt_name": "sgd", "opt_momentum": 0.9, "opt_weight_decay": 0}
