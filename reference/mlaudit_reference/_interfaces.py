@@ -54,10 +54,11 @@ class Trainer(Protocol):
 class Framework(NamedTuple):
     library: str  # also the name of the extra that installs it
     trainer: str  # the module
+    observer: str  # the module
     model: str  # the workload's method
 
 
 FRAMEWORKS = {
-    "pytorch": Framework("torch", "_torch_trainer", "torch_model"),
-    "tensorflow": Framework("tensorflow", "_keras_trainer", "keras_model"),
+    "pytorch": Framework("torch", "_torch_trainer", "_watch.torch_observer", "torch_model"),
+    "tensorflow": Framework("tensorflow", "_keras_trainer", "_watch.keras_observer", "keras_model"),
 }

@@ -9,10 +9,13 @@ from typing import Any
 
 import mlaudit
 
-from ._lookup import find_workload
+from ._lookup import find_workload, is_bundled
+from ._optimisation import EVERY_OPTION
 from ._provenance import input_versions, workload_version
 from ._suite import choose_ruleset, load_rules, suite_of
-from ._workload import Workload
+from ._workload import Workload, implements
+
+_ALWAYS_BINDING = ("global_batch_size", "eval_interval_samples", "first_eval_samples")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,8 @@ class Job:
     ruleset: str | None = None
     """The key of its recipe; None for the first."""
     inputs: dict[str, str] = field(default_factory=dict)
+    chosen: list[str] = field(default_factory=list)
+    """The hyperparameters that were given, and are no defaults."""
 
     @property
     def _workload(self) -> Workload:
@@ -52,6 +57,19 @@ class Job:
     @property
     def _suite(self) -> str | None:
         return suite_of(self._rules.benchmark(self.benchmark))
+
+    @property
+    def _has_own_loop(self) -> bool:
+        return implements(self._workload, "train") and not is_bundled(self._workload)
+
+    @cached_property
+    def _binding(self) -> dict[str, Any]:
+        """The hyperparameters that a run must have. A user's loop may depart from mere defaults."""
+        if not self._has_own_loop:
+            return self.hyperparameters
+        fixed = self._rules.benchmark(self.benchmark).fixed_values(self.division)
+        free = EVERY_OPTION.keys() - {*_ALWAYS_BINDING, *self.chosen, *fixed}
+        return {key: value for key, value in self.hyperparameters.items() if key not in free}
 
     @property
     def _inputs(self) -> dict[str, Path]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -10,13 +11,13 @@ import tensorflow as tf
 from ._interfaces import Array, Arrays, Metrics
 from ._job import Job
 from ._optimisation import MOMENTUM, Optimisation, read_optimisation
+from ._tf32 import turn_off_in_tensorflow
 
 
 class Trainer:
     def __init__(self, job: Job, seed: int) -> None:
         tf.config.threading.set_intra_op_parallelism_threads(job.threads)
         tf.config.threading.set_inter_op_parallelism_threads(1)
-        tf.config.experimental.enable_tensor_float_32_execution(False)  # fp32 must mean fp32
         self.device_type = "cuda" if tf.config.list_physical_devices("GPU") else "cpu"
         keras.config.set_dtype_policy(
             "mixed_bfloat16" if job.hyperparameters["precision"] == "bf16" else "float32"
@@ -24,6 +25,7 @@ class Trainer:
         keras.utils.set_random_seed(seed)
         self._settings = read_optimisation(job.hyperparameters)
         self.model, self._loss, labels = job._workload.keras_model(job.hyperparameters)
+        turn_off_in_tensorflow()  # only now, as the model's code may have turned it on
         self.optimiser = _optimiser(self.model.trainable_variables, self._settings)
 
         # Tracing is model initialisation, which the rules leave off the clock. It needs no data.
@@ -38,17 +40,21 @@ class Trainer:
         """There is one process."""
 
     def step(self, batch: Arrays, learning_rate: float) -> None:
-        *inputs, labels = map(tf.constant, batch)
-        self._step(inputs, labels, tf.constant(learning_rate, tf.float32))
+        *inputs, labels = batch
+        self._step(self._tensors(inputs), tf.constant(labels), tf.constant(learning_rate, tf.float32))
 
     def predict(self, *inputs: Array) -> Arrays:
-        return (self._predict(list(map(tf.constant, inputs)), False).numpy(),)
+        return (self._predict(self._tensors(inputs), False).numpy(),)
 
     def share(self, metrics: Metrics) -> Metrics:
         return metrics
 
     def close(self) -> None:
         """There is one process, and nothing to release."""
+
+    def _tensors(self, inputs: Sequence[Array]) -> list[Any]:
+        """In the model's types, which under mixed precision depend on Keras's version."""
+        return [tf.constant(array, each.dtype) for array, each in zip(inputs, self.model.inputs, strict=True)]
 
     def _forward(self, inputs: list[Any], training: bool) -> Any:
         return tf.cast(self.model(inputs, training=training), tf.float32)
@@ -77,13 +83,14 @@ class Trainer:
 
 
 def _optimiser(variables: list[Any], settings: Optimisation) -> Any:
+    rate = float(settings.base_rate)
     moments = {"beta_1": settings.betas[0], "beta_2": settings.betas[1], "epsilon": settings.epsilon}
     if settings.name == "sgd":
-        optimiser = keras.optimizers.SGD(momentum=MOMENTUM)
+        optimiser = keras.optimizers.SGD(rate, momentum=MOMENTUM)
     elif settings.name == "adam":
-        optimiser = keras.optimizers.Adam(**moments)
+        optimiser = keras.optimizers.Adam(rate, **moments)
     else:
-        optimiser = keras.optimizers.AdamW(weight_decay=settings.weight_decay, **moments)
+        optimiser = keras.optimizers.AdamW(rate, weight_decay=settings.weight_decay, **moments)
         optimiser.exclude_from_weight_decay([variable for variable in variables if variable.ndim < 2])
     optimiser.build(variables)
     return optimiser

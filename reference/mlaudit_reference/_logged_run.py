@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import importlib
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,20 +19,30 @@ from ._files import evict_from_page_cache
 from ._interfaces import FRAMEWORKS, Metrics, Trainer
 from ._job import Job, Outcome
 from ._latency import measure_latency
-from ._optimisation import ACCUMULATION
+from ._optimisation import ACCUMULATION, EVERY_OPTION
 from ._session import Session
 from ._suite import SUITE_KEY
+from ._watch.reads import NotedSettings
+from ._watch.watch import Watch, WatchedRun
 
 
 def train(
-    job: Job, seed: int, provenance: Mapping[str, object], data_files: Sequence[str] | None, log: Path
+    job: Job,
+    log: Path,
+    *,
+    seed: int,
+    device_type: str,
+    provenance: Mapping[str, object],
+    data_files: Sequence[str] | None,
 ) -> Outcome | None:
     """The outcome, on rank 0."""
-    workload, settings = job._workload, job.hyperparameters
-    trainer_class = importlib.import_module(f"{__package__}.{FRAMEWORKS[job.framework].trainer}").Trainer
+    workload, framework = job._workload, FRAMEWORKS[job.framework]
+    trainer_class = importlib.import_module(f"{__package__}.{framework.trainer}").Trainer
+    observer_class = importlib.import_module(f"{__package__}.{framework.observer}").Observer
     for library in workload.libraries:
         importlib.import_module(library)  # `task` runs on the clock, and some imports take seconds
-    with mllog.Run(
+    warnings.filterwarnings("ignore", f"the clock starts without {ACCUMULATION}:")  # the watch logs it later
+    run = WatchedRun(
         job.benchmark,
         log,
         org=job.org,
@@ -40,23 +53,38 @@ def train(
         cache_cleared=data_files is not None
         and all(evict_from_page_cache(Path(file)) for file in data_files),
         logger=mllog.MLLogger(stdout=False, root_dir=Path(__file__).parent),
-    ) as run:
+    )
+    with run:
         if not job._rules.is_bundled:
             run.event(mllog.constants.SUBMISSION_RULESET, job._rules.portable_name)
         if job._suite:
             run.event(SUITE_KEY, job._suite)
-        trainer: Trainer = trainer_class(job, seed)
-        accumulation = {ACCUMULATION: settings.get(ACCUMULATION, 1)}
-        run.log_hyperparameters(settings, workload.derived(settings), {"seed": seed}, accumulation)
-        where = {"framework": job.framework, "device": trainer.device_type}
-        for key, value in {**where, "processes": job.processes, "threads": job.threads, **provenance}.items():
+        given = NotedSettings(job.hyperparameters)
+        trainer: Trainer = trainer_class(dataclasses.replace(job, hyperparameters=given), seed)
+        given.read -= EVERY_OPTION.keys()  # a loop need not use the trainer's optimiser or its steps
+        if trainer.device_type != device_type:
+            raise MlauditError(
+                f"this run is described as one on {device_type}, but {job.framework} now chooses "
+                f"{trainer.device_type}: check the GPU's driver"
+            )
+        run.log_hyperparameters(_known_beforehand(job), {"seed": seed})
+        where = {
+            "framework": job.framework,
+            "device": device_type,
+            "processes": job.processes,
+            "threads": job.threads,
+        }
+        for key, value in {**where, **provenance}.items():
             run.event(key, value)
         session = Session(
-            run, settings, seed, job.processes, trainer, lambda: workload.task(settings, **job._inputs)
+            run, given, seed, job.processes, trainer, lambda: workload.task(given, **job._inputs)
         )
-        quality = workload.train(session)
-        if run.outcome is None:
-            raise MlauditError(f"the train() of {job.benchmark} returned without having timed a run")
+        with contextlib.closing(observer_class(job, trainer)) as observer:
+            run.watch = Watch(job, run, observer, given, where)
+            quality = workload.train(session)
+            if run.outcome is None:
+                raise MlauditError(f"the train() of {job.benchmark} returned without having timed a run")
+            run.watch.finish()
         converged, is_first = run.outcome == "success", run.rank == 0
         latency = _log_latency(job, session, trainer) if job.latency and converged and is_first else {}
     trainer.close()
@@ -71,6 +99,13 @@ def train(
         quality={key: float(value) for key, value in quality.items()},
         latency_ms=latency,
     )
+
+
+def _known_beforehand(job: Job) -> dict[str, Any]:
+    settings = {**job._binding, **job._workload.derived(job.hyperparameters)}
+    if not job._has_own_loop:
+        settings.setdefault(ACCUMULATION, 1)
+    return settings
 
 
 def _log_latency(job: Job, session: Session, trainer: Trainer) -> Metrics:

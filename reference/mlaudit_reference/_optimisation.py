@@ -9,6 +9,12 @@ from ._interfaces import Hyperparameters
 from ._options import Choice, Count, Number, Option
 
 ACCUMULATION = "gradient_accumulation_steps"
+CLIP_NORM = "opt_gradient_clip_norm"
+SCHEDULE_KEYS = (
+    "opt_learning_rate_warmup_samples",
+    "opt_learning_rate_decay_schedule",
+    "opt_learning_rate_decay_samples",
+)
 MOMENTUM = 0.9
 FINAL_SHARE = 0.1
 """Of the base rate, where a cosine or linear decay ends."""
@@ -24,7 +30,7 @@ SHARED_OPTIONS: dict[str, Option] = {
     ACCUMULATION: Count(at_most=256),
     "opt_name": Choice(one_of=("adam", "adamw", "sgd")),
     "opt_weight_decay": Number(at_least=0, at_most=1000),
-    "opt_gradient_clip_norm": Number(at_least=0),
+    CLIP_NORM: Number(at_least=0),
     "opt_learning_rate_warmup_samples": Count(at_least=0),
     "opt_learning_rate_decay_schedule": Choice(one_of=("constant", "cosine", "inverse_sqrt", "linear")),
     "opt_learning_rate_decay_samples": Count(),
@@ -36,6 +42,7 @@ ADAMW_OPTIONS: dict[str, Option] = {
     "opt_adamw_epsilon": Number(above=0),
     "opt_adamw_weight_decay": SHARED_OPTIONS["opt_weight_decay"],
 }
+EVERY_OPTION = SHARED_OPTIONS | ADAMW_OPTIONS
 
 
 class Optimisation(NamedTuple):
@@ -55,7 +62,7 @@ def read_optimisation(settings: Hyperparameters) -> Optimisation:
         betas=(float(settings.get("opt_adamw_beta_1", 0.9)), float(settings.get("opt_adamw_beta_2", 0.999))),
         epsilon=settings.get("opt_adamw_epsilon", 1e-8),
         weight_decay=settings.get("opt_adamw_weight_decay", settings.get("opt_weight_decay", 0)),
-        clip_norm=settings.get("opt_gradient_clip_norm", 0),
+        clip_norm=settings.get(CLIP_NORM, 0),
         accumulation=settings.get(ACCUMULATION, 1),
     )
 
@@ -64,14 +71,20 @@ def learning_rate(settings: Hyperparameters, samples: int) -> float:
     """Of the step that brings the training to `samples`: a linear warm-up to the base rate, then a decay."""
     base: float = settings["opt_base_learning_rate"]
     warm_up: int = settings.get("opt_learning_rate_warmup_samples", 0)
-    if samples <= warm_up:
-        return base * (samples / warm_up)
     schedule = settings.get("opt_learning_rate_decay_schedule", "inverse_sqrt" if warm_up else "constant")
+    length = settings.get("opt_learning_rate_decay_samples", max(1, settings["max_samples"] - warm_up))
+    if samples < warm_up:
+        return base * (samples / warm_up)
     if schedule == "constant":
         return base
     if schedule == "inverse_sqrt":
-        return base * (1 / math.sqrt(samples / (warm_up or settings["global_batch_size"])))
-    length = settings.get("opt_learning_rate_decay_samples", max(1, settings["max_samples"] - warm_up))
+        return base * (1 / math.sqrt(max(1, samples / (warm_up or settings["global_batch_size"]))))
     progress = min(1, (samples - warm_up) / length)
     left: float = 1 - progress if schedule == "linear" else (1 + math.cos(math.pi * progress)) / 2
     return base * (FINAL_SHARE + (1 - FINAL_SHARE) * left)
+
+
+def next_evaluation(settings: Hyperparameters, samples: int) -> int:
+    interval = settings["eval_interval_samples"]
+    due: int = max(settings.get("first_eval_samples", 0), (samples // interval + 1) * interval)
+    return min(due, int(settings["max_samples"]))

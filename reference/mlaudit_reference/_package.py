@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import importlib.metadata
 import json
 import re
 import shlex
@@ -11,20 +10,23 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import mlaudit
 from mlaudit import MlauditError
 
 from ._files import write_whole
 from ._hyperparameters import options_of
-from ._interfaces import FRAMEWORKS
 from ._job import Job
 from ._lookup import source_file
-from ._provenance import code_version, digest_key
+from ._provenance import digest_key
 from ._suite import SUITE_KEY
+from ._system import ACCELERATOR, ACCELERATORS, PROCESSOR, described_system
 
-SAME_MACHINE = ("host_processor_model_name", "accelerator_model_name", "accelerators_per_node")
 _COMMAND_IN_README = re.compile(rb"(?<=```)\s+mlaudit run .*?(?=```)", re.DOTALL)
 _ELSEWHERE = "Repeat the earlier command to resume it, or choose another --system or --output"
+_OTHER_ACCELERATORS = (
+    "A system is described by the accelerators that its runs use, not by all that the machine has. If the "
+    "`device` and `processes` in its logs are those of this command, correct the file; otherwise choose "
+    "another --system or --output"
+)
 
 
 class Package:
@@ -39,8 +41,13 @@ class Package:
     def refuse_mixing(self, job: Job) -> None:
         """A result is the runs of one recipe on one machine, also when they are made on different days."""
         system = described_system(job)
-        binding = ("division", "framework", "cost_per_hour", *SAME_MACHINE)
+        binding = ("division", "framework", "cost_per_hour", PROCESSOR)
         _require_same(self._system_file(job), {key: system[key] for key in binding if key in system})
+        used = {key: system[key] for key in (ACCELERATORS, ACCELERATOR)}
+        if differences := _differences(self._system_file(job), used):
+            raise MlauditError(
+                f"{self._system_file(job)} describes other accelerators: {differences}. {_OTHER_ACCELERATORS}"
+            )
         for file in self.folder.glob(f"benchmarks/*/implementations/{job.system}/settings.json"):
             _require_same(file, {SUITE_KEY: job._suite})
         if any(self.results(job).glob("result_*.txt")):
@@ -76,22 +83,6 @@ class Package:
         return self.folder / "benchmarks" / job.benchmark / "implementations" / job.system / "settings.json"
 
 
-def described_system(job: Job) -> dict[str, Any]:
-    library = FRAMEWORKS[job.framework].library
-    # TensorFlow comes under several names, such as tensorflow-cpu.
-    distribution = importlib.metadata.packages_distributions().get(library, [library])[0]
-    system = mlaudit.describe_system(
-        submitter=job.org,
-        system_name=job.system,
-        division=job.division,
-        framework=f"{job.framework} {importlib.metadata.version(distribution)}",
-    )
-    system["sw_notes"] = "mlaudit: " + ", ".join(f"{key} {value}" for key, value in code_version().items())
-    if job.cost_per_hour is not None:
-        system["cost_per_hour"] = job.cost_per_hour
-    return system
-
-
 def implied_settings(job: Job) -> dict[str, Any]:
     """What a stored campaign or sweep has, where its file does not say."""
     return {"ruleset": next(iter(job._workload.recipes)), "inputs": {}, **job._digests}
@@ -112,10 +103,10 @@ def as_compared(settings: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[
 def _settings(job: Job) -> dict[str, Any]:
     """Paths are cut to their names, so that a campaign can move and a package tells nothing of the disk."""
     settings = dataclasses.asdict(job)
-    del settings["workload"]
+    del settings["workload"], settings["hyperparameters"], settings["chosen"]
     return {
         "format": 1,
-        **settings.pop("hyperparameters"),
+        **job._binding,
         **settings,
         "sgf": job.sgf and Path(job.sgf).name,
         "inputs": {name: Path(path).name for name, path in job.inputs.items()},
@@ -143,14 +134,19 @@ def _command(job: Job) -> str:
         ["--framework", job.framework, "--division", job.division],
         ["--nproc", str(job.processes), "--threads", str(job.threads)],
         *(["--input", f"{name}={path.name}"] for name, path in job._inputs.items()),
-        *(["--set", f"{key}={value}"] for key, value in job.hyperparameters.items() if key in settable),
+        *(["--set", f"{key}={value}"] for key, value in job._binding.items() if key in settable),
     ]
     return "\n" + " \\\n  ".join(map(shlex.join, lines)) + "\n"
 
 
 def _require_same(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any] = {}) -> None:
+    if differences := _differences(path, wanted, implied):
+        raise MlauditError(f"{path} is from another campaign: {differences}. {_ELSEWHERE}")
+
+
+def _differences(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any] = {}) -> str:
     if not path.exists():
-        return
+        return ""
     try:
         stored = json.loads(path.read_bytes())
     except ValueError as error:
@@ -159,13 +155,11 @@ def _require_same(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any]
         raise MlauditError(f"{path} is not a JSON object")
     wanted = as_compared(wanted, stored)
     stored = {**implied, **as_compared(stored, stored)}
-    differences = [
+    return "; ".join(
         f"{key} is {stored.get(key)} there and {value} now"
         for key, value in wanted.items()
         if stored.get(key) != value and str(stored.get(key)) != str(value)  # a count may be stored as text
-    ]
-    if differences:
-        raise MlauditError(f"{path} is from another campaign: {'; '.join(differences)}. {_ELSEWHERE}")
+    )
 
 
 def _write_json(path: Path, content: dict[str, Any]) -> None:

@@ -99,6 +99,7 @@ def plan_job(
         workload=None if is_bundled(workload) else locate(benchmark),
         ruleset=recipe,
         inputs=paths,
+        chosen=sorted(hyperparameters or {}),
     )
 
 

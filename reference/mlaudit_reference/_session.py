@@ -12,11 +12,11 @@ import mllog
 from mlaudit import MlauditError
 
 from ._interfaces import Arrays, Hyperparameters, Metrics, Predict, Task, Trainer
-from ._optimisation import learning_rate
+from ._optimisation import learning_rate, next_evaluation, read_optimisation
 
 
 class Session:
-    """One run, as `Workload.train` gets it: settings logged, model built, clock not started."""
+    """One run, as `Workload.train` gets it: model built, clock not started."""
 
     run: mllog.Run
     hyperparameters: Hyperparameters
@@ -56,15 +56,13 @@ class Session:
 
     def next_evaluation(self, samples: int) -> int:
         """How much training the first evaluation after so many samples is due at."""
-        settings = self.hyperparameters
-        interval = settings["eval_interval_samples"]
-        due: int = max(settings.get("first_eval_samples", 0), (samples // interval + 1) * interval)
-        return min(due, int(settings["max_samples"]))
+        return next_evaluation(self.hyperparameters, samples)
 
     def train(self) -> Metrics:
         """The shared loop. Returns the last evaluation's metrics."""
         run, size = self.run, self.hyperparameters["global_batch_size"]
         share = slice(run.rank * size // self.processes, (run.rank + 1) * size // self.processes)
+        read_optimisation(self.hyperparameters)  # the trainer applies these, so they count as used
         self._trainer.distribute()
         with run.timed():
             task, stream = self.task, self.batches()

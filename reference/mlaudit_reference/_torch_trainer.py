@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from ._interfaces import Array, Arrays, Metrics
 from ._job import Job
 from ._optimisation import MOMENTUM, Optimisation, read_optimisation
+from ._tf32 import turn_off_in_torch
 
 
 class _Loss(nn.Module):
@@ -34,7 +35,6 @@ class Trainer:
     def __init__(self, job: Job, seed: int) -> None:
         torch.set_num_threads(job.threads)
         torch.set_flush_denormal(True)  # Adam's moments of rare embeddings decay into slow denormals
-        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False  # fp32 must mean fp32
         self._device = torch.device("cpu")
         if torch.cuda.is_available():
             self._device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
@@ -46,8 +46,9 @@ class Trainer:
         torch.manual_seed(seed)
         self.model: nn.Module = job._workload.torch_model(job.hyperparameters)
         self.model.to(self._device)
-        if self.device_type == "cuda":
-            keep_recurrent_layers_in_fp32(self.model, "cuda")
+        turn_off_in_torch()  # only now, as the model's code may have turned it on
+        if self._bf16:
+            keep_recurrent_layers_in_fp32(self.model, self.device_type)
         self._loss: nn.Module = _Loss(self.model)
         self.optimiser = _optimiser(self.model.parameters(), self._settings)
         if job.processes > 1:
@@ -124,7 +125,7 @@ def _optimiser(weights: Iterable[nn.Parameter], settings: Optimisation) -> torch
 
 
 def keep_recurrent_layers_in_fp32(model: nn.Module, device_type: str) -> None:
-    """Autocast runs cuDNN's in fp16 whatever type it is asked for, and fp16 would need loss scaling."""
+    """Under autocast, cuDNN's run in fp16, which would need loss scaling. On a CPU without bf16 they fail."""
 
     def in_fp32(forward: Callable[..., Any], inputs: Tensor, *arguments: Any, **keywords: Any) -> Any:
         with torch.autocast(device_type, enabled=False):

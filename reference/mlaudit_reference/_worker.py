@@ -8,8 +8,9 @@ from pathlib import Path
 
 from mlaudit import MlauditError
 
+from ._files import write_whole
 from ._job import Job
-from ._launch import JOB_FILE, LOG_FILE, OUTCOME_FILE
+from ._launch import JOB_FILE, LOG_FILE, OUTCOME_FILE, REFUSAL_FILE
 from ._logged_run import train
 from ._lookup import add_to_import_path
 
@@ -21,15 +22,15 @@ def main() -> None:
     os.chdir(order["working_directory"])
     for entry in order["import_path"]:
         add_to_import_path(entry)
-    outcome = train(
-        Job(**order["job"]), order["seed"], order["provenance"], order["data_files"], folder / LOG_FILE
-    )
+    facts = {key: order[key] for key in ("seed", "device_type", "provenance", "data_files")}
+    try:
+        outcome = train(Job(**order["job"]), folder / LOG_FILE, **facts)
+    except MlauditError as error:  # in a file, as torchrun would bury it under a traceback of its own
+        write_whole(folder / REFUSAL_FILE, str(error).encode(errors="backslashreplace"))
+        sys.exit(1)
     if outcome:
         (folder / OUTCOME_FILE).write_text(json.dumps(dataclasses.asdict(outcome)), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except MlauditError as error:
-        sys.exit(str(error))
+    main()

@@ -8,7 +8,9 @@ import torch
 
 from mlaudit_reference import Recipe, plan_job
 from mlaudit_reference._optimisation import learning_rate
+from mlaudit_reference._probe import torch_backend
 from mlaudit_reference._session import Session
+from mlaudit_reference._tf32 import is_on_in_torch
 from mlaudit_reference._torch_trainer import keep_recurrent_layers_in_fp32
 
 LINE = """
@@ -83,14 +85,37 @@ def test_a_step_does_what_its_settings_say(framework, settings, slope, intercept
     assert outputs.ravel() == pytest.approx([intercept, intercept + slope], abs=1e-4)
 
 
-def test_fp32_is_not_tf32(line, monkeypatch):
+@pytest.mark.parametrize("user", ["trainer", "probe"])
+@pytest.mark.parametrize(
+    "turning_on",
+    [
+        "torch.backends.cudnn.allow_tf32 = True",
+        "torch.set_float32_matmul_precision('high')",  # as TORCH_ALLOW_TF32_CUBLAS_OVERRIDE does
+        "torch.set_float32_matmul_precision('medium')",
+        "torch.backends.fp32_precision = 'tf32'",
+        "torch.backends.cudnn.fp32_precision = 'tf32'",
+    ],
+)
+def test_fp32_is_not_tf32_in_torch(user, turning_on, line, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "benchmark", False)  # the probe sets it
+    exec(turning_on)
+    assert is_on_in_torch("cuda")
+
+    if user == "trainer":
+        trainer_of(plan_job(line), monkeypatch)
+    else:
+        torch_backend.Backend(torch.get_num_threads())
+
+    assert (is_on_in_torch("cuda"), is_on_in_torch("cpu")) == (False, False)
+    assert (torch.backends.cuda.matmul.allow_tf32, torch.backends.cudnn.allow_tf32) == (False, False)
+    assert torch.get_float32_matmul_precision() == "highest"
+
+
+def test_fp32_is_not_tf32_in_tensorflow(line, monkeypatch):
     import tensorflow as tf
 
-    torch.backends.cudnn.allow_tf32 = True
     tf.config.experimental.enable_tensor_float_32_execution(True)
-    for framework in ("pytorch", "tensorflow"):
-        trainer_of(plan_job(line, framework=framework), monkeypatch)
-    assert not torch.backends.cudnn.allow_tf32
+    trainer_of(plan_job(line, framework="tensorflow"), monkeypatch)
     assert not tf.config.experimental.tensor_float_32_execution_enabled()
 
 
@@ -119,6 +144,12 @@ def test_the_rate_warms_up_and_then_decays(schedule, rates):
     settings = {"opt_base_learning_rate": 1, "opt_learning_rate_warmup_samples": 100, "max_samples": 400}
     found = [learning_rate(settings | schedule, samples) for samples in (25, 100, 200, 400, 1600)]
     assert found == pytest.approx(rates)
+
+
+def test_the_rate_before_any_training_is_the_base_rate_without_a_warm_up():
+    settings = {"opt_base_learning_rate": 1, "global_batch_size": 8, "max_samples": 400}
+    for schedule in ("constant", "cosine", "inverse_sqrt", "linear"):
+        assert learning_rate(settings | {"opt_learning_rate_decay_schedule": schedule}, 0) == 1
 
 
 def test_rates_are_interpolated_between_tuned_batch_sizes():

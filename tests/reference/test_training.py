@@ -116,6 +116,12 @@ def test_the_image_workload_trains_with_all_its_settings_at_once(tmp_path):
     assert {key: logged(tmp_path / "result_0.txt", key)[0] for key in settings} == settings
 
 
+def test_a_recurrent_workload_trains_in_bf16_on_any_cpu(tmp_path):
+    job = plan_job("question_answering", hyperparameters={"precision": "bf16", "max_samples": 64})
+    run_job(job, tmp_path / "result_0.txt", seed=1)
+    assert logged(tmp_path / "result_0.txt", "precision") == ["bf16"]
+
+
 def test_an_interrupted_pytorch_campaign_resumes_and_is_scored(tmp_path):
     # The open division has no convergence test, which fresh seeds would fail now and then.
     program = "import sys; from mlaudit._cli.main import main; sys.exit(main())"

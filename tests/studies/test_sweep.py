@@ -88,9 +88,8 @@ def lab(tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.setattr(sweep, "run_job", lab.run_job)
     monkeypatch.setattr(PinnedFile, "fetch", lambda self: None)
-    # Drawing and describing the machine are most of a test's time.
+    # Drawing is most of a test's time.
     monkeypatch.setattr(plot, "write_plot", lambda grid, trials, path: None)
-    monkeypatch.setattr("importlib.metadata.packages_distributions", dict)
     return lab
 
 

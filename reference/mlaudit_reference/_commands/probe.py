@@ -20,6 +20,7 @@ from .._options import Count
 from .._probe.cases import ALL_REDUCE, BYTES, OPERATIONS, Case, parse_cases
 from .._probe.stored import FORMAT, MOST_MEASUREMENTS, read_comparable, store
 from .._probe.timing import Backend, UnmeasurableError, measurement
+from .._tf32 import WITHOUT_TF32
 
 _MOST_SECONDS = 600
 
@@ -74,7 +75,7 @@ def _backend(framework: str, threads: int) -> Backend:
         raise MlauditError(
             f"{library} is not installed: install mlaudit's extra {library}, or use another --framework"
         )
-    os.environ["KERAS_BACKEND"] = "tensorflow"
+    os.environ.update(WITHOUT_TF32, KERAS_BACKEND="tensorflow")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     backend: Backend = importlib.import_module(f".._probe.{library}_backend", __package__).Backend(threads)
     return backend

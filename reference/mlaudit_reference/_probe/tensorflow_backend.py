@@ -10,6 +10,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from .._tf32 import turn_off_in_tensorflow
 from .cases import ALL_REDUCE, MOST_RANKS, Case
 from .timing import UnmeasurableError, time_calls
 
@@ -25,7 +26,7 @@ class Backend:
     def __init__(self, threads: int) -> None:
         tf.config.threading.set_intra_op_parallelism_threads(threads)
         tf.config.threading.set_inter_op_parallelism_threads(1)
-        tf.config.experimental.enable_tensor_float_32_execution(False)  # fp32 must mean fp32
+        turn_off_in_tensorflow()
         self.framework = f"tensorflow {tf.__version__}"
         self.device = "cuda" if tf.config.list_physical_devices("GPU") else "cpu"
         if self.device == "cpu":

@@ -15,6 +15,7 @@ import torch.distributed as dist
 from torch import Tensor, nn
 from torch.multiprocessing.spawn import ProcessException, start_processes
 
+from .._tf32 import turn_off_in_torch
 from .cases import ALL_REDUCE, Case
 from .timing import UnmeasurableError, time_calls
 
@@ -30,7 +31,7 @@ class Backend:
         torch.set_num_threads(threads)
         torch.set_flush_denormal(True)  # gradients that fade through many steps would time the slow path
         torch.backends.cudnn.benchmark = True
-        torch.backends.cudnn.allow_tf32 = False  # fp32 must mean fp32
+        turn_off_in_torch()
         self.framework = f"torch {torch.__version__}"
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.all_reduce_method = f"a process for each rank, with {_library(self.device)} on this machine"

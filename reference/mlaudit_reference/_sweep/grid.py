@@ -62,7 +62,7 @@ class Grid:
 
 def settings_of(job: Job) -> dict[str, Any]:
     """Under the keys that its logs use."""
-    return {**job.hyperparameters, **{key: getattr(job, key) for key in _OF_THE_JOB}}
+    return {**job._binding, **{key: getattr(job, key) for key in _OF_THE_JOB}}
 
 
 def plan_grid(

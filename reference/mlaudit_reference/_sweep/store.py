@@ -16,7 +16,9 @@ import mlaudit
 from mlaudit import MlauditError
 from mlaudit.toolkit import format_value, read_json_object, replace_file
 
-from .._package import SAME_MACHINE, as_compared, described_system, implied_settings
+from .._gpus import HOW_TO_HIDE_GPUS
+from .._package import as_compared, implied_settings
+from .._system import ACCELERATOR, ACCELERATORS, NO_ACCELERATOR, PROCESSOR, described_system
 from .grid import Grid, Point, settings_of
 
 FORMAT = 1
@@ -55,19 +57,17 @@ class Store:
 
     def claim(self) -> None:
         """Before new runs: times from another machine or another version of a framework do not compare."""
-        for framework, job in {job.framework: job for job in self._grid.jobs.values()}.items():
-            system = described_system(job)
-            for key, now in {
-                **{key: system[key] for key in SAME_MACHINE},
-                framework: system["framework"],
-                **self._grid.baseline_job._digests,
-            }.items():
-                if self._state.setdefault(key, now) != now:
-                    stored = format_value(self._state[key])
-                    raise MlauditError(
-                        f"{self._state_file} has {key} {stored}, not {format_value(now)}, "
-                        f"so new times would not compare; {_ELSEWHERE}, or read the old ones with --no-train"
-                    )
+        for key, now in (self._machine() | self._grid.baseline_job._digests).items():
+            if self._state.setdefault(key, now) != now:
+                stored = format_value(self._state[key])
+                advice = f"{_ELSEWHERE}, or read the old ones with --no-train"
+                if key == ACCELERATOR:
+                    advice += ". If its logs' `device` shows that the file is wrong, correct it"
+                raise MlauditError(
+                    f"{self._state_file} has {key} {stored}, not {format_value(now)}, "
+                    f"so new times would not compare; {advice}"
+                )
+        self._state.pop(ACCELERATORS, None)  # it was the machine's count; a run has one for each process
         self._folder.mkdir(parents=True, exist_ok=True)
         with replace_file(self._state_file) as scratch:
             scratch.write_text(json.dumps(self._state, indent=2) + "\n", encoding="utf-8")
@@ -105,6 +105,22 @@ class Store:
             fault = faults[0] if faults else "it does not hold a whole run"
             raise MlauditError(f"{log} cannot be used: {fault}. Delete it, and that run is made again")
         return Trial(run.converged, run.minutes * 60, samples, log.relative_to(self._folder))
+
+    def _machine(self) -> dict[str, str]:
+        """What all the configurations train on, and each framework's version."""
+        jobs = {(job.framework, job.processes): job for job in self._grid.jobs.values()}
+        machine: dict[str, str] = {}
+        for job in jobs.values():
+            system = described_system(job)
+            if machine.setdefault(ACCELERATOR, system[ACCELERATOR]) != system[ACCELERATOR]:
+                devices = {machine[ACCELERATOR], system[ACCELERATOR]}
+                names = sorted("the CPU" if name == NO_ACCELERATOR else name for name in devices)
+                raise MlauditError(
+                    f"some configurations would train on {names[0]} and others on {names[1]}, so their times "
+                    f"would not compare; to train all on the CPU, {HOW_TO_HIDE_GPUS}"
+                )
+            machine |= {PROCESSOR: system[PROCESSOR], job.framework: system["framework"]}
+        return machine
 
     def _read_state(self) -> dict[str, Any]:
         job = self._grid.baseline_job

@@ -68,7 +68,7 @@ def write_runs(grid: Grid, trials: Trials, path: Path) -> None:
 
 
 def _figures(grid: Grid, trials: Trials) -> Table:
-    rates = {point: job.hyperparameters[_RATE] for point, job in grid.jobs.items()}
+    rates = {point: job._binding.get(_RATE) for point, job in grid.jobs.items()}
     rate_follows = _RATE not in grid.keys and len(set(rates.values())) > 1
     rows = []
     for point in grid.jobs:
