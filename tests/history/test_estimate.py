@@ -237,3 +237,16 @@ def test_any_history_gives_an_ordered_finite_range(seed):
     grounds = Grounds(rows, rows[0].benchmark, rows[0].round)
     minutes = Estimator(grounds, {}).estimate(rows[0].accelerator, 2 * rows[0].accelerators).minutes
     assert 0 < minutes.low < minutes.value < minutes.high < math.inf
+
+
+def test_a_history_of_more_sizes_than_are_fitted_is_followed_to_its_end(monkeypatch):
+    monkeypatch.setattr("mlaudit._analysis.estimate.process._MOST_SETUPS", 40)
+    monkeypatch.setattr("mlaudit._analysis.estimate.process._SIZES_AT_ONCE", 7)
+    rows = [
+        Row(**row("NVIDIA H100", size, 200 / min(size, 100) ** 0.8) | {"published": True})
+        for size in range(8, 400)
+    ]
+    sizes = range(200, 400, 10)
+    estimates = Estimator(Grounds(rows, LORA), {}).estimates("NVIDIA H100", sizes)
+    assert [each.size for each in estimates] == list(sizes)
+    assert [each.minutes.value for each in estimates] == pytest.approx([200 / 100**0.8] * 20, rel=0.1)

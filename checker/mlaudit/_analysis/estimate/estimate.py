@@ -9,7 +9,7 @@ from mlaudit._history.row import Timed
 
 from .grounds import Grounds
 from .process import Prediction, Process, Range
-from .side_figures import likely_batch_size, metered_results, watts_per_accelerator
+from .side_figures import BatchSizes, Power, power_of
 
 _MOST_SUPPORTS = 6
 _LEAST_WEIGHT = 0.04
@@ -29,6 +29,7 @@ class Estimate(NamedTuple):
     minutes: Range
     price: float | None  # in USD, of one accelerator for an hour
     metered: list[Timed]  # the results that its power is taken from
+    watts: float | None  # of one accelerator
     batch_size: int | None
     measured: list[Timed]  # on this very model and size, in the latest round that has any
     rests_on: list[Support]
@@ -37,10 +38,6 @@ class Estimate(NamedTuple):
     @property
     def usd(self) -> Range | None:
         return None if self.price is None else self.minutes.times(self.size * self.price / 60)
-
-    @property
-    def watts(self) -> float | None:
-        return watts_per_accelerator(self.metered)
 
     @property
     def joules(self) -> Range | None:
@@ -52,6 +49,7 @@ class Estimator:
         self.grounds = grounds
         self.prices = prices  # by model
         self._process = Process(grounds.all_results, grounds.version, grounds.round)
+        self._batch_sizes = BatchSizes(grounds)
 
     def estimate(self, model: str, size: int) -> Estimate:
         """Raises a MlauditError where there are no grounds."""
@@ -68,10 +66,11 @@ class Estimator:
         self.grounds.require_model(model)
         for size in sizes:
             self.grounds.require_size(model, size)
-        predictions = self._process.predict(model, sizes)
-        return [self._estimate(model, size, each) for size, each in zip(sizes, predictions, strict=True)]
+        power = power_of(self.grounds, model)
+        predictions = zip(sizes, self._process.predict(model, sizes), strict=True)
+        return [self._estimate(model, size, prediction, power) for size, prediction in predictions]
 
-    def _estimate(self, model: str, size: int, prediction: Prediction) -> Estimate:
+    def _estimate(self, model: str, size: int, prediction: Prediction, power: Power) -> Estimate:
         heaviest = (-prediction.weights).argsort(kind="stable")[:_MOST_SUPPORTS]
         supports = [Support(self._process.results[i], float(prediction.weights[i])) for i in heaviest]
         return Estimate(
@@ -79,8 +78,9 @@ class Estimator:
             size=size,
             minutes=prediction.minutes,
             price=self.prices.get(model),
-            metered=metered_results(self.grounds, model),
-            batch_size=likely_batch_size(self.grounds, model, size),
+            metered=power.metered,
+            watts=power.watts,
+            batch_size=self._batch_sizes.likely(model, size),
             measured=self.grounds.latest_results(model, size),
             rests_on=[supports[0], *(each for each in supports[1:] if each.weight >= _LEAST_WEIGHT)],
             cautions=list(self.grounds.cautions(model, size)),

@@ -37,6 +37,11 @@ class Grounds:
         self.round = round_name or latest_round(self.results)
         self.by_model = group_by(self.results, lambda result: result.accelerator)
         self.sizes = sorted({result.size for result in self.results})
+        # These are looked up for each of many sizes.
+        self._by_system = group_by(self.results, lambda result: (result.accelerator, result.size))
+        self._last_rounds = {model: latest_round(own) for model, own in self.by_model.items()}
+        self._smallest = {model: min(each.size for each in own) for model, own in self.by_model.items()}
+        self._largest = {model: max(each.size for each in own) for model, own in self._all_by_model.items()}
 
     @property
     def benchmark(self) -> str:
@@ -47,7 +52,7 @@ class Grounds:
         return self._all_by_model.get(model, [])
 
     def latest_results(self, model: str, size: int) -> list[Timed]:
-        return of_latest_round([result for result in self.by_model.get(model, []) if result.size == size])
+        return of_latest_round(self._by_system.get((model, size), []))
 
     def shared_benchmarks(self, model: str) -> list[str]:
         """Those that it ran beside a model which has run this one, the latest first."""
@@ -86,24 +91,24 @@ class Grounds:
             )
 
     def largest_built(self, model: str) -> int:
-        return max(result.size for result in self.results_on(model))
+        return self._largest[model]
 
     def most_of(self, model: str) -> int:
         return self.largest_built(model) * _FURTHEST_FOR_A_MODEL
 
     def cautions(self, model: str, size: int) -> Iterator[str]:
         """What the range does not allow for."""
-        own = self.by_model.get(model)
-        if own is None:
+        last_round = self._last_rounds.get(model)
+        if last_round is None:
             yield (
                 f"{model} has not run {self.benchmark}, and may lack the memory or the software for it; "
                 f"its speed is taken from {join_words(self.shared_benchmarks(model))}"
             )
-        elif latest_round(own) != self.round:
-            yield f"{model} last ran it in {latest_round(own)}; the change since is taken from other models"
-        smallest = min(result.size for result in own or self.results)
+        elif last_round != self.round:
+            yield f"{model} last ran it in {last_round}; the change since is taken from other models"
+        smallest = self._smallest.get(model, self.sizes[0])
         if size < smallest:
-            kind = f"x {model}" if own else "accelerators"
+            kind = f"x {model}" if last_round else "accelerators"
             yield f"nobody has run it on fewer than {smallest} {kind}, whose memory it may need"
         largest = self.largest_built(model)
         if size > self.sizes[-1]:

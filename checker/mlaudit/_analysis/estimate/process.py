@@ -5,7 +5,8 @@ vary smoothly with size or round. The constants were chosen on training-0.5 to 4
 benchmark or model; benchmarks/estimates.py measures them on the other rounds.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+import zlib
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from statistics import NormalDist
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -54,6 +55,7 @@ _SHARED_NOISE = 0.3  # the part of its variance that more results do not average
 _NOISE_FREEDOM = 3  # of Student's t, so that an untuned entry counts for little
 _REWEIGHTINGS = 3
 _MOST_SETUPS = 1000  # the work grows with their cube
+_SIZES_AT_ONCE = 200  # the memory grows with their square
 
 
 class Setup(NamedTuple):
@@ -94,8 +96,12 @@ class Process:
         counts = np.array([len({result.minutes for result in group}) for group in self.results])
         self._precision = self._fit(_NOISE**2 * (_SHARED_NOISE + (1 - _SHARED_NOISE) / counts))
 
-    def predict(self, accelerator: str, sizes: Sequence[int]) -> list[Prediction]:
+    def predict(self, accelerator: str, sizes: Sequence[int]) -> Iterator[Prediction]:
         asked = [Setup(self._version, accelerator, size, self._round) for size in sizes]
+        for first in range(0, len(asked), _SIZES_AT_ONCE):
+            yield from self._predictions(asked[first : first + _SIZES_AT_ONCE])
+
+    def _predictions(self, asked: Sequence[Setup]) -> list[Prediction]:
         between = self._covariance(asked, self._setups)
         weights = between @ self._precision
         means = weights @ self._observed + self._level + _usual(asked)
@@ -109,14 +115,17 @@ class Process:
     def _most_telling(self, setups: Iterable[Setup]) -> list[Setup]:
         """Those of its own benchmark come first. Of the others, the nearest round of each system will do."""
 
-        def distance(setup: Setup) -> tuple[bool, int, Setup]:
+        def distance(setup: Setup) -> tuple[bool, int]:
             rounds_away = abs(self._round_numbers[setup.round] - self._round_numbers[self._round])
-            return setup.version != self._version, rounds_away, setup
+            return setup.version != self._version, rounds_away
 
         chosen: dict[Setup, Setup] = {}
-        for setup in sorted(setups, key=distance):
+        for setup in sorted(sorted(setups), key=distance):
             chosen.setdefault(setup if setup.version == self._version else setup._replace(round=""), setup)
-        return list(chosen.values())[:_MOST_SETUPS]
+        # Lots decide among equals, so that what is kept of a huge history spans its models and sizes.
+        by_lot = sorted(chosen.values(), key=lambda setup: zlib.crc32(repr(setup).encode()))
+        kept = set(sorted(by_lot, key=distance)[:_MOST_SETUPS])
+        return [setup for setup in chosen.values() if setup in kept]
 
     def _fit(self, usual_noise: _Array) -> _Array:
         """The inverse of the covariance, once each setup's noise has been raised to suit its residual."""

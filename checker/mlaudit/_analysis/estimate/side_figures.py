@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import median, mode
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,39 +13,52 @@ from mlaudit._history.row import Timed, of_latest_round
 from .grounds import Grounds
 
 
-def likely_batch_size(grounds: Grounds, model: str, size: int) -> int | None:
-    """Always one that some result has converged with."""
-    known = [result for result in grounds.results if result.row.batch_size]
-    if not known:
-        return None
-    own = [result for result in known if result.accelerator == model]
-    is_between_own = own and min(each.size for each in own) <= size <= max(each.size for each in own)
-    by_size = group_by(own if is_between_own else known, lambda result: result.size)
-    if size in by_size:
-        return _usual_batch_size(by_size[size])
-    sizes = sorted(by_size)
-    usual = [_usual_batch_size(by_size[each]) for each in sizes]
-    wanted = float(np.interp(math.log2(size), np.log2(sizes), np.log2(usual)))
+class BatchSizes:
+    """Those that the benchmark's results have converged with."""
 
-    def distance(batch_size: int) -> float:
-        """In doublings. One that the accelerators cannot share evenly is one further."""
-        is_even = batch_size % size == 0 or size % batch_size == 0
-        return abs(math.log2(batch_size) - wanted) + (0 if is_even else 1)
+    def __init__(self, grounds: Grounds) -> None:
+        known = [result for result in grounds.results if result.row.batch_size]
+        by_model = group_by(known, lambda result: result.accelerator)
+        self._of_model = {model: _Usual(own) for model, own in by_model.items()}
+        self._of_all = _Usual(known)
+        self._converged = np.unique([float(result.row.batch_size or 1) for result in known])
 
-    return min(sorted({result.row.batch_size for result in known if result.row.batch_size}), key=distance)
-
-
-def _usual_batch_size(results: Sequence[Timed]) -> int:
-    return mode(result.row.batch_size or 1 for result in of_latest_round(results))
+    def likely(self, model: str, size: int) -> int | None:
+        own = self._of_model.get(model)
+        usual = own if own and own.spans(size) else self._of_all
+        if size in usual.by_size or not usual.by_size:
+            return usual.by_size.get(size)
+        # In doublings. One that the accelerators cannot share evenly is one further.
+        is_uneven = (self._converged % size != 0) & (size % self._converged != 0)
+        distances = np.abs(np.log2(self._converged) - usual.doublings_at(size)) + is_uneven
+        return int(self._converged[distances.argmin()])
 
 
-def metered_results(grounds: Grounds, model: str) -> list[Timed]:
+class _Usual:
+    """The usual batch size at each size of system."""
+
+    def __init__(self, results: Sequence[Timed]) -> None:
+        self.by_size = {
+            size: mode(result.row.batch_size or 1 for result in of_latest_round(own))
+            for size, own in sorted(group_by(results, lambda result: result.size).items())
+        }
+        self._sizes = list(self.by_size)
+        self._doublings = [np.log2(np.array(each, float)) for each in (self._sizes, [*self.by_size.values()])]
+
+    def spans(self, size: int) -> bool:
+        return self._sizes[0] <= size <= self._sizes[-1]
+
+    def doublings_at(self, size: int) -> float:
+        return float(np.interp(math.log2(size), self._doublings[0], self._doublings[1]))
+
+
+class Power(NamedTuple):
+    metered: list[Timed]  # the results that it is taken from
+    watts: float | None  # for each accelerator, with its share of the hosts and the network
+
+
+def power_of(grounds: Grounds, model: str) -> Power:
     """MLCommons allows no figure of power but the measured one, so a model without any gets none."""
-    return [result for result in grounds.by_model.get(model, []) if result.row.joules]
-
-
-def watts_per_accelerator(metered: Sequence[Timed]) -> float | None:
-    """Of the whole system, with its hosts and its network."""
-    if not metered:
-        return None
-    return median((result.row.joules or 0) / (60 * result.minutes * result.size) for result in metered)
+    metered = [result for result in grounds.by_model.get(model, []) if result.row.joules]
+    watts = [(result.row.joules or 0) / (60 * result.minutes * result.size) for result in metered]
+    return Power(metered, median(watts) if watts else None)

@@ -1,6 +1,6 @@
 """What to submit from a dump: for each series of runs, its median window or how many runs it lacks."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from mlaudit._rules.benchmark import Benchmark
 from .dump import Candidate, Dump
 from .files import LeftOut
 from .series import BENCHMARK, Series, sort_into_series
+from .traits import keys_that_differ
 from .windows import Window, median_of, runs_needed, windows_of
 
 
@@ -23,7 +24,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     benchmark: Benchmark
     settings: dict[str, Any]  # those that tell it from the benchmark's other series
     candidates: list[Candidate]  # by start
-    assumed: list[Candidate]  # those that may be of another series
+    assumed: set[Candidate]  # those that may be of another series
     windows: list[Window]
     median: Window | None
     needed: int
@@ -74,10 +75,11 @@ def select(dump: Dump, wanted: Mapping[str, Any], ignored: Collection[str]) -> S
         raise MlauditError(f"no run is left to select from: {'; '.join(unique(passed_over.values()))}")
     counted = {candidate for _, series in taken for candidate in series.candidates}
     left_out = [LeftOut(each.log, why, each.line) for each, why in passed_over.items() if each not in counted]
-    choices = [
-        _choose(benchmark, series, [other for own, other in taken if own is benchmark], dump)
-        for benchmark, series in taken
-    ]
+    telling = {
+        name: keys_that_differ(series.traits for _, series in rivals)
+        for name, rivals in group_by(taken, lambda each: each[0].name).items()
+    }
+    choices = [_choose(benchmark, series, telling[benchmark.name], dump) for benchmark, series in taken]
     return Selection(dump, choices, sorted([*dump.left_out, *left_out], key=lambda each: each.path))
 
 
@@ -86,7 +88,7 @@ def _is_same(logged: object, typed: object) -> bool:
     return logged == typed or logged == str(typed)
 
 
-def _choose(benchmark: Benchmark, series: Series, rivals: Sequence[Series], dump: Dump) -> Choice:
+def _choose(benchmark: Benchmark, series: Series, telling_keys: set[str], dump: Dump) -> Choice:
     runs = [candidate.run for candidate in series.candidates]
     if copies := find_copies(runs):
         one, other = (series.candidates[index].name(dump.root) for index in next(iter(copies.items())))
@@ -96,11 +98,7 @@ def _choose(benchmark: Benchmark, series: Series, rivals: Sequence[Series], dump
     windows = windows_of(benchmark, runs)
     return Choice(
         benchmark=benchmark,
-        settings={
-            key: value
-            for key, value in sorted(series.traits.items())
-            if any(rival.traits.get(key, value) != value for rival in rivals)
-        },
+        settings={key: series.traits[key] for key in sorted(telling_keys & series.traits.keys())},
         candidates=series.candidates,
         assumed=series.assumed,
         windows=windows,
