@@ -24,9 +24,19 @@ def test_sections_follow_division_and_availability(sample, command):
         "Open division, Preview",
     ]
     header, big, twin, cheat = table(done.out, "sorting: time to train")
-    assert header == ["rank", "id", "system", "chips", "minutes", "spread", "close to", "speed-up", "status"]
-    assert [big[0], *big[2:]] == ["1", "Acme/big", "32", "2.000", "7.9%", "20.0x"]
-    assert [twin[0], *twin[2:]] == ["3", "Bolt/twin", "8", "10.500", "15.1%", "2", "3.81x"]
+    assert header == [
+        "rank",
+        "id",
+        "system",
+        "chips",
+        "minutes",
+        "spread",
+        "close to",
+        "speed-up",
+        "status",
+    ]
+    assert [big[0], *big[2:]] == ["1", "Acme/big", "32", "2.000", "0.158", "20.0x"]
+    assert [twin[0], *twin[2:]] == ["3", "Bolt/twin", "8", "10.500", "1.581", "2", "3.81x"]
     assert cheat[1:] == ["Bolt/cheat", "8", "invalid: fixed-value"]
     assert done.status == 1
     assert "error[fixed-value]" in done.out
@@ -107,7 +117,7 @@ def test_a_narrow_terminal_keeps_every_figure_whole(sample, command, monkeypatch
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("COLUMNS", "80")
     out = re.sub(r"\x1b\[[\d;]*m", "", command("summary", *sample.arguments()).out)
-    assert re.search(r"3 +Bolt/twin +8 +10\.500 +15\.1% +2 +3\.81x", out)
+    assert re.search(r"3 +Bolt/twin +8 +10\.500 +1\.581 +2 +3\.81x", out)
 
 
 def test_names_cannot_steer_the_terminal(toy, command):

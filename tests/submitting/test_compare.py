@@ -153,6 +153,25 @@ def test_a_gate_does_not_pass_a_result_that_it_could_not_compare(cli):
     assert cli("compare", *sides, *RULES, "--fail-above", "5").status == 2
 
 
+def test_a_sides_figures_agree_with_each_other_and_with_the_ratio():
+    for name, steps in (
+        ("old", (1, 1, 4)),
+        ("new", (1.9, 2, 2.1)),
+    ):  # whose two kinds of mean are far apart
+        for index, step in enumerate(steps):
+            write_log(Path(name, f"result_{index}.txt"), varied(index, 4 + 5 * index, step=step))
+    comparison = compared("old", "new")
+    old, new = comparison.old, comparison.new
+    assert new.minutes / old.minutes == pytest.approx(comparison.ratio)
+    assert old.time.samples_per_s == pytest.approx(3.84 / 4 ** (1 / 3), rel=0.005)
+    for side in (old, new):
+        assert side.time.train_s + side.time.eval_s + side.time.other_s == pytest.approx(60 * side.minutes)
+        assert side.amount / side.time.samples_per_s == pytest.approx(side.time.train_s)
+    (pace,) = [effect for effect in comparison.effects if effect.part == "throughput"]
+    share = old.time.train_s / (60 * old.minutes)
+    assert pace.factor == pytest.approx((old.time.samples_per_s / new.time.samples_per_s) ** share, rel=0.01)
+
+
 def test_one_run_is_judged_by_the_spread_of_the_other_side():
     comparison = compared(folder("old"), folder("new", 1, seed=50, step=1.2))
     assert comparison.cause == "throughput"
@@ -200,7 +219,7 @@ def test_a_part_that_one_side_does_not_mark_counts_as_training_on_both():
 
     comparison = compared(folder("old", pause_s=50), folder("new", seed=50, pause_s=50, edit=unmarked))
     assert (comparison.cause, "other" in verdicts(comparison)) == (None, False)
-    assert (comparison.old.time.other_s is None, comparison.new.time.other_s is None) == (False, True)
+    assert (comparison.old.time.other_s is None, comparison.new.time.other_s is None) == (True, True)
 
 
 def test_pairs_of_one_seed_cancel_the_luck_of_the_seeds():

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, geometric_mean
 
 from mlaudit._base.dates import MINUTE_MS
 from mlaudit._base.errors import MlauditError
@@ -10,14 +9,14 @@ from mlaudit._base.files import PathLike
 from mlaudit._base.groups import unique
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
-from mlaudit._check.result.score import mean_if_complete
-from mlaudit._check.result.time_split import accelerators_of, mean_time
+from mlaudit._check.result.time_split import accelerators_of
 from mlaudit._model.event import LOGGING_DELAY_MS
 from mlaudit._model.report import MOST_EVALUATIONS, Report, Run
 from mlaudit._rules.ruleset import Ruleset
 
 from .effects import Method, effect_of_pace_alone, effects_on_time, fails_more, ratio_of_times, verdict_on
 from .groups import Group, groups_of
+from .means import geometric_mean_of, mean_split
 from .model import Comparison, ComparisonReport, Effect, LeftOut, Side, TimePart
 from .pairing import pair_groups, paired_by_seed
 from .remarks import remarks_on
@@ -91,8 +90,8 @@ def _comparison(old: Group, new: Group, method: Method) -> Comparison:
         established = total.value  # a time that cannot be split is one part
     return Comparison(
         benchmark=new.benchmark,
-        old=_side(old, has_times=has_times),
-        new=_side(new, has_times=has_times),
+        old=_side(old, new),
+        new=_side(new, old),
         ratio=total.value if total else None,
         interval=total.interval if total else None,
         verdict=verdict,
@@ -110,11 +109,13 @@ def _largest(changes: Sequence[Effect]) -> TimePart | None:
     return max(changes, key=lambda effect: abs(math.log(effect.factor))).part if changes else None
 
 
-def _side(group: Group, *, has_times: bool) -> Side:
+def _side(group: Group, other: Group) -> Side:
     """Without times on both sides, the failed runs are compared too, by their pace."""
     runs = group.converged
+    has_times = bool(runs and other.converged)
     failed = [LeftOut(run, "failed") for run in group.failed if has_times or not run.stretches]
     counts = [_evaluations_on_the_clock(run) for run in runs]
+    may_be_thinned = max(counts, default=0) >= MOST_EVALUATIONS // 2
     return Side(
         path=group.shown_path,
         ruleset=group.result.ruleset,
@@ -122,10 +123,10 @@ def _side(group: Group, *, has_times: bool) -> Side:
         score=group.score,
         runs=(*runs, *(run for run in group.failed if not has_times and run.stretches)),
         left_out=(*failed, *group.unusable),
-        minutes=geometric_mean(run.minutes or 0 for run in runs) if runs else None,
-        time=mean_time(runs, accelerators_of(group.result)),
-        amount=mean_if_complete([run.amount for run in runs]),
-        evaluations=fmean(counts) if counts and max(counts) < MOST_EVALUATIONS // 2 else None,  # or thinned
+        minutes=geometric_mean_of([run.minutes for run in runs]),
+        time=mean_split(runs, other.converged, accelerators_of(group.result)),
+        amount=geometric_mean_of([run.amount for run in runs]),
+        evaluations=None if may_be_thinned else geometric_mean_of(counts),
     )
 
 

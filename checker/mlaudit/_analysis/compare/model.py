@@ -43,10 +43,10 @@ class Side(Struct, frozen=True, kw_only=True):
     score: float | None
     runs: tuple[Run, ...]  #: those that were compared
     left_out: tuple[LeftOut, ...]
-    minutes: float | None  #: their geometric mean
-    time: TimeSplit  #: of their mean run
-    amount: float | None  #: of training until that run converged
-    evaluations: float | None  #: that it made on the clock
+    minutes: float | None  #: this and the next three are geometric means
+    time: TimeSplit  #: its parts add up to `minutes`
+    amount: float | None  #: of training until they converged
+    evaluations: float | None  #: that they made on the clock
 
 
 class Comparison(Struct, frozen=True, kw_only=True):

@@ -17,7 +17,7 @@ def with_time_split(result: Result) -> Result:
     if result.kind == "log":
         counted = list(runs)
     amount = mean_if_complete([run.amount for run in counted])
-    return replace(result, runs=runs, time=mean_time(counted, accelerators), amount=amount)
+    return replace(result, runs=runs, time=_mean_time(counted, accelerators), amount=amount)
 
 
 def split_alike(runs: Sequence[Run]) -> list[TimeSplit]:
@@ -35,7 +35,7 @@ def split_alike(runs: Sequence[Run]) -> list[TimeSplit]:
     return splits
 
 
-def mean_time(runs: Sequence[Run], accelerators: float | None) -> TimeSplit:
+def _mean_time(runs: Sequence[Run], accelerators: float | None) -> TimeSplit:
     """A figure is known only if every run has it. The pace is all the samples over all the seconds."""
     splits = split_alike(runs)
     train_s = _mean_seconds([each.train_s for each in splits])

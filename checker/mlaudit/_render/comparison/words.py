@@ -18,8 +18,8 @@ PART_NAMES = {
 }
 _UNDECIDED: dict[Verdict, str] = {"noise": "only noise", "unknown": "open"}
 LEGEND = (
-    "An effect is on the whole time, with the other parts held equal; the effects multiply to the total. "
-    "Intervals are 99% for a part and 95% for the total."
+    "Means are geometric. An effect is on the whole time, with the other parts held equal; the effects "
+    "multiply to the total. Intervals are 99% for a part and 95% for the total."
 )
 
 

@@ -166,9 +166,9 @@ MINUTES = Column(
 CLOCK = _figure_column("time", lambda entry: entry.result.score, _format_clock)
 SPREAD = _figure_column(
     "spread",
-    lambda entry: safe_ratio(spread(entry.result), entry.result.score),
-    "{:.1%}".format,
-    "the standard deviation of the valid runs, as a share of the score",
+    lambda entry: spread(entry.result),
+    format_minutes,
+    "the standard deviation of the valid runs, in minutes",
 )
 TOO_CLOSE = _text_column(
     "close to",
