@@ -14,6 +14,7 @@ models:
   - {name: Google TPU v5e, pattern: tpu ?v5e}
   - {name: Google TPU v5p, pattern: tpu ?v5p}
   - {name: Google TPU v6e (Trillium), pattern: trillium|tpu ?v6e}
+  - {name: Google TPU7x (Ironwood), pattern: 'ironwood|tpu ?v?7x?'}
   - {name: Graphcore Bow, pattern: bow, chip: Colossus MK2}
   - {name: Graphcore GC200, pattern: gc200, chip: Colossus MK2}
   - {name: Huawei Ascend 910, pattern: ascend ?910}
@@ -43,5 +44,6 @@ models:
   - {name: NVIDIA RTX 4090, pattern: rtx ?4090, chip: AD102}
   - {name: NVIDIA RTX A5000, pattern: a5000, chip: GA102}
   - {name: NVIDIA RTX PRO 6000, pattern: rtx pro 6000}
+  - {name: NVIDIA Rubin (VR200), pattern: 'vr ?200|vr nvl72|rubin(?! cpx| ultra)'}
   - {name: NVIDIA V100 PCIe, pattern: v100.* pcie|pcie.* v100, chip: GV100, memory_gb: [16, 32]}
   - {name: NVIDIA V100, pattern: v100, chip: GV100, memory_gb: [16, 32]}

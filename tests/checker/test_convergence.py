@@ -12,12 +12,13 @@ from generated import codes, valid_events
 from mlaudit._base.stats import t_critical
 from mlaudit._rules.curve import ReferenceCurve
 
+QWEN = "qwen35_397b_grpo"
 WITH_POINTS = [
     (name, benchmark.name)
     for name in mlaudit.ruleset_names()
     if re.match("training|hpc", name)
     for benchmark in mlaudit.load_ruleset(name).benchmarks.values()
-    if benchmark.reference_curve
+    if benchmark.reference_curve and benchmark.name != QWEN  # whose points are newer than the peer's
 ]
 
 
@@ -47,6 +48,12 @@ def test_points_and_pruning_are_the_peers(ruleset, benchmark, monkeypatch):
         if is_recent:
             slack = 46080 if benchmark == "llama31_405b" else 0
             assert mine.lowest_mean == pytest.approx(point["Min Epochs"] - slack, abs=1e-4)
+
+
+def test_qwens_point_that_came_after_the_peers_release():
+    curve = mlaudit.load_ruleset("training-6.1").benchmark(QWEN).reference_curve
+    assert (curve.at(1152).mean, curve.at(1153)) == (6912, None)
+    assert [point.batch_size for point in curve.points] == [256, 512, 1152]  # 1024 lies above the line
 
 
 def curve_of(means, **options):

@@ -229,8 +229,11 @@ CASES = {
     "target-missed": in_log("error", replaced(EVENTS, EVALUATIONS[-1], value=0.93), EVALUATIONS[-1]),
     "target-off-clock": in_log("error", changed(EVENTS, "run_stop", time_ms=START + MINUTE), EVALUATIONS[-1]),
     "stop-before-start": in_log("error", changed(EVENTS, "run_stop", time_ms=START - MINUTE), LAST_LINE),
+    "clock-unit": in_log(
+        "error", changed(EVENTS, "run_start", time_ms=START // 1000), line_of(EVENTS, "run_start")
+    ),
     "implausible-clock": in_log(
-        "warning", changed(EVENTS, "run_start", time_ms=START // 1000), line_of(EVENTS, "run_start")
+        "warning", changed(EVENTS, "run_start", time_ms=123), line_of(EVENTS, "run_start")
     ),
     "training-before-clock": in_log(
         "error", changed(EVENTS, "run_start", time_ms=START + MINUTE), line_of(EVENTS, "block_start")

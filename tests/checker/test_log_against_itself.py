@@ -19,6 +19,35 @@ def stepped_back(events, seconds):
     return retimed(events, lambda now: now - seconds if now > 505 else now)
 
 
+def with_queued_steps(stats, queued_ms=2000):
+    """Steps of 2 s, each evaluated. A step's block ends before the step does, as under JAX."""
+    events, now = setup(global_batch_size=384), START
+    for number in range(1, 21):
+        where = {"samples_count": 384 * (3 + number)}
+        events.append(event(now, "block_start", samples_count=384 * (2 + number) if number > 1 else 0))
+        if number == 1:
+            now += 6000
+            events.append(event(now, "tracked_stats", stats))
+        now += 2000
+        events += [event(now - queued_ms + 20, key, **where) for key in ("block_stop", "eval_start")]
+        now += 500
+        events.append(event(now, "tracked_stats", stats))
+        events.append(event(now, "eval_accuracy", 0.92 if number == 20 else 1 - number / 997, **where))
+        events.append(event(now, "eval_stop", **where))
+    return [*events, event(now, "run_stop", status="success")]
+
+
+@pytest.mark.parametrize("stats", [{"train_step_time": 2}, {"throughput": 192}])
+@pytest.mark.parametrize("queued_ms", [2000, 900])
+def test_a_queued_step_is_training_although_it_ends_inside_the_evaluation(stats, queued_ms, check_log):
+    events = with_queued_steps(stats, queued_ms)
+    report = check_log(events)
+    assert "clock-disagrees" not in codes(report)
+    time = report.results[0].runs[0].time
+    assert (time.train_s, time.eval_s) == pytest.approx((46, 10))
+    assert "clock-disagrees" in codes(check_log(slow_clock(events, 0.6)))
+
+
 def stopped_at_the_third_evaluation(events):
     third = [each for each in events if each["key"] == "eval_accuracy"][2]
     edited = [{**each, "value": 0.92} if each is third else each for each in events]

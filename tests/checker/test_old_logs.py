@@ -14,7 +14,7 @@ def test_an_event_with_an_empty_key_is_ignored(check_log):
 def test_events_without_a_time_are_one_fault_if_all_are_such(check_log):
     without_time = [{name: value for name, value in each.items() if name != "time_ms"} for each in EVENTS]
     (finding,) = check_log(without_time).findings
-    assert (finding.line, finding.message[:22]) == (1, "no event has a time_ms")
+    assert (finding.line, finding.message.endswith("nor can any other: it has no time_ms")) == (1, True)
     (finding,) = check_log([*EVENTS, without_time[0]]).findings
     assert (finding.line, "time_ms" in finding.help) == (len(EVENTS) + 1, True)
 

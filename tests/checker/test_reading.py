@@ -55,6 +55,29 @@ def test_every_event_of_one_line_is_read_in_order(separator, check_log):
     assert [(finding.code, finding.line) for finding in report.findings] == [("fixed-value", 1)]
 
 
+LINES = log_text(EVENTS).splitlines()
+WRAPPED = {
+    "docker": "".join(json.dumps({"log": f"{line}\n", "stream": "stdout"}) + "\n" for line in LINES),
+    "indented": json.dumps([{"textPayload": line} for line in LINES], indent=2),
+    "one line": json.dumps({"events": [{"message": line} for line in LINES]}),
+    "twice": "".join(json.dumps({"message": json.dumps({"log": line})}) + "\n" for line in LINES),
+    "CSV": "".join('7,"{}"\n'.format(line.replace('"', '""')) for line in LINES),
+}
+
+
+@pytest.mark.parametrize("wrapping", WRAPPED)
+@pytest.mark.parametrize("ruleset", [RULESET, None])
+def test_a_wrapped_log_gets_one_error_with_the_way_out(wrapping, ruleset, check_log):
+    (finding,) = check_log(WRAPPED[wrapping], ruleset).findings
+    cause, fix = ("CSV", "plain text") if wrapping == "CSV" else ("wrapped in a JSON string", "jq -r")
+    assert (finding.severity, cause in finding.message, fix in finding.help) == ("error", True, True)
+
+
+def test_wrapped_lines_beside_plain_ones_are_one_error(check_log):
+    (finding,) = check_log(log_text(EVENTS) + WRAPPED["docker"]).findings
+    assert (finding.code, finding.line) == ("unreadable-event", len(EVENTS) + 1)
+
+
 def test_a_value_may_hold_the_marker(check_log):
     report = check_log(valid_events(note='a :::MLLOG {"b": 1} :::MLLOG ' + "x" * 600))
     assert report.findings == ()

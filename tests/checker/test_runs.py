@@ -140,10 +140,39 @@ def test_a_run_without_a_usable_time_never_passes(check_log):
     assert "unfinished-run" in codes(check_log(changed(EVENTS, "run_stop", time_ms=1e308)), "error")
 
 
-def test_a_clock_in_seconds_is_a_warning(check_log):
-    assert codes(check_log([{**each, "time_ms": each["time_ms"] / 1000} for each in EVENTS])) == {
-        "implausible-clock"
-    }
+@pytest.mark.parametrize(("unit", "factor"), [("seconds", 1e-3), ("microseconds", 1e3), ("nanoseconds", 1e6)])
+def test_a_clock_in_another_unit_is_the_one_error_and_gives_no_time(unit, factor, check_log):
+    report = check_log([{**each, "time_ms": each["time_ms"] * factor} for each in EVENTS])
+    (finding,) = report.findings
+    assert (finding.severity, finding.code) == ("error", "clock-unit")
+    assert f"a date in {unit}" in finding.message
+    assert report.results[0].runs[0].minutes is None
+
+
+@pytest.mark.parametrize(("ruleset", "benchmark"), [("training-0.7", "resnet"), ("training-4.1", "bert")])
+def test_a_clock_in_seconds_stands_before_5_0(ruleset, benchmark, check_log):
+    events = [{**each, "time_ms": each["time_ms"] / 1000} for each in valid_events(ruleset, benchmark)]
+    report = check_log(events, ruleset)
+    assert (report.passed, codes(report)) == (True, {"clock-unit"})
+
+
+def test_a_log_with_every_line_echoed_gets_one_warning_at_its_seed(check_log):
+    (finding,) = check_log([each for each in EVENTS for _ in range(2)]).findings
+    assert (finding.severity, finding.code) == ("warning", "repeated-event")
+    assert finding.line == 2 * line_of(EVENTS, "seed")
+    assert "every event is logged 2 times, the seed too" in finding.message
+
+
+def test_a_repeated_seed_is_named_once(check_log):
+    seed = line_of(EVENTS, "seed")
+    (finding,) = check_log([*EVENTS[:seed], *[EVENTS[seed - 1]] * 2, *EVENTS[seed:]]).findings
+    assert (finding.code, finding.line) == ("repeated-event", seed + 1)
+    assert "the seed 100 is logged 3 times" in finding.message
+
+
+def test_ranks_may_each_log_a_seed_of_their_own(check_log):
+    seed = line_of(EVENTS, "seed")
+    assert not codes(check_log([*EVENTS[:seed], {**EVENTS[seed - 1], "value": 7}, *EVENTS[seed:]]))
 
 
 @pytest.mark.parametrize(

@@ -169,6 +169,11 @@ def test_the_description_names_the_submitter(org, submitter, is_named, check_pac
         ({"accelerator_model_name": " N/A"}, ["warning"]),
         ({"accelerator_model_name": "", "accelerators_per_node": 0}, []),
         ({"cooling": "", "host_networking": ""}, ["note"]),
+        ({"host_processor_core_count": "", "host_processor_vcpu_count": "N/A"}, ["warning"]),
+        ({"host_processor_core_count": 0, "host_processor_vcpu_count": ""}, ["warning"]),
+        ({"host_processor_core_count": "", "host_processor_vcpu_count": "224"}, []),
+        ({"host_processor_core_count": "56", "host_processor_vcpu_count": ""}, []),
+        ({"host_processor_core_count": "", "host_processor_vcpu_count": "", "status": "Preview"}, []),
         ({"host_networking_topology": "N/A", "hw_notes": "", "accelerator_frequency": ""}, []),
     ],
 )

@@ -252,10 +252,25 @@ def test_an_unfinished_log_is_followed_and_a_dead_one_may_be_replaced(watch, log
     assert (status, "in 12.000 minutes" in output) == (0, True)
 
 
-def test_a_file_that_cannot_be_read_is_reported_at_once(watch, log):
-    write_log(log, log_text(EVENTS).encode("utf-16"))
-    status, output, unwritten = watch([""])
-    assert (status, "UTF-16" in output, unwritten) == (2, True, 1)
+@pytest.mark.parametrize(
+    "content",
+    [
+        log_text(EVENTS).encode("utf-16"),
+        "version https://git-lfs.github.com/spec/v1\noid sha256:0a\nsize 9\n",
+        "".join(json.dumps({"log": line}) + "\n" for line in log_text(EVENTS).splitlines()),
+    ],
+    ids=["UTF-16", "LFS", "JSON"],
+)
+@pytest.mark.parametrize("is_there_first", [True, False])
+def test_a_file_that_cannot_be_read_gets_checks_finding_at_once(content, is_there_first, watch, log):
+    def write():
+        write_log(log, content)
+
+    if is_there_first:
+        write()
+    status, output, unwritten = watch([""] if is_there_first else [write, ""])
+    (finding,) = mlaudit.check(log, "training-5.1").findings
+    assert (status, output.count(finding.message), unwritten) == (1, 1, 1)
 
 
 def test_a_job_may_write_on_after_its_run_has_passed():

@@ -29,6 +29,19 @@ def test_a_row_has_a_score_and_a_system_or_says_why_not():
             assert bool(row.accelerator) == bool(row.accelerators)
 
 
+@pytest.mark.parametrize(
+    ("described", "model"),
+    [
+        ("NVIDIA Rubin GPU", "NVIDIA Rubin (VR200)"),
+        ("VR200-NVL72", "NVIDIA Rubin (VR200)"),
+        ("TPU7x (Ironwood)", "Google TPU7x (Ironwood)"),
+        ("TPU v7", "Google TPU7x (Ironwood)"),
+    ],
+)
+def test_the_accelerators_of_round_6_1_are_known(described, model):
+    assert known_model(described).name == model
+
+
 def test_every_model_is_a_known_one():
     models = {row.accelerator for row in ROWS} - {""}
     assert {known_model(name).name for name in models} == models

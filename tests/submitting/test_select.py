@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import mlaudit
 from generated import aborted, line_of, log_text, power_events, valid_events, write_log, write_package
+from mlaudit._submit.selecting.traits import TraitIndex, numbers_in
 from mlaudit._submit.selecting.windows import median_of, runs_needed, windows_of
 
 RULESET, BENCHMARK = "training-5.1", "llama31_405b"  # three runs, so a window's score is its middle one
@@ -98,13 +99,40 @@ def test_never_copies_among_another_results_files(pick, tmp_path, snapshot, name
         ("job.o7.gz", gzip.compress(log_text(run(7, None)).encode())[:-40], "cut short"),
         ("job.o7", log_text(run(7, None)).encode("utf-16"), "UTF-16"),
         ("more_logs.tar.gz", b"", "an archive"),
+        ("job.json", json.dumps(log_text(run(7, None)).splitlines()), "wrapped in a JSON string"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_refuses_a_file_that_may_hide_a_run(pick, tmp_path, name, content, message):
     write_log(tmp_path / "runs" / name, content)
     outcome = pick([10, 11, 12])
     assert (outcome.status, name in outcome.err, message in outcome.err) == (2, True, True)
+
+
+@pytest.mark.parametrize("name", ["dump.tar.gz", "dump.zip", "dump.tar.xz"])
+@pytest.mark.parametrize("is_named", [True, False])
+def test_an_archive_is_not_called_empty(cli, tmp_path, name, is_named):
+    write_log(tmp_path / "runs" / name, b"anything")
+    outcome = cli("select", f"runs/{name}" if is_named else "runs")
+    assert (outcome.status, f"{name} is an archive; unpack it" in outcome.err) == (2, True)
+
+
+SOME_TRAITS = st.dictionaries(
+    st.sampled_from("abc"), st.sampled_from([1, 1.0, 2, "1", [1], {"x": [1]}, None])
+)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(SOME_TRAITS, max_size=8), SOME_TRAITS)
+def test_the_index_finds_the_series_that_no_setting_rules_out(all_traits, traits):
+    index = TraitIndex()
+    for number, each in enumerate(all_traits):
+        index.add(number, each)
+    assert set(numbers_in(index.agreeing(traits))) == {
+        number
+        for number, each in enumerate(all_traits)
+        if all(each[key] == traits[key] for key in each.keys() & traits.keys())
+    }
 
 
 def test_refuses_a_copy_with_another_clock(cli, tmp_path):

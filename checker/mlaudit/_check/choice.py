@@ -1,5 +1,6 @@
 """Chooses a ruleset from the evidence, when the caller names none."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -18,7 +19,7 @@ from mlaudit._families.mlperf.formats import detect_log_format
 from mlaudit._families.mlperf.names import RESULTS_FOLDER
 from mlaudit._families.mlperf.opening import open_log
 from mlaudit._families.mlperf.reader import LogReader
-from mlaudit._model.event import Event
+from mlaudit._model.event import UNREADABLE, Event
 from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.loading import latest_ruleset, load_ruleset
 from mlaudit._rules.prepared import bundled_outlines
@@ -116,7 +117,7 @@ def choose_by_content(layout: Layout, copies: Mapping[Path, Path]) -> Choice:
     folder_names = [place.folder.name for place in places if place.package]
     if not clues and not folder_names:
         # Under any ruleset, the findings then say why the logs have no events.
-        return Choice(latest_ruleset(), "it is the latest, and no log has events")
+        return Choice(latest_ruleset(), "it is the latest, and no log has an event that can be read")
     return choose_by_clues(clues, folder_names)
 
 
@@ -211,7 +212,9 @@ def _read_clues(log: Path) -> LogClues | None:
             if log_format is None:
                 return None
             stream.seek(0)
-            return _clues_in(log_format, LogReader(log_format).each_event(stream))
+            events = (each for each in LogReader(log_format).each_event(stream) if each.key != UNREADABLE)
+            first = next(events, None)
+            return _clues_in(log_format, itertools.chain([first], events)) if first else None
     except OSError:
         return None
 

@@ -8,7 +8,7 @@ from mlaudit._rules.spec import SystemSpec
 
 UNFILLED = "FILL IN"  # what `mlaudit init` leaves in a field that it cannot detect
 
-_NO_ANSWER = ("", "na", "none", "null", "tbd", "todo", "unknown")
+_NO_ANSWER = ("", "0", "na", "none", "null", "tbd", "todo", "unknown")
 
 
 def check_answers(description: JsonObject, system: System, rules: SystemSpec, faults: Faults) -> None:
@@ -28,10 +28,15 @@ def _check_meaningful(
         for field, value in description.fields.items()
         if has_accelerators or not field.startswith("accelerator_")
     }
-    for field in rules.essential:
-        if field in stated and letters_of(str(stated[field])) in _NO_ANSWER:
-            message = f"{field} is {format_value(stated[field])}, but the rules want a meaningful response"
-            faults.add("system-blank", message, key=field, line=description.line_of(field))
+    is_preview = "preview" in letters_of(str(stated.get("status")))
+    for wanted in rules.essential if is_preview else (*rules.essential, *rules.essential_unless_preview):
+        fields = [field for field in wanted.split(" or ") if field in stated]
+        if fields and all(letters_of(str(stated[field])) in _NO_ANSWER for field in fields):
+            found = join_words(f"{field} is {format_value(stated[field])}" for field in fields)
+            message = f"{found}, but the rules want a meaningful response"
+            if len(fields) > 1:
+                message += " in one of them"
+            faults.add("system-blank", message, key=fields[0], line=description.line_of(fields[0]))
     # "N/A" answers these, as in the rules' own examples.
     if blank := [
         field for field in rules.expected if field in stated and not str(stated[field] or "").strip()

@@ -55,7 +55,7 @@ _EVENTS = {
     "missing-event": _error("The rules require an event that the log does not have.", "log the event"),
     "repeated-event": _warning(
         "An event that is required once is there several times with the same value, often once for each "
-        "rank. The official checker lets this through.",
+        "rank or log handler. The official checker lets this through, except for a closed run's seed.",
         "log it from one rank, once",
     ),
     "conflicting-values": _error(
@@ -124,9 +124,14 @@ _CLOCK_AND_QUALITY = {
         "run_stop is not timed later than run_start, so the run has no time.",
         "log both from one rank, on one clock",
     ),
+    "clock-unit": _error(
+        "The time of run_start or run_stop is a date in seconds, microseconds or nanoseconds, so the run's "
+        "time would be wrong by a factor of 1000 or more.",
+        "let the logger set time_ms, or give milliseconds since 1970, as time.time_ns() // 1_000_000 does",
+    ),
     "implausible-clock": _warning(
-        "The time of run_start or run_stop is no date between 2017 and 2100. It may be a placeholder, or "
-        "in seconds, and then the run's time is wrong.",
+        "The time of run_start or run_stop is no date between 2017 and 2100. It may be a placeholder, and "
+        "then the run's time is wrong.",
         "let the logger set time_ms, or give milliseconds since 1970",
     ),
     "init-too-long": _error(

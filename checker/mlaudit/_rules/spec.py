@@ -189,7 +189,8 @@ class SystemSpec(Struct, frozen=True, kw_only=True):
     organisation: str | None = None
     schema: str = "system"
     statuses: tuple[str, ...] = ()
-    essential: tuple[str, ...] = ()
+    essential: tuple[str, ...] = ()  # "a or b" wants an answer in either
+    essential_unless_preview: tuple[str, ...] = ()
     expected: tuple[str, ...] = ()
     accelerators: Mapping[str, Number] = {}  # by model: the watts that its least variant is rated at
 

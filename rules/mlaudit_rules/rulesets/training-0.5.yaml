@@ -9,6 +9,7 @@ system: {file: "results/{system}/entry.json", schema: system-entry, organisation
 
 # No program judged this round. A run that stopped with success stands, and departures are for a reader.
 severities:
+  clock-unit: warning
   benchmark-mismatch: warning
   clock-restarted: warning
   conflicting-values: warning

@@ -7,6 +7,7 @@ deviation: trimmed
 infinity: refused
 
 severities:
+  clock-unit: warning
   convergence-too-fast: warning
   convergence-unknown: warning
   duplicate-run: warning
@@ -22,7 +23,7 @@ severities:
   gap-before-clock: note
 
 system:
-  # The submission rules want a meaningful response in both kinds of field.
+  # The submission rules want a meaningful response in all three kinds of field.
   essential:
     - accelerator_memory_capacity
     - accelerator_model_name
@@ -30,6 +31,7 @@ system:
     - host_memory_capacity
     - host_processor_model_name
     - operating_system
+  essential_unless_preview: [host_processor_core_count or host_processor_vcpu_count]
   expected:
     - accelerator_host_interconnect
     - accelerator_interconnect

@@ -4,6 +4,7 @@ runs_until: 2025-06
 reference: ../reference/training-5.0.json
 scaling: computed
 severities:
+  clock-unit: error
   duplicate-run: error
   resumed-run: error
   target-off-clock: error

@@ -3,12 +3,12 @@ quality_precision: single
 runs_until: 2018-12
 scaling: stored
 seeds: unchecked
-severities: {benchmark-mismatch: warning, clock-restarted: warning, conflicting-values: warning, disallowed-value: warning,
-  duplicate-run: warning, evaluated-after-stop: note, event-order: warning, fast-stretch: note, fixed-value: warning,
-  gap-before-clock: note, init-too-long: warning, missing-event: warning, missing-metadata: warning, not-a-number: warning,
-  pace-differs: note, resumed-run: warning, system-field: warning, system-unreadable: warning, target-missed: warning,
-  target-off-clock: warning, time-backwards: warning, two-launches: warning, unknown-benchmark: warning, unreadable-event: warning,
-  work-after-clock: warning, wrong-type: warning}
+severities: {clock-unit: warning, benchmark-mismatch: warning, clock-restarted: warning, conflicting-values: warning,
+  disallowed-value: warning, duplicate-run: warning, evaluated-after-stop: note, event-order: warning, fast-stretch: note,
+  fixed-value: warning, gap-before-clock: note, init-too-long: warning, missing-event: warning, missing-metadata: warning,
+  not-a-number: warning, pace-differs: note, resumed-run: warning, system-field: warning, system-unreadable: warning,
+  target-missed: warning, target-off-clock: warning, time-backwards: warning, two-launches: warning, unknown-benchmark: warning,
+  unreadable-event: warning, work-after-clock: warning, wrong-type: warning}
 system: {file: 'results/{system}/entry.json', schema: system-entry, organisation: submission.json}
 title: MLPerf Training 0.5
 common:

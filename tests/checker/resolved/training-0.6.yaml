@@ -3,12 +3,12 @@ quality_precision: single
 runs_until: 2019-07
 scaling: stored
 seeds: unchecked
-severities: {benchmark-mismatch: warning, clock-restarted: warning, conflicting-values: warning, disallowed-value: warning,
-  duplicate-run: warning, evaluated-after-stop: note, event-order: warning, fast-stretch: note, fixed-value: warning,
-  gap-before-clock: note, init-too-long: warning, missing-event: warning, missing-metadata: warning, not-a-number: warning,
-  pace-differs: note, resumed-run: warning, system-field: warning, system-unreadable: warning, target-missed: warning,
-  target-off-clock: warning, time-backwards: warning, two-launches: warning, unknown-benchmark: warning, unreadable-event: warning,
-  work-after-clock: warning, wrong-type: warning}
+severities: {clock-unit: warning, benchmark-mismatch: warning, clock-restarted: warning, conflicting-values: warning,
+  disallowed-value: warning, duplicate-run: warning, evaluated-after-stop: note, event-order: warning, fast-stretch: note,
+  fixed-value: warning, gap-before-clock: note, init-too-long: warning, missing-event: warning, missing-metadata: warning,
+  not-a-number: warning, pace-differs: note, resumed-run: warning, system-field: warning, system-unreadable: warning,
+  target-missed: warning, target-off-clock: warning, time-backwards: warning, two-launches: warning, unknown-benchmark: warning,
+  unreadable-event: warning, work-after-clock: warning, wrong-type: warning}
 system: {file: 'systems/{system}.json', schema: system}
 title: MLPerf Training 0.6
 common:

@@ -3,12 +3,13 @@ infinity: refused
 runs_until: 2023-11
 scaling: stored
 seeds: distinct
-severities: {convergence-too-fast: warning, convergence-unknown: warning, duplicate-run: warning, no-reference-point: warning,
-  resumed-run: warning, system-field: error, target-off-clock: warning, time-backwards: warning, work-after-clock: warning,
-  evaluated-after-stop: note, fast-stretch: note, gap-before-clock: note}
+severities: {clock-unit: warning, convergence-too-fast: warning, convergence-unknown: warning, duplicate-run: warning,
+  no-reference-point: warning, resumed-run: warning, system-field: error, target-off-clock: warning, time-backwards: warning,
+  work-after-clock: warning, evaluated-after-stop: note, fast-stretch: note, gap-before-clock: note}
 system:
   essential: [accelerator_memory_capacity, accelerator_model_name, framework, host_memory_capacity, host_processor_model_name,
     operating_system]
+  essential_unless_preview: [host_processor_core_count or host_processor_vcpu_count]
   expected: [accelerator_host_interconnect, accelerator_interconnect, accelerator_memory_configuration, cooling,
     host_memory_configuration, host_networking, host_networking_topology, host_storage_capacity, host_storage_type,
     other_software_stack]

@@ -3,12 +3,13 @@ infinity: refused
 runs_until: 2026-11
 scaling: computed
 seeds: required
-severities: {convergence-too-fast: error, convergence-unknown: error, duplicate-run: error, no-reference-point: error,
+severities: {clock-unit: error, convergence-too-fast: error, convergence-unknown: error, duplicate-run: error, no-reference-point: error,
   resumed-run: error, system-field: error, target-off-clock: error, time-backwards: error, work-after-clock: error,
   evaluated-after-stop: warning, fast-stretch: warning, gap-before-clock: warning, training-before-clock: error}
 system:
   essential: [accelerator_memory_capacity, accelerator_model_name, framework, host_memory_capacity, host_processor_model_name,
     operating_system]
+  essential_unless_preview: [host_processor_core_count or host_processor_vcpu_count]
   expected: [accelerator_host_interconnect, accelerator_interconnect, accelerator_memory_configuration, cooling,
     host_memory_configuration, host_networking, host_networking_topology, host_storage_capacity, host_storage_type,
     other_software_stack]

@@ -1,6 +1,6 @@
 """The run's clock: its start and stop, the time to initialise, and a second launch in the same log."""
 
-from mlaudit._base.dates import MINUTE_MS, format_seconds, is_date
+from mlaudit._base.dates import MINUTE_MS, format_seconds, is_date, other_unit_of
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_number, format_value
 from mlaudit._model.event import LOGGING_DELAY_MS, Event
@@ -112,9 +112,19 @@ class Clock:
             )
             self._context.faults.add("gap-before-clock", message, start)
 
+    def check_unit(self) -> Fault | None:
+        for event in (self.start, self.stop):
+            if event and not is_date(event.time_ms) and (unit := other_unit_of(event.time_ms)):
+                message = (
+                    f"time_ms of {event.key} is {format_number(event.time_ms)}, which is a date in {unit}, "
+                    "but must be in milliseconds"
+                )
+                return self._context.faults.add("clock-unit", message, event)
+        return None
+
     def check(self) -> None:
         for event in (self.start, self.stop):
-            if event and not is_date(event.time_ms):
+            if event and not is_date(event.time_ms) and not other_unit_of(event.time_ms):
                 message = (
                     f"time_ms of {event.key} is {format_number(event.time_ms)}, not a date in milliseconds"
                 )

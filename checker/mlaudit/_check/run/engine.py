@@ -23,8 +23,9 @@ from .event_values import check_events
 from .facts import Expectation, Ranks, RunFacts, Seed, TimelineFacts
 from .failure import report_failure, report_resuming
 from .history import EventsByKey, History
-from .presence import NameSetCheck, check_missing, check_order, check_repeats
+from .presence import NameSetCheck, check_missing, check_order
 from .quality import QualityTracker
+from .repeats import check_repeats
 from .schedule import ScheduleCheck
 from .timeline.checks import TimelineCheck
 from .timeline.delays import find_delays
@@ -92,8 +93,8 @@ class RunCheck:
         """Call once. A log that is not `complete` gets only the faults that no later event can undo."""
         context = self.context
         clock = self._clock
-        if without_times := self._unreadable.check_some_have_a_time():
-            return unusable_run(without_times)
+        if unreadable := self._unreadable.check_some_are_readable():
+            return unusable_run(unreadable)
         if self._quality:
             self._quality.settle(clock.stop, complete=complete and clock.stop is not None)
         second_launch = clock.check_launches()
@@ -107,7 +108,11 @@ class RunCheck:
             for name_set in self._name_sets:
                 name_set.finish(self.history)
         check_order(context, self.history, complete=complete)
-        clock.check()
+        wrong_unit = clock.check_unit()
+        if wrong_unit and is_error(wrong_unit, context.ruleset):
+            minutes = None
+        else:
+            clock.check()
         report_resuming(self.history, self._faults)
         converged = stopped and self._check_status()
         if complete:
@@ -123,7 +128,7 @@ class RunCheck:
                 timeline = timeline_check.check_story(split, stamps, self._accelerators)
             if clock.start and clock.stop:
                 delays = find_delays(self._timeline, clock.start, clock.stop, minutes)
-        check_repeats(context, self.history)
+        check_repeats(context, self.history, self._seeds)
         facts = self._facts(minutes, split, delays, converged=converged)
         return replace(facts, timeline=timeline, ranks=self._ranks(stamps))
 

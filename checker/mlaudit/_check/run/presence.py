@@ -1,4 +1,4 @@
-"""Checks of which events a log has, how often, and in what order."""
+"""Checks of which events a log has, and in what order."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ from mlaudit._rules.event_rule import EventRule, NameSet
 
 from .context import RunContext
 from .event_values import report_missing_metadata
-from .history import EventsByKey, History, first_with_other_value
+from .history import EventsByKey, History
 
 _MOST_UNEXPECTED_NAMES = 1000
 
@@ -40,22 +40,6 @@ def _report_missing(context: RunContext, history: History, rule: EventRule) -> N
     context.report(
         "missing-event", f"{join_words(names, 'or')} is required, but the log has none", None, rule, help=fix
     )
-
-
-def check_repeats(context: RunContext, history: History) -> None:
-    for key, rule in context.active.items():
-        events = history.events.get(key)
-        if rule.count != "1" or not events or len(events) == 1 or context.was_reported(("repeat", key)):
-            continue
-        first = events[0]
-        times = f"{key} is logged {history.count(key)} times"
-        if other := first_with_other_value(first, events):
-            values = f"{format_value(first.value)} at line {first.line} and {format_value(other.value)} here"
-            context.report(
-                "conflicting-values", f"{times}, with {values}, but must have one value", other, rule
-            )
-        else:
-            context.report("repeated-event", f"{times}, but is required once", events[1], rule)
 
 
 def check_order(context: RunContext, history: History, *, complete: bool) -> None:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeAlias
 
-from mlaudit._base.errors import MlauditError
 from mlaudit._check.sources import is_pipe
 from mlaudit._families.mlperf.formats import detect_log_format
 from mlaudit._families.mlperf.launches import find_launches
@@ -44,7 +43,7 @@ class Feed:
         self._bytes_to_skip = to_skip
         self._next_line = 1
         self._unfinished = b""
-        self._reader: LogReader | None = None
+        self._reader = LogReader(log_format or DEFAULT_LOG_FORMAT)
         self._copy: BinaryIO | None = None
         self.file = log
         if to_skip or is_pipe(log):
@@ -57,6 +56,11 @@ class Feed:
         """Whether all that was read is of a job before the watched one, which may yet replace the file."""
         is_still_idle = self._was_idle and self._polls_with_growth <= 1
         return is_still_idle or (self.skips_a_launch and not self.has_events)
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether the log is in a form that will give no event, however long it grows."""
+        return self._reader.may_hide_events()
 
     def poll(self) -> Iterator[Event]:
         """One by one, because a log may be huge before it is first looked at."""
@@ -99,11 +103,11 @@ class Feed:
         return self._events(line)
 
     def _events(self, text: bytes) -> list[Event]:
-        self.log_format = self.log_format or detect_log_format(io.BytesIO(text))
-        if self._reader is None and self.log_format:
-            self._reader = LogReader(self.log_format, first_line=self._next_line)
+        if self.log_format is None and (detected := detect_log_format(io.BytesIO(text))):
+            self.log_format = detected
+            self._reader = LogReader(detected, first_line=self._next_line)
         self._next_line += text.count(b"\n")
-        events = self._reader.events(text) if self._reader else []
+        events = self._reader.events(text)
         self.has_events = self.has_events or bool(events)
         return events
 
@@ -113,8 +117,8 @@ def _size_of_earlier_launches(log: Path, wanted: Wanted) -> int:
         reader = LogReader(detect_log_format(stream) or DEFAULT_LOG_FORMAT)
         stream.seek(0)
         launches = find_launches(reader.each_event(stream))
-        if not launches and wanted != "new" and reader.may_hide_events():
-            raise MlauditError(f"{log} cannot be followed: {reader.why_no_events()}")
+        if wanted == "new" and reader.may_hide_events():
+            return stream.tell()
         if not launches or wanted == "all":
             return 0
         last = launches[-1]

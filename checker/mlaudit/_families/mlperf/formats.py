@@ -21,8 +21,19 @@ _FAILURE = re.compile(r"""success["']?\s*:\s*false""", re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"'([^'\"]*)'")
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 _PIECE_BYTES = 1 << 20
+_ESCAPED_QUOTE = re.compile(r'\{(\\+"|\\u0022)')
+_DOUBLED_QUOTE = re.compile(r'\{""\w')
 
 NO_TIME = "it has no time_ms"
+IN_JSON = "it is wrapped in a JSON string, as containers and clouds store a job's output"
+IN_CSV = "it is wrapped in a cell of a CSV file, as clouds export a job's output"
+# These come from how a log was written or stored, and so usually hold for all of its events.
+LASTING_CAUSES = {
+    NO_TIME: 'give every event "time_ms", in milliseconds since 1970; mllog does that by itself',
+    IN_JSON: "save the plain output, as `docker logs` prints it, or unwrap it with "
+    "jq -r '.. | objects | .log // .textPayload // .message // .MESSAGE | strings' FILE",
+    IN_CSV: "export the job's output as plain text",
+}
 SHALLOW_BYTES = 2 * MAX_NESTING  # JSON that is shorter cannot be nested too deeply
 
 
@@ -31,6 +42,10 @@ def _json_at(text: str, start: int = 0) -> Any:
     try:
         value, end = _DECODER.raw_decode(text[: start + MAX_EVENT_BYTES], start)
     except json.JSONDecodeError:
+        if _ESCAPED_QUOTE.match(text, start):
+            raise ValueError(IN_JSON) from None
+        if _DOUBLED_QUOTE.match(text, start):
+            raise ValueError(IN_CSV) from None
         if len(text) - start > MAX_EVENT_BYTES:
             raise ValueError(f"it is broken, or over the limit of {MAX_EVENT_BYTES >> 20} MiB") from None
         raise ValueError("it is cut short or mixed with other output") from None

@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 import msgspec
 
-from mlaudit._model.event import MAX_EVENT_BYTES, Event, unreadable_event
+from mlaudit._model.event import MAX_EVENT_BYTES, UNREADABLE, Event, unreadable_event
 
-from .formats import FORMATS, SHALLOW_BYTES, LineFormat
+from .formats import FORMATS, LASTING_CAUSES, SHALLOW_BYTES, LineFormat
 from .launcher import IN_EVERY_STAMP, LauncherStamps
 from .secrets import LogSecrets
 
@@ -47,6 +47,7 @@ class LogReader:
         self._next_line = first_line
         self._head = b""
         self._last: Event | None = None
+        self._has_readable = False
         self.stamps = LauncherStamps()
         self.secrets = LogSecrets()
 
@@ -72,7 +73,7 @@ class LogReader:
 
     def events(self, chunk: bytes) -> list[Event]:
         """The events of the next piece, which must not end inside one."""
-        self._head = self._head or chunk[:_HEAD_BYTES]
+        self._head += chunk[: _HEAD_BYTES - len(self._head)]
         marker = self._format.marker
         found = []
         # A short line of plain JSON breaks no limit, so it can be decoded in one call.
@@ -102,6 +103,7 @@ class LogReader:
         self.secrets.mask(chunk, self._next_line, found)
         self._next_line = number + 1 if chunk.endswith(b"\n") else number
         self._count_columns_on(found)
+        self._has_readable = self._has_readable or any(event.key != UNREADABLE for event in found)
         return found
 
     def _count_columns_on(self, found: list[Event]) -> None:
@@ -114,6 +116,10 @@ class LogReader:
 
     def may_hide_events(self) -> bool:
         """Whether what was read may be a log in a form that cannot be read."""
+        if self._has_readable:
+            return False
+        if self._last:
+            return self._last.value in LASTING_CAUSES
         return self._other_content() is not None and not self._head.startswith(_ZIP)
 
     def _other_content(self) -> str | None:
@@ -126,6 +132,8 @@ class LogReader:
 
     def why_no_events(self) -> str:
         head = self._head
+        if self._last:
+            return f"an event cannot be read, nor can any other: {self._last.value}"
         if not head.strip():
             return "the file is empty"
         if content := self._other_content():

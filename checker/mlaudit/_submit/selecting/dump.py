@@ -13,15 +13,20 @@ from msgspec import Struct
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._check.api import check
-from mlaudit._check.archive.names import is_archive
 from mlaudit._check.sources import opened
 from mlaudit._families.mlperf.launches import Launch
-from mlaudit._families.mlperf.names import POWER_FOLDER, is_log_name, number_order, power_folder_of
+from mlaudit._families.mlperf.names import (
+    POWER_FOLDER,
+    archive_stem,
+    is_log_name,
+    number_order,
+    power_folder_of,
+)
 from mlaudit._families.mlperf.opening import open_log
 from mlaudit._model.report import Report, Run
 from mlaudit._rules.ruleset import Ruleset
 
-from .files import NOT_A_RUN, LeftOut, LogFile, sort_files, unusable
+from .files import AN_ARCHIVE, NOT_A_RUN, LeftOut, LogFile, sort_files, unusable
 
 _PIECE_BYTES = 1 << 20
 
@@ -51,17 +56,25 @@ class Dump(Struct, frozen=True):
 
 @contextlib.contextmanager
 def read_dump(paths: Sequence[Path], ruleset: Ruleset | None) -> Iterator[Dump]:
-    if any(map(is_archive, paths)):
-        raise MlauditError("runs are selected from logs or folders of logs, not from archives")
+    for path in paths:
+        if path.is_file() and archive_stem(path.name) is not None:
+            raise _unpack_first(path)
     with opened(paths) as source, tempfile.TemporaryDirectory(prefix="mlaudit-") as scratch:
         logs, left_out = sort_files(source)
         if not logs:
+            for each in left_out:
+                if each.reason == AN_ARCHIVE:
+                    raise _unpack_first(each.path)
             raise MlauditError(f"no log of a run in {', '.join(map(str, paths))}")
         report = check([log.readable for log in logs], ruleset, jobs=None)
         candidates = _candidates(logs, report, Path(scratch))
         candidates.sort(key=lambda each: (each.start_ms, number_order(each.log.name), each.log))
         candidates = _without_copies(candidates, source.root, left_out)
         yield Dump(report, source.root, candidates, _without_power_logs(left_out, candidates))
+
+
+def _unpack_first(archive: Path) -> MlauditError:
+    return MlauditError(f"{os.path.relpath(archive)} is an archive; unpack it, and select from its folder")
 
 
 def _runs_by_file(report: Report) -> dict[str, Run]:

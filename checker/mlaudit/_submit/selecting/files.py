@@ -19,6 +19,7 @@ from mlaudit._families.mlperf.sniffing import has_marker
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 
 NOT_A_RUN = "its events are not those of a run"
+AN_ARCHIVE = "it is an archive, which is not opened"
 
 _HEAD_BYTES = 1 << 16
 
@@ -111,14 +112,14 @@ def _launches_in(file: Path) -> list[Launch]:
 def _why_no_run(path: Path, readable: Path) -> str:
     if (stem := archive_stem(path.name)) is not None:
         if any(word in stem.lower() for word in ("result", "log")) and not path.with_name(stem).is_dir():
-            raise unusable(path, "it is an archive, which is not opened")
-        return "it is an archive, which is not opened"
+            raise unusable(path, AN_ARCHIVE)
+        return AN_ARCHIVE
     reader = LogReader(DEFAULT_LOG_FORMAT)
     with open_log(readable) as stream:
         has_events = bool(reader.events(stream.read(_HEAD_BYTES)))
     why = NOT_A_RUN if has_events else reader.why_no_events()
-    if not has_events and reader.may_hide_events():
-        raise unusable(path, why)
+    if reader.may_hide_events():
+        raise unusable(path, reader.why_no_events())
     if is_log_name(path.name) or (is_compressed_log(path.name) and is_log_name(path.stem)):
         raise unusable(path, f"it has no dated event of a run, and so no place in the order ({why})")
     return NOT_A_RUN if has_events else "it has no events"

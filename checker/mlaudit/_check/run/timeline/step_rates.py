@@ -30,13 +30,15 @@ class StepRates:
             name: EvenSample(_MOST_READINGS) for name in (STEP_TIME, THROUGHPUT)
         }
 
-    def add(self, piece: EventsByKey) -> None:
+    def add(self, piece: EventsByKey, batch_size: float | None) -> list[Reading]:
+        """Returns the piece's readings, as the seconds of one step."""
         events = [event for event in piece.get(KEY, ()) if type(event.value) is dict]
-        for name, sample in self._readings.items():
-            readings = [Reading(event, event.value[name]) for event in events if name in event.value]
-            sample.extend(
-                [each for each in readings if type(each.value) in (float, int) and 0 < each.value < LARGEST]
-            )
+        step_times, throughputs = _readings_of(STEP_TIME, events), _readings_of(THROUGHPUT, events)
+        self._readings[STEP_TIME].extend(step_times)
+        self._readings[THROUGHPUT].extend(throughputs)
+        if step_times or not batch_size:
+            return step_times
+        return [Reading(each.event, batch_size / each.value) for each in throughputs]
 
     def brisk(self, name: str, halfway_ms: float) -> Reading | None:
         """The reading that only a quarter are faster than. None if all may be of the warm-up."""
@@ -66,3 +68,8 @@ class StepRates:
             readings = self._readings[THROUGHPUT].items()
             speeds = [each.value for each in readings]
         return [each.event.line for each in readings], speeds
+
+
+def _readings_of(name: str, events: list[Event]) -> list[Reading]:
+    readings = [Reading(event, event.value[name]) for event in events if name in event.value]
+    return [each for each in readings if type(each.value) in (float, int) and 0 < each.value < LARGEST]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from mlaudit._base.dates import MINUTE_MS
-from mlaudit._base.numbers import as_non_negative, safe_ratio
+from mlaudit._base.numbers import as_finite, as_non_negative, safe_ratio
 from mlaudit._base.sampling import EvenSample
 from mlaudit._check.run.clock import Clock
 from mlaudit._check.run.context import RunContext
@@ -13,11 +13,13 @@ from mlaudit._check.run.history import EventsByKey, History
 from mlaudit._check.run.quality import QualityTracker
 from mlaudit._model.event import Event
 from mlaudit._model.report import MOST_EVALUATIONS, Stretch, TimeSplit
+from mlaudit._rules.benchmark import BATCH_SIZE
 
 from .milestones import Milestone, at_checkpoints, at_evaluations, origin
 from .order import Track, on_same_clock
 from .pace import stretches_between
 from .phases import Phases
+from .queued_steps import with_queued_steps_ended
 from .step_rates import StepRates
 from .work import BLOCK_KEYS, EVALUATION_MARKS, OLD_TRAINING_STARTS, TRAINING_KEYS, in_log_order, place_in_log
 
@@ -48,18 +50,19 @@ class Timeline:
 
     def add(self, piece: EventsByKey) -> None:
         """Call once the history and the clock have that piece."""
-        self.rates.add(piece)
+        steps = self.rates.add(piece, as_finite(self._context.settings.get(BATCH_SIZE)))
         work = in_log_order(piece, self._keys)
         if not work:
             return
-        self.phases.add(in_log_order(piece, [*self._keys, *OLD_TRAINING_STARTS]) if self._is_old else work)
+        marks = with_queued_steps_ended(work, steps) if steps else work
+        self.phases.add(in_log_order(piece, [*self._keys, *OLD_TRAINING_STARTS]) if self._is_old else marks)
         self.latest_ms = max(self.latest_ms, *[event.time_ms for event in work])
         on_the_clock = self._between_start_and_stop(work)
         if on_the_clock and self.first_work is None:
             self.first_work = on_the_clock[0]
         training = [event for event in on_the_clock if event.key in TRAINING_KEYS]
         if not self.is_dated_back:
-            self._eval_starts.extend(piece.get("eval_start", ()))
+            self._eval_starts.extend([event for event in marks if event.key == "eval_start"])
             self.training.add(training)
             self.evaluation.add([event for event in on_the_clock if event.key not in TRAINING_KEYS])
             return
