@@ -29,7 +29,7 @@ def facts(entry: Entry, summary: Summary) -> list[Fact]:
     tables = summary.family.tables
     by_title = {
         tables.time_title: columns.BY_NAME[tables.time],
-        "spread": columns.SPREAD,
+        "spread, minutes": columns.SPREAD,
         "too close to rank": columns.TOO_CLOSE,
         f"speed-up over {summary.speed_up_over}": columns.SPEED_UP,
         "models trained": columns.MODELS,
