@@ -273,6 +273,12 @@ def test_a_file_that_cannot_be_read_gets_checks_finding_at_once(content, is_ther
     assert (status, output.count(finding.message), unwritten) == (1, 1, 1)
 
 
+def test_keep_going_outlasts_a_first_event_without_a_time(watch, log):
+    write_log(log, [{"key": "note"}])
+    status, output, unwritten = watch(["", log_text(EVENTS)], "--keep-going")
+    assert (status, "no time_ms" in output, unwritten) == (1, True, 0)
+
+
 def test_a_job_may_write_on_after_its_run_has_passed():
     program = [Path(sys.executable).with_name("mlaudit"), "watch", "-"]
     with subprocess.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0) as watcher:

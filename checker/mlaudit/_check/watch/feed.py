@@ -59,7 +59,7 @@ class Feed:
 
     @property
     def is_unreadable(self) -> bool:
-        """Whether the log is in a form that will give no event, however long it grows."""
+        """Whether all that has come so far is in a form that cannot be read."""
         return self._reader.may_hide_events()
 
     def poll(self) -> Iterator[Event]:

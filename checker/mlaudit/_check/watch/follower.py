@@ -117,7 +117,8 @@ class Follower:
             time.sleep(_POLL_SECONDS)
 
     def _ending(self, feed: Feed, status: Status) -> Status | None:
-        if status.is_over or feed.tail.has_ended or feed.is_unreadable:
+        hopes_for_better_events = self._wishes.keep_going and feed.has_events
+        if status.is_over or feed.tail.has_ended or (feed.is_unreadable and not hopes_for_better_events):
             return self._final(feed, status)
         if not self._wishes.keep_going and any(each.severity == "error" for each in status.findings):
             return replace(status, verdict=Verdict(passed=False))
