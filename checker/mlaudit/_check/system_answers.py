@@ -2,6 +2,7 @@
 
 from mlaudit._base.json_files import JsonObject
 from mlaudit._base.words import format_value, is_same_name, join_words, letters_of
+from mlaudit._model.described import PREVIEW, availability_of
 from mlaudit._model.faults import Circumstance, Faults
 from mlaudit._model.report import System
 from mlaudit._rules.spec import SystemSpec
@@ -12,7 +13,7 @@ _NO_ANSWER = ("", "0", "na", "none", "null", "tbd", "todo", "unknown")
 
 
 def check_answers(description: JsonObject, system: System, rules: SystemSpec, faults: Faults) -> None:
-    _check_meaningful(description, rules, faults, has_accelerators=system.accelerators != 0)
+    _check_meaningful(description, system, rules, faults)
     submitter = description.fields.get("submitter")
     is_named = isinstance(submitter, str) and submitter.strip() not in ("", UNFILLED)
     if system.organisation and is_named and not is_same_name(submitter, system.organisation):
@@ -20,15 +21,13 @@ def check_answers(description: JsonObject, system: System, rules: SystemSpec, fa
         faults.add("system-submitter", message, key="submitter", line=description.line_of("submitter"))
 
 
-def _check_meaningful(
-    description: JsonObject, rules: SystemSpec, faults: Faults, *, has_accelerators: bool
-) -> None:
+def _check_meaningful(description: JsonObject, system: System, rules: SystemSpec, faults: Faults) -> None:
     stated = {
         field: value
         for field, value in description.fields.items()
-        if has_accelerators or not field.startswith("accelerator_")
+        if system.accelerators != 0 or not field.startswith("accelerator_")
     }
-    is_preview = "preview" in letters_of(str(stated.get("status")))
+    is_preview = availability_of(system) == PREVIEW
     for wanted in rules.essential if is_preview else (*rules.essential, *rules.essential_unless_preview):
         fields = [field for field in wanted.split(" or ") if field in stated]
         if fields and all(letters_of(str(stated[field])) in _NO_ANSWER for field in fields):

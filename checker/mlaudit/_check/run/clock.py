@@ -114,7 +114,7 @@ class Clock:
 
     def check_unit(self) -> Fault | None:
         for event in (self.start, self.stop):
-            if event and not is_date(event.time_ms) and (unit := other_unit_of(event.time_ms)):
+            if event and (unit := other_unit_of(event.time_ms)):
                 message = (
                     f"time_ms of {event.key} is {format_number(event.time_ms)}, which is a date in {unit}, "
                     "but must be in milliseconds"

@@ -52,7 +52,7 @@ def sort_into_series(
         else:
             undecided[candidate] = fitting
     _assume(undecided, all_series)
-    order = {candidate: index for index, candidate in enumerate(candidates)}
+    order = {candidate: place for place, candidate in enumerate(candidates)}
     for series in all_series:
         series.candidates.sort(key=order.__getitem__)
     return sorted(
