@@ -17,9 +17,9 @@ from typing import NamedTuple
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the processes have the cores
 
 from mlaudit import MlauditError
-from mlaudit._analysis.estimate.estimate import Estimator
-from mlaudit._analysis.estimate.grounds import Grounds
 from mlaudit._base.groups import group_by
+from mlaudit._commands.estimate.estimate import Estimator
+from mlaudit._commands.estimate.grounds import Grounds
 from mlaudit._history.row import Row, Timed, median_minutes, of_latest_round, on_accelerators, timed
 from mlaudit._history.table import read_history
 from mlaudit._history.versions import round_order

@@ -20,15 +20,15 @@ import atheris
 with atheris.instrument_imports(include=["mlaudit"]):
     import mlaudit
     from mlaudit._cli.main import main as run_command
+    from mlaudit._commands.rules import wording as rule_wording
+    from mlaudit._commands.waive.editing import fields_of, stored_waivers, with_waiver
     from mlaudit._model.faults import Waiver
-    from mlaudit._render import rule_wording
-    from mlaudit._render.report_json import report_json
+    from mlaudit._output.report_json import report_json
     from mlaudit._rules import validation  # noqa: F401 - imported here to be instrumented
     from mlaudit._rules.formula import Formula
-    from mlaudit._submit.waivers import fields_of, stored_waivers, with_waiver
 
     for name in ("check", "compare", "estimate", "history", "plan"):
-        importlib.import_module(f"mlaudit._cli.{name}")
+        importlib.import_module(f"mlaudit._commands.{name}.command")
 
 from generated import RULESET, log_text, valid_events, write_log
 

@@ -10,8 +10,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from mlaudit import Comparison, Evaluation, Run, TimeSplit
-from mlaudit._analysis.compare.effects import Method, effects_on_time, ratio_of_times, verdict_on
-from mlaudit._analysis.compare.groups import Group
+from mlaudit._commands.compare.effects import Method, effects_on_time, ratio_of_times, verdict_on
+from mlaudit._commands.compare.groups import Group
 
 METHOD = Method(margin=0.02, is_paired=False)
 RUN_COUNTS = (3, 5, 10)

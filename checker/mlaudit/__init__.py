@@ -6,24 +6,24 @@ from typing import TYPE_CHECKING, Any
 # Each is imported when it is first used, so that a command waits only for what it needs.
 _MODULE_OF = {
     "Benchmark": "_rules.benchmark",
-    "Change": "_analysis.changes",
-    "Comparison": "_analysis.compare.model",
-    "ComparisonReport": "_analysis.compare.model",
+    "Change": "_model.changes",
+    "Comparison": "_commands.compare.model",
+    "ComparisonReport": "_commands.compare.model",
     "Convergence": "_model.report",
-    "ConvergencePlan": "_check.plan.plan",
+    "ConvergencePlan": "_commands.plan.plan",
     "Delay": "_model.report",
-    "Effect": "_analysis.compare.model",
+    "Effect": "_commands.compare.model",
     "Evaluation": "_model.report",
-    "EvaluationPlan": "_check.plan.evaluations",
+    "EvaluationPlan": "_commands.plan.evaluations",
     "Finding": "_model.report",
     "HyperparameterError": "_base.errors",
     "HyperparameterWarning": "_base.errors",
     "Inference": "_model.report",
-    "LeftOut": "_analysis.compare.model",
-    "LogEvent": "_analysis.events",
+    "LeftOut": "_commands.compare.model",
+    "LogEvent": "_commands.export.events",
     "Lowering": "_model.report",
     "MlauditError": "_base.errors",
-    "Plan": "_check.plan.plan",
+    "Plan": "_commands.plan.plan",
     "ReferenceCurve": "_rules.curve",
     "ReferencePoint": "_rules.curve",
     "Report": "_model.report",
@@ -31,35 +31,36 @@ _MODULE_OF = {
     "RuleFileError": "_base.errors",
     "Ruleset": "_rules.ruleset",
     "Run": "_model.report",
-    "Side": "_analysis.compare.model",
+    "Side": "_commands.compare.model",
     "Stretch": "_model.report",
     "System": "_model.report",
     "Target": "_rules.target",
     "Threshold": "_rules.target",
     "TimeSplit": "_model.report",
-    "Training": "_check.plan.evaluations",
+    "Training": "_commands.plan.evaluations",
     "check": "_check.api",
-    "check_hyperparameters": "_check.plan.precheck",
-    "compare": "_analysis.compare.api",
-    "describe_system": "_submit.machine",
+    "check_hyperparameters": "_commands.plan.precheck",
+    "compare": "_commands.compare.api",
+    "describe_system": "_commands.init.machine",
     "load_ruleset": "_rules.loading",
-    "plan": "_check.plan.plan",
-    "read_events": "_analysis.events",
-    "require_hyperparameters": "_check.plan.precheck",
+    "plan": "_commands.plan.plan",
+    "read_events": "_commands.export.events",
+    "require_hyperparameters": "_commands.plan.precheck",
     "ruleset_names": "_rules.bundled",
-    "settings_in_config": "_check.plan.config",
+    "settings_in_config": "_commands.plan.config",
 }
 if TYPE_CHECKING:
-    from mlaudit._analysis.changes import Change
-    from mlaudit._analysis.compare.api import compare
-    from mlaudit._analysis.compare.model import Comparison, ComparisonReport, Effect, LeftOut, Side
-    from mlaudit._analysis.events import LogEvent, read_events
     from mlaudit._base.errors import HyperparameterError, HyperparameterWarning, MlauditError, RuleFileError
     from mlaudit._check.api import check
-    from mlaudit._check.plan.config import settings_in_config
-    from mlaudit._check.plan.evaluations import EvaluationPlan, Training
-    from mlaudit._check.plan.plan import ConvergencePlan, Plan, plan
-    from mlaudit._check.plan.precheck import check_hyperparameters, require_hyperparameters
+    from mlaudit._commands.compare.api import compare
+    from mlaudit._commands.compare.model import Comparison, ComparisonReport, Effect, LeftOut, Side
+    from mlaudit._commands.export.events import LogEvent, read_events
+    from mlaudit._commands.init.machine import describe_system
+    from mlaudit._commands.plan.config import settings_in_config
+    from mlaudit._commands.plan.evaluations import EvaluationPlan, Training
+    from mlaudit._commands.plan.plan import ConvergencePlan, Plan, plan
+    from mlaudit._commands.plan.precheck import check_hyperparameters, require_hyperparameters
+    from mlaudit._model.changes import Change
     from mlaudit._model.report import (
         Convergence,
         Delay,
@@ -80,7 +81,6 @@ if TYPE_CHECKING:
     from mlaudit._rules.loading import load_ruleset
     from mlaudit._rules.ruleset import Ruleset
     from mlaudit._rules.target import Target, Threshold
-    from mlaudit._submit.machine import describe_system
 else:
 
     def __getattr__(name: str) -> Any:

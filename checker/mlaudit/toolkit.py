@@ -7,8 +7,8 @@ from mlaudit._base.json_files import read_json_object
 from mlaudit._base.locks import locked
 from mlaudit._base.stats import TWO_SIDED_5_PERCENT, t_critical
 from mlaudit._base.words import format_count, format_value, join_words, suggest
-from mlaudit._render.report_text import print_report
-from mlaudit._render.terminal import Terminal
+from mlaudit._output.report_text import print_report
+from mlaudit._output.terminal import Terminal
 
 __all__ = [
     "ITEMS_PRICED",

@@ -12,7 +12,7 @@ import mlaudit
 from generated import RULESET, aborted, line_of, power_files, valid_events, write_log, write_package
 from mlaudit._cli.commands import COMMANDS
 from mlaudit._cli.parser import parser_for
-from mlaudit._render.codes import codes_markdown
+from mlaudit._commands.explain.view import codes_markdown
 from mlaudit._rules.bundled import DATA
 
 ROOT = Path(__file__).parents[2]
@@ -120,7 +120,7 @@ def test_every_command_has_help_with_examples_that_parse(name, command, capsys):
     examples = text.partition("\nexamples:\n")[2].splitlines()
     assert examples
     for example in examples:
-        assert parser_for(name).parse_args(shlex.split(example)[1:]).run_command.__module__.endswith(name)
+        assert name in parser_for(name).parse_args(shlex.split(example)[1:]).run_command.__module__.split(".")
 
 
 def test_the_help_lists_each_command_once_under_its_user(command, capsys):

@@ -25,7 +25,7 @@ from generated import (
     write_package,
 )
 from mlaudit._families.mlperf.reader import LogReader
-from mlaudit._render.report_json import report_json
+from mlaudit._output.report_json import report_json
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import mlaudit
 from generated import RULESET, aborted, event, start_ms, valid_events, without, write_log
 from mlaudit._check.run import log_file
-from mlaudit._render.report_json import report_json
+from mlaudit._output.report_json import report_json
 from timelines import EVAL_S, TRAIN_S, retimed, setup, training
 
 START = start_ms(0)

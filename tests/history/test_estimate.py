@@ -6,8 +6,8 @@ import random
 import pytest
 
 from invented_history import LORA, row, scaling
-from mlaudit._analysis.estimate.estimate import Estimator
-from mlaudit._analysis.estimate.grounds import Grounds
+from mlaudit._commands.estimate.estimate import Estimator
+from mlaudit._commands.estimate.grounds import Grounds
 from mlaudit._history.row import Row
 
 TWO_MODELS = [*scaling("H100", 24), *scaling("B200", 12)]
@@ -240,8 +240,8 @@ def test_any_history_gives_an_ordered_finite_range(seed):
 
 
 def test_a_history_of_more_sizes_than_are_fitted_is_followed_to_its_end(monkeypatch):
-    monkeypatch.setattr("mlaudit._analysis.estimate.process._MOST_SETUPS", 40)
-    monkeypatch.setattr("mlaudit._analysis.estimate.process._SIZES_AT_ONCE", 7)
+    monkeypatch.setattr("mlaudit._commands.estimate.process._MOST_SETUPS", 40)
+    monkeypatch.setattr("mlaudit._commands.estimate.process._SIZES_AT_ONCE", 7)
     rows = [
         Row(**row("NVIDIA H100", size, 200 / min(size, 100) ** 0.8) | {"published": True})
         for size in range(8, 400)

@@ -213,4 +213,4 @@ def test_check_imports_nothing_of_publishing(sample):
     )
     modules = set(done.stdout.splitlines()[-1].split())
     assert "mlaudit._check.api" in modules
-    assert not modules & {"jinja2", "plotly", "xlsxwriter", "mlaudit._analysis"}
+    assert not modules & {"jinja2", "plotly", "xlsxwriter", "mlaudit._commands.summary"}

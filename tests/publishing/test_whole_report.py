@@ -10,14 +10,14 @@ import pytest
 
 import mlaudit
 from generated import BENCHMARK, RULESET, aborted, power_files, valid_events, write_log, write_package
-from mlaudit._analysis.summary.summary import summarise
 from mlaudit._cli.main import main
-from mlaudit._render.ci import github_annotations, junit_xml
-from mlaudit._render.page.page import page
-from mlaudit._render.report_json import report_json
-from mlaudit._render.summary.markdown import summary_markdown
-from mlaudit._render.summary.official import official_rows
-from mlaudit._render.summary.records import summary_json
+from mlaudit._commands.report.page import page
+from mlaudit._commands.summary.markdown import summary_markdown
+from mlaudit._commands.summary.official import official_rows
+from mlaudit._commands.summary.records import summary_json
+from mlaudit._commands.summary.summary import summarise
+from mlaudit._output.ci import github_annotations, junit_xml
+from mlaudit._output.report_json import report_json
 from mlaudit.toolkit import Terminal, print_report
 
 

@@ -97,7 +97,7 @@ def machine(tmp_path, monkeypatch):
                 write_log(tmp_path / f"bus/0000:0{number}:00.0" / name, f"{value}\n")
 
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr("mlaudit._submit.accelerators._PCI_DEVICES", tmp_path / "bus")
+    monkeypatch.setattr("mlaudit._commands.init.accelerators._PCI_DEVICES", tmp_path / "bus")
     return equip
 
 
@@ -159,7 +159,7 @@ def test_an_accelerator_without_its_tool_is_not_called_none(machine, device):
 
 def test_what_cannot_be_detected_is_left_to_fill_in(cli, tmp_path, monkeypatch, machine):
     arm = "processor\t: 0\nBogoMIPS\t: 2000.00\nCPU implementer\t: 0x41\nCPU part\t: 0xd4f\n"
-    monkeypatch.setattr("mlaudit._submit.machine._read_if_there", lambda file: arm)
+    monkeypatch.setattr("mlaudit._commands.init.machine._read_if_there", lambda file: arm)
     machine(devices=[SERVER_DISPLAY])
     assert cli("init", "Org", "--system", "box").status == 0
     description = json.loads((tmp_path / "Org/systems/box.json").read_text())

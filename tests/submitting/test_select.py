@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import mlaudit
 from generated import aborted, line_of, log_text, power_events, valid_events, write_log, write_package
-from mlaudit._submit.selecting.traits import TraitIndex, numbers_in
-from mlaudit._submit.selecting.windows import median_of, runs_needed, windows_of
+from mlaudit._commands.select.traits import TraitIndex, numbers_in
+from mlaudit._commands.select.windows import median_of, runs_needed, windows_of
 
 RULESET, BENCHMARK = "training-5.1", "llama31_405b"  # three runs, so a window's score is its middle one
 

@@ -12,10 +12,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mlaudit._check.result.judge import judge
-from mlaudit._check.result.judging import Evidence
-from mlaudit._check.run.facts import Expectation
-from mlaudit._check.run.log_file import check_log
 from mlaudit._families.layout import Layout, ResultFolder
 from mlaudit._families.mlperf.names import POWER_FOLDER, is_misnamed_log, system_file
 from mlaudit._model.faults import Fault, Subject
@@ -25,6 +21,10 @@ from mlaudit._rules.ruleset import Ruleset
 from .code_folders import ConfigFiles, check_code_folders
 from .flags import FlagFiles, Flags
 from .hygiene import check_packages
+from .result.judge import judge
+from .result.judging import Evidence
+from .run.facts import Expectation
+from .run.log_file import check_log
 from .scope import Scope
 from .system import SystemFile, read_systems
 from .unchecked import name_unchecked

@@ -7,11 +7,11 @@ from pathlib import Path, PureWindowsPath
 
 from mlaudit._base.groups import unique
 from mlaudit._base.words import closest_name, format_value
-from mlaudit._check.result.consistency import report_at
-from mlaudit._check.run.facts import RunFacts
 from mlaudit._families.layout import ResultFolder
 from mlaudit._model.faults import Fault, Faults, Subject
 
+from .result.consistency import report_at
+from .run.facts import RunFacts
 from .scope import Scope
 
 _CONFIG_KEY = "config_filename"

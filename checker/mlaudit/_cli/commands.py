@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-_CHECKER = "mlaudit._cli"
-_REFERENCE = "mlaudit_reference._commands"
+_CHECKER = "mlaudit._commands.{}.command"
+_REFERENCE = "mlaudit_reference._commands.{}"
 
 
 class Command(NamedTuple):

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 
 from mlaudit._base.errors import MlauditError, os_reason
-from mlaudit._render.runners import guarded
-from mlaudit._render.terminal import Terminal
+from mlaudit._commands.common.collecting import without_collecting
+from mlaudit._output.runners import guarded
+from mlaudit._output.terminal import Terminal
 
-from .collecting import without_collecting
 from .interrupts import unwind_on_interrupts
 from .parser import parser_for
 

@@ -40,7 +40,7 @@ def parser_for(first_argument: str) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(prog="mlaudit", metavar="COMMAND", required=True, help=argparse.SUPPRESS)
     if first_argument in COMMANDS:
         command = COMMANDS[first_argument]
-        module = importlib.import_module(f"{command.package}.{first_argument}")
+        module = importlib.import_module(command.package.format(first_argument))
         own = commands.add_parser(first_argument, description=module.__doc__)
         own.ending = "\n".join(["examples:", *(f"  mlaudit {example}" for example in command.examples)])
         module.add_arguments(own)

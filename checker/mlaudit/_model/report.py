@@ -16,6 +16,7 @@ MOST_EVALUATIONS = 2000  # in a run's curve
 MOST_DELAYS = 5  # of a run
 
 SubjectKind: TypeAlias = Literal["run", "power", "result", "system", "package"]
+Unit: TypeAlias = Literal["minutes", "steps", "samples"]
 ResultKind: TypeAlias = Literal["time", "throughput", "inference", "log"]
 
 
@@ -153,8 +154,9 @@ class Result(Struct, frozen=True, kw_only=True):
     division: str | None
     valid: bool
     kind: ResultKind = "time"
-    minutes: float | None = None
+    minutes: float | None = None  #: before scaling; None where the score has another unit
     score: float | None = None
+    unit: Unit = "minutes"  #: of the score
     provisional_minutes: float | None = None  #: from the runs so far, when there are too few
     no_score_because: str | None = None
     scaling_factor: float = 1.0

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from generated import aborted, valid_events, write_package
-from mlaudit._render.review.lists import file_names
+from mlaudit._commands.check.lists import file_names
 from mlaudit._rules import gravity
 from mlaudit._rules.codes import CODES
 

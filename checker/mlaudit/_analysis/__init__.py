@@ -1,1 +1,0 @@
-"""What follows from reports: rankings, differences and reference points."""

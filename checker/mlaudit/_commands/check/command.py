@@ -1,0 +1,79 @@
+"""Check and score logs, a package or a whole round. Exits with 0 if no error was found, 1 if one was, and 2
+if nothing could be checked."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._commands.common import options
+from mlaudit._model.report import Report
+from mlaudit._model.triage import Selection, known_codes, known_organisations
+from mlaudit._output.report_json import report_json
+from mlaudit._output.report_text import levels_shown, print_selection
+from mlaudit._output.runners import unguarded
+
+_FORMATS = ("text", "json", "github", "junit", "markdown")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
+    options.add_verbose(parser)
+    options.add_check_arguments(parser)
+    triage = parser.add_argument_group(
+        "triage", "The first four may be repeated, take lists with commas, and never change the verdict."
+    )
+    for flags, metavar, help_text in (
+        (["--code"], "CODE", "show all findings of this code, and no others"),
+        (["--skip-code"], "CODE", "leave out the findings of this code"),
+        (
+            ["--organisation", "--organization", "--org"],
+            "NAME",
+            "show only this one, with all its warnings",
+        ),
+        (["--skip-organisation", "--skip-organization"], "NAME", "leave out this organisation"),
+    ):
+        triage.add_argument(*flags, action="append", default=[], metavar=metavar, help=help_text)
+    triage.add_argument(
+        "--lists", type=Path, metavar="FOLDER", help="also write each submitter's findings there, as Markdown"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    codes, skipped_codes = known_codes(args.code), known_codes(args.skip_code)
+    if args.lists and any(args.lists.resolve().is_relative_to(Path(path).resolve()) for path in args.paths):
+        raise MlauditError(f"--lists {args.lists} is inside what is checked; name a folder outside it")
+    report = options.run_check(args, args.paths)
+    selection = Selection(
+        codes,
+        skipped_codes,
+        known_organisations(args.organisation, report),
+        known_organisations(args.skip_organisation, report),
+    )
+    if args.lists:
+        _write_lists(report, selection, args)
+    if args.format == "text":
+        print_selection(report, selection, quiet=args.quiet, verbose=args.verbose)
+    else:
+        stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
+        stream.write(_formatted(report, selection, args))
+    return 0 if report.passed else 1
+
+
+def _formatted(report: Report, selection: Selection, args: argparse.Namespace) -> str:
+    if args.format == "json":
+        return report_json(report, selection)
+    if args.format == "markdown":
+        from .lists import report_markdown
+
+        return report_markdown(report, selection, levels_shown(args.quiet, args.verbose, selection))
+    from mlaudit._output.ci import github_annotations, junit_xml
+
+    return github_annotations(report, selection) if args.format == "github" else junit_xml(report, selection)
+
+
+def _write_lists(report: Report, selection: Selection, args: argparse.Namespace) -> None:
+    from .lists_folder import write_lists
+
+    write_lists(args.lists, report, selection, levels_shown(False, args.verbose, selection))

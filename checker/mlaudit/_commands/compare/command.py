@@ -1,0 +1,75 @@
+"""Say whether the NEW runs are slower than the OLD, and why: pace, evaluation, convergence or the rest.
+Exits with 1 only under --fail-above, and with 2 if nothing can be compared."""
+
+import argparse
+import sys
+from collections.abc import Callable
+
+from mlaudit._base.words import join_words
+from mlaudit._commands.common import options
+from mlaudit._commands.common.outputs import add_outputs, by_suffix, write_outputs
+from mlaudit._output.runners import unguarded
+from mlaudit._output.terminal import Terminal
+
+from .api import compare
+from .model import ComparisonReport
+from .records import comparisons_json
+from .text import comparisons_for_github, comparisons_markdown, print_comparisons
+
+
+def _page(report: ComparisonReport) -> str:
+    from .page import comparison_page
+
+    return comparison_page(report)
+
+
+_Renderer = Callable[[ComparisonReport], str]
+_BY_FORMAT: dict[str, _Renderer] = {
+    "json": comparisons_json,
+    "github": comparisons_for_github,
+    "markdown": comparisons_markdown,
+}
+_BY_SUFFIX: dict[str, _Renderer] = {".html": _page, ".md": comparisons_markdown, ".json": comparisons_json}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "old", metavar="OLD", help="a log, a folder of logs, a package, an archive or a round"
+    )
+    parser.add_argument("new", metavar="NEW", help="likewise")
+    parser.add_argument(
+        "--fail-above",
+        type=_percent,
+        metavar="PERCENT",
+        help="exit with 1 if the total or its parts are slower by more than this beyond chance, if too many "
+        "runs miss the target, or if a result is gone",
+    )
+    parser.add_argument("--paired", action="store_true", help="compare each run with the one of its seed")
+    parser.add_argument("--format", choices=("text", *_BY_FORMAT), default="text", help="default: text")
+    add_outputs(parser, "also write an .html page with the curves, or an .md or .json file")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show one line for each comparison")
+    options.add_ruleset_arguments(parser)
+    options.add_jobs(parser)
+
+
+def _percent(text: str) -> float:
+    return options.not_negative(text.strip().removesuffix("%"))
+
+
+def run(args: argparse.Namespace) -> int:
+    outputs = {path: by_suffix(path, _BY_SUFFIX) for path in args.output}
+    ruleset = options.named_ruleset(args)
+    report = compare(
+        args.old, args.new, ruleset, fail_above=args.fail_above, paired=args.paired, jobs=args.jobs
+    )
+    contents = {path: render(report) for path, render in outputs.items()}
+    write_outputs(contents, report.old, report.new)
+    if args.format == "text":
+        terminal = Terminal()
+        if outputs and not args.quiet:
+            terminal.line(f"Wrote {join_words(map(str, outputs))}")
+        print_comparisons(report, terminal, quiet=args.quiet)
+    else:
+        stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
+        stream.write(_BY_FORMAT[args.format](report))
+    return 0 if report.passed else 1

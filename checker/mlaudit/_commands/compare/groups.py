@@ -1,0 +1,113 @@
+"""Gathers a report's runs into groups, and sorts out the runs that cannot be compared."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mlaudit._base.files import from_here
+from mlaudit._base.groups import group_by
+from mlaudit._model.changes import identity_of
+from mlaudit._model.report import Report, Result, Run
+from mlaudit._rules.benchmark import Benchmark
+
+from .model import LeftOut
+
+_FAILED = {"target-missed"}  # though its run_stop says success
+_UNSOUND_CLOCK = {"clock-restarted", "resumed-run", "target-off-clock", "time-backwards", "work-after-clock"}
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    """Runs of one benchmark that repeat one experiment."""
+
+    benchmark: str | None
+    result: Result  # the first that they are from
+    path: str  # within the report
+    shown_path: str  # as the user can open it
+    score: float | None
+    converged: Sequence[Run]
+    failed: Sequence[Run]
+    unusable: Sequence[LeftOut]
+    rules: Benchmark | None = None
+
+    @property
+    def misses_too_often(self) -> bool:
+        """For a score. With more runs than a result has, as many more may miss."""
+        misses = len(self.failed) + sum(each.reason == "unsound-clock" for each in self.unusable)
+        if self.rules is None or not self.converged:
+            return misses > 0
+        rules = self.rules
+        may_miss = rules.runs - rules.first_converged if rules.first_converged else rules.drop
+        return misses > may_miss * max((len(self.converged) + misses) / rules.runs, 1)
+
+    @property
+    def failed_share(self) -> float:
+        return len(self.failed) / max(len(self.failed) + len(self.converged), 1)
+
+
+def groups_of(report: Report) -> list[Group]:
+    codes_in = {
+        path: {finding.code for finding in findings}
+        for path, findings in group_by(report.findings, lambda finding: finding.path).items()
+    }
+    timed = [result for result in report.results if result.runs]
+    return [
+        group
+        for results in group_by(timed, _experiment).values()
+        for group in _groups(results, report, codes_in)
+    ]
+
+
+def _experiment(result: Result) -> object:
+    """Jobs often log into a folder each. Outside a package, such runs with equal settings are one group."""
+    if len(result.runs) == 1 and result.system is None and result.package is None:
+        return result.ruleset, result.benchmark, repr(sorted(result.hyperparameters.items()))
+    return result.path
+
+
+def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[str]]) -> Iterator[Group]:
+    """Several only where one folder holds the logs of several benchmarks."""
+    first = results[0]
+    rules = report.rulesets[first.ruleset]
+    path = posixpath.commonpath([result.path for result in results]) or "."
+    runs = [(result.path_of(run), run) for result in results for run in result.runs]
+    if len(results) > 1:
+        runs = [(file, replace(run, file=posixpath.relpath(file, path))) for file, run in runs]
+
+    def benchmark_of(run: Run) -> str | None:
+        named = rules.find_benchmark(run.settings.get("submission_benchmark"))
+        return named.name if named else first.benchmark
+
+    for benchmark, own in group_by(runs, lambda pair: benchmark_of(pair[1])).items():
+        converged, failed, unusable = _sorted_out([(run, codes_in.get(file, set())) for file, run in own])
+        yield Group(
+            benchmark=benchmark,
+            result=first,
+            path=path,
+            shown_path=from_here(report.root / path),
+            score=first.score if len(results) == 1 and len(own) == len(runs) else None,
+            converged=converged,
+            failed=failed,
+            unusable=unusable,
+            rules=rules.find_benchmark(benchmark),
+        )
+
+
+def _sorted_out(runs: Sequence[tuple[Run, set[str]]]) -> tuple[list[Run], list[Run], list[LeftOut]]:
+    """A run that only breaks a rule, such as a fixed value, still has a time to compare."""
+    converged, failed, unusable = [], [], []
+    clocks = set()
+    for run, codes in runs:
+        errors = set() if run.valid else codes
+        clock = identity_of(run)
+        if run.minutes and clock in clocks:  # it would make the spread seem smaller
+            unusable.append(LeftOut(run, "copy"))
+        elif errors & _UNSOUND_CLOCK:
+            unusable.append(LeftOut(run, "unsound-clock"))
+        elif run.converged and run.minutes and not errors & _FAILED:
+            converged.append(run)
+        else:
+            failed.append(run)
+        clocks.add(clock)
+    return converged, failed, unusable

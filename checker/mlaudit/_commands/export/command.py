@@ -1,0 +1,94 @@
+"""Write logs as a trace that Perfetto opens, or their events as CSV or JSON Lines. With --task, write a valid
+run that reaches the task's target as a DAWNBench entry. Exits with 1 if an event is broken or, with --task,
+if the log has an error."""
+
+import argparse
+from pathlib import Path
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.words import join_words
+from mlaudit._check.api import check
+from mlaudit._check.system import system_around
+from mlaudit._commands.common import options
+from mlaudit._families.dawnbench.entries import DESCRIBING_FIELDS
+from mlaudit._output.report_text import print_report
+from mlaudit._output.terminal import Terminal
+
+from .entry import describe_entries, entry_name, tasks, training_table, write_entries
+from .event_files import FORMAT_BY_SUFFIX, WRITERS, export_events
+from .view import print_exported
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("log", type=Path, metavar="LOG", help="one run's log (- for standard input)")
+    parser.add_argument("more", type=Path, nargs="*", metavar="LOG", help="others, for one trace or table")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PATH",
+        help="a .json trace, a .csv or a .jsonl file (default: standard output); "
+        "with --task, the folder where TASK/train/ is written",
+    )
+    parser.add_argument("--format", choices=list(WRITERS), help="default: by the name of --output")
+    names = join_words(tasks().benchmarks, "or")
+    parser.add_argument("--task", help=f"write a DAWNBench entry of {names}; the options below are for that")
+    options.add_ruleset_arguments(parser)
+    parser.add_argument("--name", help="of the entry's files (default: from author, model, hardware and log)")
+    parser.add_argument("--metric", metavar="NAME", help="which one, where the benchmark has several")
+    parser.add_argument(
+        "--whole-curve",
+        action="store_true",
+        help="keep earlier evaluations that meet the task's target; the entry is then faster than the run",
+    )
+    for field in DESCRIBING_FIELDS:
+        parser.add_argument(f"--{field}", metavar="TEXT", help="default: from the package or the log")
+    parser.add_argument("--code-url", metavar="URL", help="where the code is")
+    parser.add_argument(
+        "--cost-per-hour", type=options.not_negative, metavar="USD", help="default: from the package"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.task is not None:
+        return _export_entry(args)
+    form = args.format or (args.output and FORMAT_BY_SUFFIX.get(args.output.suffix.lower()))
+    if not form:
+        raise MlauditError(
+            "say what to write: --output with a .json trace, a .csv or a .jsonl file, "
+            "--format, or --task for a DAWNBench entry"
+        )
+    return export_events([args.log, *args.more], form, args.output)
+
+
+def _export_entry(args: argparse.Namespace) -> int:
+    if args.more or args.format or args.output is None:
+        raise MlauditError("a DAWNBench entry takes one log and a folder as --output, and no --format")
+    task = tasks().benchmark(args.task)
+    if args.name is not None and (not args.name or args.name != entry_name(args.name)):
+        raise MlauditError(f"the name must be up to 40 letters, digits, _ and -, unlike {args.name}")
+    report = check(args.log, options.named_ruleset(args))
+    if [result.kind for result in report.results] != ["log"]:
+        raise MlauditError(f"{args.log} is not a log; an entry is one run, so name one")
+    (result,) = report.results
+    terminal = Terminal()
+    if not report.passed:
+        print_report(report, terminal, quiet=True)
+        terminal.line(("Not exported", "bold red"), ": an entry needs a valid run")
+        return 1
+    benchmark = report.benchmark_of(result)
+    if benchmark is None:
+        raise MlauditError(f"{args.log} does not name its benchmark")
+    table = training_table(result, benchmark, task, args.metric, whole_curve=args.whole_curve)
+    given = {field: getattr(args, field) for field in DESCRIBING_FIELDS}
+    given |= {"codeURL": args.code_url, "costPerHour": args.cost_per_hour}
+    entries = describe_entries(result, system_around(args.log, report.rules), task, table, given)
+    entry = entries["train"]
+    name = args.name or entry_name(
+        entry.get("author"), entry.get("model"), entry.get("hardware"), args.log.stem
+    )
+    for file in write_entries(args.output, task, name, entries, table):
+        terminal.line(("Wrote", "bold"), f" {file}")
+    lacking = [f"--{field}" for field in DESCRIBING_FIELDS if field not in entry]
+    print_exported(result, task, table, lacking, terminal)
+    return 0

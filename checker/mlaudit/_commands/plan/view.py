@@ -1,0 +1,201 @@
+"""A plan, for a person and for a script."""
+
+import json
+import math
+from pathlib import Path
+
+import yaml
+from msgspec.structs import asdict, replace
+
+from mlaudit._base.words import format_amount, format_count, format_number, format_value
+from mlaudit._model.report import Finding
+from mlaudit._output.findings import print_finding, print_note
+from mlaudit._output.report_json import finding_data
+from mlaudit._output.terminal import Span, Terminal
+from mlaudit._rules.benchmark import BATCH_SIZE
+
+from .config_files import COMMAND_LINE, Configuration
+from .evaluations import EvaluationPlan, Training
+from .plan import ConvergencePlan, Plan
+
+_MOST_ENDINGS = 8
+
+
+def plan_json(plan: Plan, configuration: Configuration) -> str:
+    evaluations = convergence = None
+    if plan.evaluations:
+        evaluations = {
+            "first": asdict(plan.evaluations.first),
+            "every": asdict(plan.evaluations.every),
+            "at_multiples": plan.evaluations.at_multiples,
+            "points": [asdict(point) for point in plan.evaluations.points],
+        }
+    if plan.convergence:
+        convergence = {**asdict(plan.convergence), "largest_factor": _largest_factor(plan.convergence)}
+    data = {
+        "schema": 1,
+        "ruleset": plan.rules.name,
+        "benchmark": plan.benchmark.name,
+        "division": plan.division,
+        "batch_size": plan.batch_size,
+        "passed": plan.passed,
+        "findings": [finding_data(_placed(finding, configuration)) for finding in plan.findings],
+        "remarks": configuration.remarks,
+        "required": plan.required,
+        "not_found": plan.not_found,
+        "to_choose": plan.to_choose,
+        "to_log": plan.to_log,
+        "runs": plan.benchmark.runs,
+        "target": plan.target,
+        "axis": plan.benchmark.axis,
+        "evaluations": evaluations,
+        "convergence": convergence,
+    }
+    return json.dumps(data)
+
+
+def _placed(finding: Finding, configuration: Configuration) -> Finding:
+    """Where the user gave the value."""
+    setting = configuration.settings.get(finding.key or BATCH_SIZE)
+    if setting is None:
+        return replace(finding, path=COMMAND_LINE)
+    message = (
+        finding.message if setting.name in finding.message else f"{finding.message} (from {setting.name})"
+    )
+    return replace(finding, path=setting.source, line=setting.line, message=message)
+
+
+def _largest_factor(convergence: ConvergencePlan) -> float | None:
+    return convergence.factor_at(convergence.lowest_mean) if convergence.lowest_mean else None
+
+
+def print_plan(plan: Plan, configuration: Configuration, terminal: Terminal) -> None:
+    size = "" if plan.batch_size is None else f", at batch size {format_number(plan.batch_size)}"
+    terminal.line((f"{plan.benchmark.name} under {plan.rules.name}", "bold"), f", {plan.division}{size}")
+    terminal.line(f"A result is {format_count(plan.benchmark.runs, 'run')}, each to {plan.target}.")
+    terminal.line()
+    _print_values(plan, configuration, terminal)
+    if plan.evaluations:
+        _print_evaluations(plan.evaluations, plan.benchmark.axis, terminal)
+    if plan.convergence:
+        _print_convergence(plan.convergence, plan.benchmark.axis, terminal)
+    if plan.evaluations and plan.convergence:
+        _print_endings(plan.evaluations, plan.convergence, plan.benchmark.axis, terminal)
+    for finding in plan.findings:
+        print_finding([_placed(finding, configuration)], Path(), terminal)
+    for remark in configuration.remarks:
+        print_note(remark, terminal)
+    terminal.line(*_verdict(plan, configuration))
+
+
+def _print_values(plan: Plan, configuration: Configuration, terminal: Terminal) -> None:
+    """As YAML, which `--config` reads back."""
+    yours = {
+        key: setting for key, setting in sorted(configuration.settings.items()) if key not in plan.required
+    }
+    if plan.required:
+        terminal.line(("# Fixed or derived by the rules", "dim"))
+        for key, value in plan.required.items():
+            terminal.line(_as_yaml(key, value))
+    terminal.line(("# Yours to choose", "dim"))
+    for key, setting in yours.items():
+        origin = "" if setting.name == key else f"  # from {setting.name}"
+        terminal.line(_as_yaml(key, setting.value), (origin, "dim"))
+    for key, allowed in plan.to_choose.items():
+        terminal.line((f"# {key}: {allowed}", "dim"))
+    if plan.to_log:
+        terminal.line(("# The log must also state", "dim"))
+    for key, allowed in plan.to_log.items():
+        terminal.line((f"# {key}: {allowed}", "dim"))
+    terminal.line()
+
+
+def _as_yaml(key: str, value: object) -> str:
+    """PyYAML's own form, since it would read a plain 1e-08 back as text."""
+    in_a_list = yaml.safe_dump([value], default_flow_style=True, width=math.inf, allow_unicode=True).strip()
+    return f"{key}: {in_a_list[1:-1]}"
+
+
+def _print_evaluations(evaluations: EvaluationPlan, axis: str, terminal: Terminal) -> None:
+    if evaluations.at_multiples:
+        then = f"at the step that reaches each multiple of {format_number(evaluations.every.amount)}"
+    else:
+        then = f"every {_worded(evaluations.every)}"
+    terminal.line(("Evaluate", "bold"), f" first at {axis} {_worded(evaluations.first)}, then {then}.")
+    terminal.line()
+
+
+def _worded(training: Training) -> str:
+    amount = format_number(training.amount)
+    if training.steps is None:
+        return amount
+    samples = "" if training.samples == training.amount else f"{training.samples} samples, "
+    return f"{amount} ({samples}{format_count(training.steps, 'step')})"
+
+
+def _print_convergence(convergence: ConvergencePlan, axis: str, terminal: Terminal) -> None:
+    reference = _mean_worded(convergence.reference_mean, convergence.reference_steps)
+    lowest = _mean_worded(convergence.lowest_mean, convergence.lowest_steps)
+    terminal.line(
+        ("The reference", "bold"), f" needs a mean {axis} of {reference}; the least allowed is {lowest}."
+    )
+    largest = _largest_factor(convergence)
+    limit = "" if largest is None else f", which is at most {largest:.4f}"
+    is_scaled = "is scaled" if convergence.is_scaled else "may be scaled in review"
+    terminal.line(f"A result that needs less {is_scaled} by the reference's mean over its own{limit}.")
+    terminal.line()
+
+
+def _mean_worded(amount: float, steps: int | None) -> str:
+    return (
+        format_amount(amount) if steps is None else f"{format_amount(amount)} ({format_count(steps, 'step')})"
+    )
+
+
+def _print_endings(
+    evaluations: EvaluationPlan, convergence: ConvergencePlan, axis: str, terminal: Terminal
+) -> None:
+    """From the last point that is too early to the first that needs no factor."""
+    points = evaluations.points
+    too_early = sum(point.amount < convergence.lowest_mean for point in points)
+    scaled = sum(point.amount < convergence.reference_mean for point in points)
+    endings = list(points[max(too_early - 1, 0) : scaled + 1])
+    if len(endings) > _MOST_ENDINGS:
+        endings = endings[: _MOST_ENDINGS // 2] + endings[-_MOST_ENDINGS // 2 :]
+    rows: list[list[Span]] = [
+        [
+            format_number(point.amount),
+            "" if point.steps is None else format_value(point.steps),
+            _fate(point.amount, convergence),
+        ]
+        for point in endings
+    ]
+    headers = (axis, "step", "if the runs end there")
+    terminal.table(headers, rows, right=headers[:2])
+    terminal.line()
+
+
+def _fate(amount: float, convergence: ConvergencePlan) -> Span:
+    if amount < convergence.lowest_mean:
+        return "too fast: the convergence check fails", "red"
+    if amount < convergence.reference_mean:
+        return f"factor {convergence.factor_at(amount):.4f}", "yellow"
+    return "the time stands"
+
+
+def _verdict(plan: Plan, configuration: Configuration) -> list[Span]:
+    if not plan.passed:
+        errors = sum(finding.severity == "error" for finding in plan.findings)
+        return [
+            ("FAIL", "bold red"),
+            f": such a result would be refused, for {format_count(errors, 'error')}",
+        ]
+    text = ": the settings that were given are legal"
+    if warnings := sum(finding.severity == "warning" for finding in plan.findings):
+        text += f", with {format_count(warnings, 'warning')}"
+    if plan.to_choose:
+        text += f"; {format_count(len(plan.to_choose), 'value')} left to choose"
+    if configuration.has_files and plan.not_found:
+        lacking = f"{format_count(len(plan.not_found), 'fixed value')} not found, and so not examined"
+        return [("INCOMPLETE", "bold yellow"), f"{text}; {lacking}: {', '.join(plan.not_found)}"]
+    return [("PASS", "bold green"), text]

@@ -1,0 +1,64 @@
+"""Add the results under each PATH to a history file, which is made if need be. `mlaudit history` and `mlaudit
+estimate` read it with --also or --history. Exits with 1 if a result had no time to record."""
+
+import argparse
+from pathlib import Path
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.locks import locked
+from mlaudit._commands.common import options
+from mlaudit._commands.common.outputs import write_outputs
+from mlaudit._commands.history import arguments as past_results
+from mlaudit._commands.history.recording import Stated, is_recordable, own_rows, published_rows
+from mlaudit._commands.history.records import history_csv
+from mlaudit._commands.history.text import print_recorded
+from mlaudit._history.row import Row
+from mlaudit._history.table import Line, read_lines
+from mlaudit._output.terminal import Terminal
+
+from .merging import merged
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="FILE.csv", help="the history to add to"
+    )
+    parser.add_argument(
+        "--published", action="store_true", help="the paths are MLCommons' repositories of results"
+    )
+    stated = parser.add_argument_group("for logs without a system description")
+    stated.add_argument("--accelerator", metavar="A", help="the model, such as H100")
+    stated.add_argument("--accelerators", type=past_results.size, metavar="N", help="how many, in all")
+    stated.add_argument("--system", metavar="NAME", help="default: the folder of the logs")
+    stated.add_argument("--organisation", "--organization", "--org", metavar="NAME", help="default: none")
+    options.add_check_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output.suffix.lower() != ".csv":
+        raise MlauditError(f"--output {args.output}: the name must end in .csv")
+    _stored_lines(args.output)  # a fault in the file need not wait for the check
+    stated = Stated(args.accelerator, args.accelerators, args.system, args.organisation)
+    rows: list[Row] = []
+    if args.published:
+        if stated != Stated():
+            raise MlauditError("--published results describe themselves; leave out the flags for logs")
+        for path in args.paths:  # one by one, so that many rounds need the memory of one
+            rows += published_rows(past_results.check_paths(args, [path]))
+    else:
+        report = past_results.check_paths(args, args.paths)
+        options.require_all_checked(report)
+        rows = own_rows(report, stated)
+    recorded = [row for row in rows if is_recordable(row)]
+    left_out = [row for row in rows if not is_recordable(row)]
+    with locked(args.output):
+        lines = merged(_stored_lines(args.output), recorded)
+        if recorded:
+            write_outputs({args.output: history_csv(lines)}, renewed=[args.output])
+    print_recorded(recorded, left_out, args.output, len(lines), Terminal())
+    return 1 if left_out else 0
+
+
+def _stored_lines(file: Path) -> list[Line]:
+    return read_lines(file) if file.is_file() else []

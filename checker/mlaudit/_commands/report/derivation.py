@@ -1,0 +1,60 @@
+"""How a result's factor and score were reached, step by step."""
+
+from mlaudit._base.words import format_amount, format_count, format_number, join_words
+from mlaudit._model.report import Convergence, Result
+from mlaudit._output.figures import format_minutes
+from mlaudit._rules.benchmark import Benchmark
+
+_MOST_RUNS_NAMED = 8
+
+
+def score_steps(result: Result, benchmark: Benchmark | None) -> list[str]:
+    """Empty for a result whose score is simply its one time."""
+    if result.score is None or benchmark is None or (len(result.runs) < 2 and result.scaling_factor == 1):
+        return []
+    kept = sum(run.kept for run in result.runs)
+    minutes = format_minutes(result.minutes)
+    if result.kind == "throughput":
+        return [f"The {kept} valid runs take {minutes} minutes from the first start to the last stop."]
+    return [
+        *_dropped(result),
+        f"The mean of the {format_count(kept, 'kept run')} is {minutes} minutes.",
+        _factor(result, benchmark),
+        f"The score is {minutes} x {result.scaling_factor:.4f} = {format_minutes(result.score)} minutes.",
+    ]
+
+
+def _dropped(result: Result) -> list[str]:
+    dropped = sorted(
+        (run for run in result.runs if not run.kept), key=lambda run: (not run.valid, run.minutes or 0)
+    )
+    named = [f"{run.file} ({format_minutes(run.minutes) if run.valid else 'failed'})" for run in dropped]
+    if not named:
+        return []
+    return [
+        f"Of {len(result.runs)} runs, the extremes are dropped: {join_words(named, most=_MOST_RUNS_NAMED)}."
+    ]
+
+
+def _factor(result: Result, benchmark: Benchmark) -> str:
+    convergence = result.convergence
+    computed = _computed(convergence, benchmark) if convergence and convergence.reference_mean else None
+    if result.scaling_is_stored:
+        stored = f"The stored scaling.json sets the factor to {result.scaling_factor:.4f}."
+        return f"{stored} By the logs, {computed}." if computed else stored
+    if convergence is None or computed is None:
+        return "The factor is 1, because convergence was not compared with a reference."
+    if result.scaling_factor != convergence.factor:
+        return f"The factor is 1, because this round applies only a stored one. By the logs, {computed}."
+    return f"For the factor, {computed}."
+
+
+def _computed(convergence: Convergence, benchmark: Benchmark) -> str:
+    reference, own = format_amount(convergence.reference_mean or 0), format_amount(convergence.mean)
+    needs = (
+        f"the reference needs a mean {benchmark.axis} of {reference} at batch size "
+        f"{format_number(convergence.batch_size)}, and these runs {own}"
+    )
+    if convergence.factor == 1:
+        return f"{needs}; that is no less, which gives 1"
+    return f"{needs}; {reference} / {own} = {convergence.factor:.4f}"

@@ -1,0 +1,155 @@
+"""What the report says of one result when it is opened."""
+
+import json
+from collections import Counter
+from typing import NamedTuple
+
+from mlaudit._base.numbers import is_number
+from mlaudit._base.words import format_count, format_number
+from mlaudit._commands.summary import columns
+from mlaudit._commands.summary.entry import Entry
+from mlaudit._commands.summary.ranking import MEASURES
+from mlaudit._commands.summary.summary import Summary
+from mlaudit._commands.summary.table import Cell, Heading, Row, Table
+from mlaudit._model.report import Run
+from mlaudit._output.figures import format_minutes, format_quality, format_significant, mark_estimate
+from mlaudit._output.time_split import SAMPLES, TIME_COLUMNS, delay_place, delay_words, mean_run_name
+
+_LONGEST_SETTING = 400
+
+
+class Fact(NamedTuple):
+    name: str
+    text: str
+    meaning: str = ""
+
+
+def facts(entry: Entry, summary: Summary) -> list[Fact]:
+    factor = entry.result.scaling_factor
+    tables = summary.layout
+    by_title = {
+        tables.time_title: columns.BY_NAME[tables.time],
+        "spread, minutes": columns.SPREAD,
+        "too close to rank": columns.TOO_CLOSE,
+        f"speed-up over {summary.speed_up_over}": columns.SPEED_UP,
+        "models trained": columns.MODELS,
+        "models an hour": columns.MODELS_AN_HOUR,
+        "quality": columns.QUALITY,
+        "cost, USD": columns.USD,
+        "energy, kJ": columns.ENERGY,
+        "mean power, W": columns.POWER,
+        "mean latency, ms": columns.LATENCY,
+        "median latency, ms": columns.MEDIAN_LATENCY,
+        "99th percentile, ms": columns.P99_LATENCY,
+        "10,000 items, USD": columns.INFERENCE_COST,
+    }
+    found = [
+        Fact(title, column.cell(entry).text, column.heading.meaning) for title, column in by_title.items()
+    ]
+    if factor != 1:
+        found.append(Fact("scaling factor", f"{factor:.4f}", "the score is the mean time times this"))
+    found += [Fact(f"rank by {MEASURES[name].title}", str(place)) for name, place in entry.ranks.items()]
+    return [fact for fact in found if fact.text]
+
+
+def target_text(entry: Entry) -> str:
+    if not entry.benchmark:
+        return ""
+    settings = entry.result.runs[0].settings
+    closed = entry.benchmark.target("closed")
+    own = entry.benchmark.target(entry.result.division or "open")
+    goal = f"{closed.key} {closed.goal_worded(None, settings)}"
+    if own.thresholds(settings) == closed.thresholds(settings):
+        text = f"The target is {goal}."
+    else:
+        text = f"The closed target is {goal}. An open run only has to be {own.worded(settings)}."
+    return f"{text} Checkpoints are evaluated off the clock, in any order." if own.off_clock else text
+
+
+def hyperparameter_texts(entry: Entry) -> dict[str, str]:
+    """Where the runs differ, each value with the number of runs that have it."""
+    runs = entry.result.runs
+    texts = {key: format_setting(value) for key, value in entry.result.hyperparameters.items()}
+    for key in texts:
+        values = Counter(format_setting(run.settings[key]) for run in runs if key in run.settings)
+        if len(values) > 1:
+            texts[key] = ", ".join(
+                f"{text} ({format_count(count, 'run')})" for text, count in values.most_common()
+            )
+    return texts
+
+
+def run_state(run: Run, entry: Entry) -> str:
+    if not run.valid:
+        return "failed"
+    if entry.result.score is None:
+        return "valid"
+    return "kept" if run.kept else "dropped"
+
+
+def runs_table(entry: Entry) -> Table:
+    runs = entry.result.runs
+    is_metered = any(run.joules for run in runs)
+    headings = [Heading("run"), *(Heading(name, numeric=True) for name in ("minutes", "trained", "quality"))]
+    if is_metered:
+        headings.append(Heading("kJ", numeric=True))
+    headings.append(Heading("status"))
+    rows = []
+    for run in runs:
+        cells = [
+            Cell(run.file),
+            Cell(format_minutes(run.minutes), run.minutes),
+            Cell("" if run.amount is None else format_number(round(run.amount, 4)), run.amount),
+            Cell(format_quality(run.quality)),
+        ]
+        if is_metered:
+            kilojoules = format_significant(run.joules / 1000) if run.joules else ""
+            cells.append(Cell(mark_estimate(kilojoules, is_estimate=run.joules_estimated), run.joules))
+        cells.append(Cell(run_state(run, entry)))
+        rows.append(Row(cells))
+    return Table("runs", headings, rows)
+
+
+def time_table(entry: Entry) -> Table | None:
+    """Without the columns that no log can fill."""
+    result = entry.result
+    if all(run.time.train_s is None for run in result.runs):
+        return None
+    splits = [(run.file, run.time) for run in result.runs]
+    if len(splits) > 1:
+        splits.append((mean_run_name(result), result.time))
+    told = [column for column in (*TIME_COLUMNS, SAMPLES) if any(column.text(split) for _, split in splits)]
+    headings = [Heading("run"), *(Heading(each.name, numeric=True, meaning=each.meaning) for each in told)]
+    rows = [
+        Row([Cell(name), *(Cell(each.text(split), each.value(split)) for each in told)])
+        for name, split in splits
+    ]
+    return Table("where the time goes", headings, rows)
+
+
+def delays(entry: Entry) -> list[tuple[str, str]]:
+    """Each one's place, and what happened there."""
+    runs = entry.result.runs
+    return [(delay_place(run.file, delay), delay_words(delay)) for run in runs for delay in run.delays]
+
+
+def convergence_text(entry: Entry) -> str:
+    convergence = entry.result.convergence
+    if convergence is None:
+        return "Convergence was not compared with the reference's."
+    needed = f"The runs need a mean of {format_significant(convergence.mean)} "
+    needed += f"at batch size {format_number(convergence.batch_size)}"
+    if convergence.reference_mean is None or convergence.lowest_mean is None:
+        return f"{needed}, where the reference has no point."
+    reference = format_significant(convergence.reference_mean)
+    lowest = format_significant(convergence.lowest_mean)
+    outcome = "Passed" if convergence.passed else "Failed"
+    return f"{needed}; the reference needs {reference}, and the lowest allowed is {lowest}. {outcome}."
+
+
+def format_setting(value: object) -> str:
+    """Numbers are written alike, so that 1 and 1.0 do not seem to differ."""
+    if is_number(value):
+        return format_number(value)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_SETTING else f"{text[:_LONGEST_SETTING]}..."

@@ -1,0 +1,133 @@
+"""The numbers behind the plots, which the page's scripts draw and filter."""
+
+from collections import Counter
+from typing import Any
+
+from mlaudit._base.dates import MINUTE_MS
+from mlaudit._base.groups import group_by
+from mlaudit._base.numbers import safe_ratio
+from mlaudit._check.result.convergence import training_amount
+from mlaudit._commands.summary.entry import Entry
+from mlaudit._commands.summary.summary import Summary
+from mlaudit._commands.summary.tables import benchmark_name
+from mlaudit._commands.summary.unbeaten import figures_to_beat
+from mlaudit._model.event import LOGGING_DELAY_MS
+from mlaudit._model.report import Evaluation, Run
+from mlaudit._output.page.curves import (
+    goal_lines,
+    goals_of,
+    parts,
+    points_for_each,
+    qualities,
+    short,
+    thinned_evaluations,
+)
+from mlaudit._output.terminal import escape_controls
+from mlaudit._rules.target import Threshold
+
+from .details import run_state
+from .filters import filter_values, searched_text
+
+_REFERENCE_STEPS = 60
+_AMOUNT_ROUNDING = 1e-3
+
+
+def plot_data(summary: Summary) -> dict[str, Any]:
+    points = points_for_each(sum(len(entry.result.runs) for entry in summary.entries))
+    models = Counter(entry.accelerator for entry in summary.entries)
+    return {
+        "results": {entry.id: _result(entry, points) for entry in summary.entries},
+        # The commonest first. A model's place here gives it its colour, whatever the filters.
+        "models": [escape_controls(name) for name, _ in models.most_common()],
+        "references": {
+            name: _reference(entries) for name, entries in group_by(summary.entries, benchmark_name).items()
+        },
+    }
+
+
+def _result(entry: Entry, points: int) -> dict[str, Any]:
+    result = entry.result
+    convergence = None
+    if result.convergence:
+        convergence = {"batchSize": result.convergence.batch_size, "mean": short(result.convergence.mean)}
+    first_start = min((run.start_ms for run in result.runs if run.start_ms is not None), default=0)
+    unit = _unit_of_training(entry)
+    goals = list(goals_of(entry.benchmark, result.runs).values())
+    return {
+        "label": escape_controls(entry.label),
+        "search": searched_text(entry),
+        "values": filter_values(entry),
+        "benchmark": escape_controls(benchmark_name(entry)),
+        "accelerator": escape_controls(entry.accelerator),
+        "kind": result.kind,
+        "toBeat": figures_to_beat(entry) if entry.has_time_to_train else None,
+        "accelerators": entry.accelerators,
+        "minutes": short(result.minutes),
+        "score": short(result.score),
+        "usd": short(result.usd),
+        "kilojoules": short(safe_ratio(result.joules, 1000)),
+        "estimated": result.joules_estimated,
+        "goals": goal_lines(entry.benchmark, result.division, result.runs),
+        "curveUnit": unit,
+        "convergence": convergence,
+        "runs": [
+            {
+                "file": escape_controls(run.file),
+                "state": run_state(run, entry),
+                "start": short(((run.start_ms or first_start) - first_start) / MINUTE_MS),
+                "minutes": short(run.minutes),
+                "amount": short(training_amount(run, entry.benchmark)) if entry.benchmark else None,
+                "parts": parts(run),
+                **_curve(run, goals, points, by_training=unit is not None),
+            }
+            for run in result.runs
+        ],
+    }
+
+
+def _unit_of_training(entry: Entry) -> str | None:
+    """Where checkpoints are evaluated afterwards, the time of an evaluation says nothing of the run."""
+    benchmark = entry.benchmark
+    if benchmark is None or not benchmark.target(entry.result.division or "open").off_clock:
+        return None
+    is_placed = all(point.amount is not None for run in entry.result.runs for point in run.evaluations)
+    return benchmark.axis if is_placed else None
+
+
+def _curve(run: Run, goals: list[Threshold], most: int, *, by_training: bool) -> dict[str, Any]:
+    """`inRun` is the number of its points that come before the run's end."""
+
+    def place(point: Evaluation) -> float:
+        return (point.amount if by_training else point.minutes) or 0
+
+    points = sorted(thinned_evaluations(run, most), key=place)
+    end = run.amount if by_training else run.minutes
+    leeway = _AMOUNT_ROUNDING if by_training else LOGGING_DELAY_MS / MINUTE_MS
+    return {
+        "places": [short(place(point)) for point in points],
+        "qualities": qualities(points, goals),
+        "inRun": sum(end is None or place(point) <= end + leeway for point in points),
+    }
+
+
+def _reference(entries: list[Entry]) -> dict[str, Any] | None:
+    """Sampled, because a curve that is straight between its points is not so on a logarithmic axis."""
+    benchmark = entries[0].benchmark
+    reference = benchmark.reference_curve if benchmark else None
+    if not benchmark or not reference:
+        return None
+    measured = [point.batch_size for point in reference.points]
+    used = {entry.result.convergence.batch_size for entry in entries if entry.result.convergence}
+    low = min([measured[0], *used])
+    high = measured[-1]
+    grid = (round(low * (high / low) ** (step / _REFERENCE_STEPS)) for step in range(_REFERENCE_STEPS))
+    sampled = [
+        (size, point) for size in sorted({*measured, *used, *grid}) if size and (point := reference.at(size))
+    ]
+    return {
+        "axis": benchmark.axis,
+        "measured": measured,
+        "sizes": [size for size, _ in sampled],
+        "means": [short(point.mean) for _, point in sampled],
+        "limits": [short(point.lowest_mean) for _, point in sampled],
+    }

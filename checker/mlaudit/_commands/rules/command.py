@@ -1,0 +1,62 @@
+"""List the rulesets, show what a ruleset or one of its benchmarks requires, or show what changed since
+another ruleset."""
+
+import argparse
+import sys
+from typing import NamedTuple
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._output.terminal import Terminal
+from mlaudit._rules.bundled import ruleset_names
+from mlaudit._rules.loading import bundled_rulesets, full_name, load_ruleset
+
+from .changes import print_rule_changes
+from .view import print_benchmark, print_benchmarks, print_rulesets
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="RULESET", help="a ruleset or a rule file")
+    parser.add_argument("benchmark", nargs="?", metavar="BENCHMARK", help="one of its benchmarks")
+    parser.add_argument("--ruleset", metavar="R", help="the ruleset, as other commands take it")
+    parser.add_argument("--usage", choices=("training", "hpc"), help=argparse.SUPPRESS)
+    parser.add_argument("--since", metavar="R", help="show what changed since this ruleset")
+    parser.add_argument(
+        "--resolved", action="store_true", help="print the rules as YAML, with all that they inherit"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    terminal = Terminal()
+    name, benchmark, since = _understood(args)
+    if not name:
+        if since or args.resolved:
+            raise MlauditError("name a ruleset first; `mlaudit rules` lists them")
+        print_rulesets(bundled_rulesets(), terminal)
+        return 0
+    ruleset = load_ruleset(full_name(name, args.usage))
+    if args.resolved:
+        sys.stdout.write(ruleset.to_yaml(benchmark))
+    elif since:
+        print_rule_changes(load_ruleset(full_name(since, args.usage)), ruleset, benchmark, terminal)
+    elif benchmark:
+        print_benchmark(ruleset, ruleset.benchmark(benchmark), terminal)
+    else:
+        print_benchmarks(ruleset, terminal)
+    return 0
+
+
+class _Request(NamedTuple):
+    ruleset: str | None
+    benchmark: str | None
+    since: str | None
+
+
+def _understood(args: argparse.Namespace) -> _Request:
+    """Beside --ruleset, the first word is the benchmark. Two rulesets are an old and a new one."""
+    if args.ruleset:
+        ruleset, second = args.ruleset, args.benchmark or args.name
+    else:
+        ruleset, second = args.name, args.benchmark
+    if second and not args.since and full_name(second) in ruleset_names():
+        return _Request(ruleset=second, benchmark=None, since=ruleset)
+    return _Request(ruleset, benchmark=second, since=args.since)

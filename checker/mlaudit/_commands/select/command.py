@@ -1,0 +1,93 @@
+"""Pick the runs to submit from a dump of logs. The runs of each benchmark and configuration are ordered by
+their start, every window of N consecutive runs is scored, and the window with the median score is taken (of
+two, the slower). A window with too many failed runs counts as infinite. Exits with 1 if a benchmark is left
+without a result."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from mlaudit._base.errors import MlauditError
+from mlaudit._base.words import format_count
+from mlaudit._commands.common import options
+from mlaudit._output.terminal import Terminal
+from mlaudit._rules.ruleset import Ruleset
+
+from .copying import copy_chosen
+from .dump import read_dump
+from .selection import Selection, select
+from .series import BENCHMARK
+from .view import print_selection, selection_json
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="all the runs, failed ones too: logs of any name, or folders of them",
+    )
+    options.add_ruleset_arguments(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FOLDER",
+        help="copy the chosen runs and their power logs here; several benchmarks each get a folder in it",
+    )
+    parser.add_argument(
+        "--benchmark", metavar="NAME", help="take only its runs (default: the one that FOLDER is named after)"
+    )
+    parser.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        type=options.setting,
+        metavar="KEY=VALUE",
+        help="take only the runs with this setting; may be repeated",
+    )
+    parser.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="KEY",
+        help="take runs that differ in this setting as one series; may be repeated",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+
+
+def run(args: argparse.Namespace) -> int:
+    ruleset = options.named_ruleset(args)
+    if ruleset:
+        options.require_logs(ruleset, "to select from")
+    with read_dump(args.paths, ruleset) as dump:
+        options.require_one_ruleset(dump.report, "selected from together")
+        selection = select(dump, _wanted(args, dump.report.rules), args.ignore)
+        folders = copy_chosen(selection, args.output) if args.output else {}
+    if args.format == "json":
+        print(selection_json(selection, folders))
+    else:
+        print_selection(selection, folders, Terminal())
+    _require_enough_runs(selection)
+    return 0 if selection.is_complete else 1
+
+
+def _wanted(args: argparse.Namespace, ruleset: Ruleset) -> dict[str, Any]:
+    wanted = dict(args.where)
+    if args.benchmark:
+        wanted[BENCHMARK] = ruleset.benchmark(args.benchmark).name
+    elif args.output and (benchmark := ruleset.find_benchmark(args.output.name)):
+        wanted[BENCHMARK] = benchmark.name
+    return wanted
+
+
+def _require_enough_runs(selection: Selection) -> None:
+    """Without one window, nothing could be selected at all."""
+    if any(choice.windows for choice in selection.choices):
+        return
+    nearest = min(selection.choices, key=lambda choice: choice.needed)
+    raise MlauditError(
+        f"{nearest.benchmark.name} requires {nearest.benchmark.runs} runs of one configuration; "
+        f"add {format_count(nearest.needed, 'run')} to the {len(nearest.candidates)} given"
+    )

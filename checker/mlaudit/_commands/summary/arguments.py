@@ -1,0 +1,40 @@
+"""What `mlaudit summary` and `mlaudit report` have in common."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlaudit._commands.common import options
+
+from .public_ids import GivenIds, ids_to_keep, read_given_ids
+from .summary import Summary, summarise
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument(
+        "--baseline",
+        metavar="SYSTEM",
+        help="give speed-ups over this system, in place of the reference times",
+    )
+    parser.add_argument(
+        "--subset",
+        metavar="NAME[=WEIGHT],...",
+        help="take a custom geometric mean over these benchmarks, in place of the whole suite",
+    )
+    parser.add_argument("--benchmark", metavar="NAME", help="list the results of this benchmark only")
+    parser.add_argument(
+        "--ids-from", type=Path, metavar="FILE.json", help="keep the public ids of this earlier summary"
+    )
+    options.add_check_arguments(parser)
+
+
+def summarise_paths(args: argparse.Namespace, replaced: Sequence[GivenIds] = ()) -> Summary:
+    """`replaced` are the ids of the summaries that this one takes the place of."""
+    named_ids = read_given_ids(args.ids_from) if args.ids_from else None
+    report = options.run_check(args, args.paths)
+    options.require_one_ruleset(report, "ranked together")
+    given_ids = ids_to_keep(named_ids, replaced, report.ruleset)
+    return summarise(
+        report, baseline=args.baseline, subset=args.subset, benchmark=args.benchmark, given_ids=given_ids
+    )

@@ -1,0 +1,71 @@
+"""Follow a log while its job runs. Exits with 1 as soon as the run is certain to be refused or has passed a
+limit, so that a job script can cancel it, and with 0 when the run has ended and `check` passes its log. It
+waits past a launch that had already ended."""
+
+import argparse
+from pathlib import Path
+
+from mlaudit._check.sources import named_path
+from mlaudit._commands.common import options
+from mlaudit._output.terminal import Terminal
+
+from .follower import Follower, Wishes
+from .view import JsonLines, TextLines, WatchDisplay
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "log",
+        type=Path,
+        metavar="LOG",
+        help="the log, which need not exist yet, or a pipe (- for standard input)",
+    )
+    options.add_ruleset_arguments(parser)
+    parser.add_argument("--werror", action="store_true", help="treat the warnings of `check` as errors")
+    parser.add_argument(
+        "--keep-going", action="store_true", help="follow the run to its end, even after an error"
+    )
+    launch = parser.add_mutually_exclusive_group()
+    launch.add_argument("--new", action="store_true", help="wait past an unfinished launch too")
+    launch.add_argument(
+        "--finished", action="store_true", help="judge a launch that has ended, and do not wait for the next"
+    )
+    for flag, unit, help_text in (
+        ("--give-up-at", "PERCENT", "give up after this much of the reference's training"),
+        ("--max-minutes", "MINUTES", "give up this long after run_start"),
+        ("--event-timeout", "SECONDS", "take the job for dead when no event has come for this long"),
+        ("--timeout", "SECONDS", "take the job for dead when the log has not grown for this long"),
+    ):
+        parser.add_argument(flag, type=options.not_negative, metavar=unit, help=help_text)
+    parser.add_argument(
+        "--format",
+        choices=("text", "json", "jsonl"),
+        default="text",
+        help="json and jsonl give an object a line",
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="show errors only")
+
+
+def run(args: argparse.Namespace) -> int:
+    ruleset = options.named_ruleset(args)
+    if ruleset:
+        options.require_logs(ruleset, "to follow")
+    log = named_path(args.log)
+    wishes = Wishes(
+        werror=args.werror,
+        keep_going=args.keep_going,
+        launch="new" if args.new else "all" if args.finished else "unfinished",
+        timeout=args.timeout,
+        event_timeout=args.event_timeout,
+        give_up_at=args.give_up_at,
+        max_minutes=args.max_minutes,
+    )
+    follower = Follower(log, ruleset, wishes)
+    terminal = Terminal()
+    lines = TextLines(log, terminal) if args.format == "text" else JsonLines()
+    display = WatchDisplay(lines, quiet=args.quiet)
+    if args.new or not log.exists():
+        display.wait_for(f"a new launch in {log}" if args.new else str(log))
+    for status in follower.follow():
+        display.update(status)
+    return 0 if status.verdict and status.verdict.passed else 1

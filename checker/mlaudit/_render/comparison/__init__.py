@@ -1,1 +1,0 @@
-"""The forms in which a comparison is written."""

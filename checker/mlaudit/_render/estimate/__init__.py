@@ -1,1 +1,0 @@
-"""Estimates as text and as JSON."""

@@ -1,1 +1,0 @@
-"""The forms in which a log's events are written for other tools."""

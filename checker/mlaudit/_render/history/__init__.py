@@ -1,1 +1,0 @@
-"""The history as tables, text, CSV and JSON."""

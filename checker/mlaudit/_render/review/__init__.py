@@ -1,1 +1,0 @@
-"""A round as a committee works through it."""

@@ -1,1 +1,0 @@
-"""The forms in which the table of results is written."""

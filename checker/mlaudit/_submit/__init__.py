@@ -1,1 +1,0 @@
-"""What a submitter does with a package: laying it out, choosing its runs, and archiving it."""
