@@ -10,7 +10,7 @@ _MODULE_OF = {
     "Comparison": "_commands.compare.model",
     "ComparisonReport": "_commands.compare.model",
     "Convergence": "_model.report",
-    "ConvergencePlan": "_commands.plan.plan",
+    "ConvergencePlan": "_commands.plan.planning",
     "Delay": "_model.report",
     "Effect": "_commands.compare.model",
     "Evaluation": "_model.report",
@@ -20,10 +20,10 @@ _MODULE_OF = {
     "HyperparameterWarning": "_base.errors",
     "Inference": "_model.report",
     "LeftOut": "_commands.compare.model",
-    "LogEvent": "_commands.export.events",
+    "LogEvent": "_readers",
     "Lowering": "_model.report",
     "MlauditError": "_base.errors",
-    "Plan": "_commands.plan.plan",
+    "Plan": "_commands.plan.planning",
     "ReferenceCurve": "_rules.curve",
     "ReferencePoint": "_rules.curve",
     "Report": "_model.report",
@@ -42,8 +42,8 @@ _MODULE_OF = {
     "check_hyperparameters": "_commands.plan.precheck",
     "compare": "_commands.compare.api",
     "describe_system": "_commands.init.machine",
-    "load_ruleset": "_rules.loading",
-    "plan": "_commands.plan.plan",
+    "load_ruleset": "_check.rulesets",
+    "plan": "_commands.plan.planning",
     "read_events": "_commands.export.events",
     "require_hyperparameters": "_commands.plan.precheck",
     "ruleset_names": "_rules.bundled",
@@ -52,13 +52,14 @@ _MODULE_OF = {
 if TYPE_CHECKING:
     from mlaudit._base.errors import HyperparameterError, HyperparameterWarning, MlauditError, RuleFileError
     from mlaudit._check.api import check
+    from mlaudit._check.rulesets import load_ruleset
     from mlaudit._commands.compare.api import compare
     from mlaudit._commands.compare.model import Comparison, ComparisonReport, Effect, LeftOut, Side
-    from mlaudit._commands.export.events import LogEvent, read_events
+    from mlaudit._commands.export.events import read_events
     from mlaudit._commands.init.machine import describe_system
     from mlaudit._commands.plan.config import settings_in_config
     from mlaudit._commands.plan.evaluations import EvaluationPlan, Training
-    from mlaudit._commands.plan.plan import ConvergencePlan, Plan, plan
+    from mlaudit._commands.plan.planning import ConvergencePlan, Plan, plan
     from mlaudit._commands.plan.precheck import check_hyperparameters, require_hyperparameters
     from mlaudit._model.changes import Change
     from mlaudit._model.report import (
@@ -75,10 +76,10 @@ if TYPE_CHECKING:
         System,
         TimeSplit,
     )
+    from mlaudit._readers import LogEvent
     from mlaudit._rules.benchmark import Benchmark
     from mlaudit._rules.bundled import ruleset_names
     from mlaudit._rules.curve import ReferenceCurve, ReferencePoint
-    from mlaudit._rules.loading import load_ruleset
     from mlaudit._rules.ruleset import Ruleset
     from mlaudit._rules.target import Target, Threshold
 else:

@@ -29,7 +29,7 @@ from generated import (
     write_log,
 )
 from mlaudit._check.run.facts import Expectation
-from mlaudit._check.run.log_file import check_log
+from mlaudit._check.run.record import check_record
 from mlaudit._model.faults import Subject
 
 PEER_RULES = Path(mlp_compliance.__file__).parent
@@ -39,7 +39,8 @@ AXES = ("epoch_num", "samples_count", "step_num")
 
 def check_run(log, ruleset):
     """Without the checks of a result, such as that of seeds, which the peer's log checker lacks."""
-    return check_log(log, Subject("run", log.name), ruleset, Expectation())
+    (facts,) = check_record(log, Subject("run", log.name), ruleset, Expectation())
+    return facts
 
 
 @pytest.fixture(autouse=True)

@@ -23,7 +23,7 @@ def stall(*_):
     os.write(2, b"%d\\n" % os.getpid())
     time.sleep(60)
 multiprocessing.set_start_method("fork")
-audit.check_log = stall
+audit.check_record = stall
 sys.exit(main())
 """
 SIGNALLED_IN_A_FINALISER = """
@@ -36,7 +36,7 @@ class Finalised:
 def stall(*_):
     Finalised()
     time.sleep(60)
-audit.check_log = stall
+audit.check_record = stall
 sys.exit(main())
 """
 SPAWNING = """

@@ -10,7 +10,7 @@ import pytest
 
 import mlaudit
 from generated import RULESET, codes, line_of, log_text, power_files, valid_events, write_log, write_package
-from mlaudit._families.mlperf import sniffing
+from mlaudit._packages import loose
 
 RESULT = "results/box/llama2_70b_lora"
 
@@ -172,7 +172,7 @@ def test_logs_under_other_names_are_found_in_nested_folders(tmp_path):
 
 
 def test_a_search_that_gives_up_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(sniffing, "_MOST_BYTES_IN_VAIN", 1)
+    monkeypatch.setattr(loose, "_MOST_BYTES_IN_VAIN", 1)
     write_runs(tmp_path / "a")
     write_runs(tmp_path / "c")
     write_log(tmp_path / "b/words.txt", "nothing")

@@ -24,8 +24,8 @@ from generated import (
     write_log,
     write_package,
 )
-from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._output.report_json import report_json
+from mlaudit._readers.events.parser import LineParser
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -59,7 +59,7 @@ def test_whatever_the_logger_writes_the_reader_returns(entries):
         logger = mllog.MLLogger()
         for key, value, extra in entries:
             logger.event(key, value, {"extra": extra})
-    events = LogReader("mllog").events(output.getvalue().encode())
+    events = LineParser("mllog").events(output.getvalue().encode())
     assert [(event.key, event.value, event.fields["extra"]) for event in events] == entries
 
 

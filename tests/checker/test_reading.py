@@ -22,9 +22,9 @@ from generated import (
     valid_events,
     write_log,
 )
-from mlaudit._check.run import log_file, quality
-from mlaudit._families.mlperf import reader
+from mlaudit._check.run import quality, record
 from mlaudit._model.event import MAX_EVENT_BYTES, MAX_NESTING
+from mlaudit._readers.events import parser
 
 EVENTS = valid_events()
 WRONG = changed(EVENTS, "lora_rank", value=32)
@@ -162,10 +162,12 @@ def test_a_dangling_log_and_a_pipe_fail_only_their_own_runs(check_package, tmp_p
 
 @pytest.mark.parametrize("offset", range(-12, 3))
 def test_no_event_is_lost_where_a_line_without_end_is_cut(offset, monkeypatch):
-    monkeypatch.setattr(reader, "_CHUNK_BYTES", 100)
-    monkeypatch.setattr(reader, "MAX_EVENT_BYTES", 400)
+    monkeypatch.setattr(parser, "_CHUNK_BYTES", 100)
+    monkeypatch.setattr(parser, "MAX_EVENT_BYTES", 400)
     text = "x" * (500 + offset) + log_text(EVENTS).replace("\n", "\r") + "\n" + log_text(EVENTS[:1])
-    found = [each for batch in reader.LogReader("mllog").batches(io.BytesIO(text.encode())) for each in batch]
+    found = [
+        each for batch in parser.LineParser("mllog").batches(io.BytesIO(text.encode())) for each in batch
+    ]
     assert [(each.key, each.line) for each in found] == [
         *((each["key"], 1) for each in EVENTS),
         ("cache_clear", 2),
@@ -197,8 +199,8 @@ def test_megabytes_of_a_progress_bar_do_not_reorder_the_events_of_their_line(che
 def test_a_huge_log_is_checked_in_pieces_with_the_same_outcome(events, check_log, monkeypatch):
     whole = check_log(events, "training-5.0")
     monkeypatch.setattr(quality, "_MOST_UNSETTLED", 1)
-    monkeypatch.setattr(reader, "_CHUNK_BYTES", 1)
-    monkeypatch.setattr(log_file, "_PIECE_BYTES", 1)
+    monkeypatch.setattr(parser, "_CHUNK_BYTES", 1)
+    monkeypatch.setattr(record, "_PIECE_BYTES", 1)
     in_pieces = check_log(events, "training-5.0")
     assert codes(in_pieces, "error") == codes(whole, "error")
     assert in_pieces.results[0].runs[0].minutes == whole.results[0].runs[0].minutes

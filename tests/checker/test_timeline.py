@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import mlaudit
 from generated import RULESET, aborted, event, start_ms, valid_events, without, write_log
-from mlaudit._check.run import log_file
+from mlaudit._check.run import record
 from mlaudit._output.report_json import report_json
 from timelines import EVAL_S, TRAIN_S, retimed, setup, training
 
@@ -125,7 +125,7 @@ def test_a_failed_run_has_its_parts_but_no_speed(check_log):
 
 
 def test_a_log_that_is_read_in_pieces_has_the_same_time_and_few_stretches(check_log, monkeypatch):
-    monkeypatch.setattr(log_file, "_PIECE_BYTES", 1 << 19)
+    monkeypatch.setattr(record, "_PIECE_BYTES", 1 << 19)
     amounts = range(1536, 1536 + 384 * 12_000, 384)
     report = check_log(training(amounts=amounts))
     run = only_run(report)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import mlaudit
 from generated import RULESET, write_package
-from mlaudit._check.archive import limits
-from mlaudit._check.archive.unpacking import unpacked
 from mlaudit._commands.pack.archive import write_archive
 from mlaudit._commands.pack.contents import Contents
+from mlaudit._packages.archive import limits
+from mlaudit._packages.archive.unpacking import unpacked
 
 BENCHMARK, MANIFEST = "llama31_405b", "mlaudit-manifest.json"
 ONE, TWO = (f"ExampleOrg/results/{system}/{BENCHMARK}" for system in ("one", "two"))

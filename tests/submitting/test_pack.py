@@ -11,8 +11,8 @@ import pytest
 
 import mlaudit
 from generated import BENCHMARK, RULESET, valid_events, valid_settings, write_log, write_package
-from mlaudit._check.archive import limits
 from mlaudit._commands.common import options
+from mlaudit._packages.archive import limits
 from mlaudit._rules.bundled import load_schema
 
 RESULT = f"ExampleOrg/results/box/{BENCHMARK}"

@@ -1,15 +1,19 @@
-"""Naming files and their faults, and writing a file whole or not at all."""
+"""Naming files and their faults, opening one, and writing one whole or not at all."""
 
 import contextlib
+import gzip
 import os
 import stat
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias, cast
 
 from .errors import MlauditError, os_reason
 
 PathLike: TypeAlias = str | os.PathLike[str]
+STANDARD_INPUT = Path("/dev/stdin")
+GZIP_SUFFIX = ".gz"
 
 
 def relative_name(path: Path, root: Path) -> str:
@@ -30,6 +34,24 @@ def why_unreadable(file: Path, error: OSError) -> str:
     if isinstance(error, FileNotFoundError) and file.is_symlink():
         return f"it is a link to {file.readlink()}, which does not exist"
     return os_reason(error)
+
+
+def is_pipe(path: Path) -> bool:
+    return path == STANDARD_INPUT or path.is_fifo()
+
+
+def without_gzip(name: str) -> str:
+    return name.removesuffix(GZIP_SUFFIX)
+
+
+@contextlib.contextmanager
+def open_unpacked(file: Path) -> Iterator[BinaryIO]:
+    """A file that may be compressed with gzip. Damaged data is an OSError, like any other failure to read."""
+    try:
+        with gzip.open(file) if file.suffix == GZIP_SUFFIX else file.open("rb") as stream:
+            yield cast(BinaryIO, stream)
+    except (EOFError, zlib.error) as error:
+        raise OSError(f"its gzip data is cut short or damaged ({error})") from None
 
 
 @contextlib.contextmanager

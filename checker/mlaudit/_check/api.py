@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
-from mlaudit._families.layout import Layout, PassedOver, merged
-from mlaudit._families.registry import find_results
 from mlaudit._model.report import Finding, Report, Result, System
-from mlaudit._rules.loading import as_ruleset
+from mlaudit._packages.finding import find_results
+from mlaudit._packages.layout import Layout, PassedOver, merged
+from mlaudit._packages.scope import Scope
+from mlaudit._packages.sources import Source, opened
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset
 
@@ -21,8 +22,7 @@ from .choice import Choice, choose_as_packed
 from .flags import Flags
 from .policy import Policy, with_verdicts
 from .rounds import Round, divide
-from .scope import Scope
-from .sources import Source, opened
+from .rulesets import as_ruleset
 from .suites import check_named_rules
 from .workers import Progress, available_cores
 

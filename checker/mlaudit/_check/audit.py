@@ -1,38 +1,36 @@
-"""From a layout to results and faults: has every file read once, and judges what comes back.
-
-What only packages need is imported late, so that the check of a lone log does not wait for it.
-"""
+"""From a layout to results and faults: has every file read once, and judges what comes back."""
 
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mlaudit._families.layout import Layout, ResultFolder
-from mlaudit._families.mlperf.names import POWER_FOLDER, is_misnamed_log, system_file
 from mlaudit._model.faults import Fault, Subject
 from mlaudit._model.report import Result, System
+from mlaudit._packages.layout import Layout, ResultFolder
+from mlaudit._packages.names import POWER_FOLDER, is_misnamed_log, system_file
+from mlaudit._packages.scope import Scope
+from mlaudit._readers import Proof, reader_of
 from mlaudit._rules.ruleset import Ruleset
 
 from .code_folders import ConfigFiles, check_code_folders
 from .flags import FlagFiles, Flags
 from .hygiene import check_packages
-from .result.judge import judge
-from .result.judging import Evidence
+from .result.copies import check_shared_runs
+from .result.entry import judge_entry
+from .result.judge import Evidence, judge
+from .result.power.folder import PowerFolder, find_power_logs
+from .result.power.log import check_power_log
+from .result.precedent import check_precedents
+from .review.waiving import Waiving
 from .run.facts import Expectation
-from .run.log_file import check_log
-from .scope import Scope
+from .run.record import check_record
 from .system import SystemFile, read_systems
 from .unchecked import name_unchecked
 from .workers import Job, Progress, running
-
-if TYPE_CHECKING:
-    from .result.power.folder import PowerFolder
-    from .review.waiving import Waiving
 
 
 class Audit(Struct, frozen=True):
@@ -48,7 +46,7 @@ class _Plan(Struct, frozen=True):
     place: ResultFolder
     subject: Subject
     system: System | None
-    power: list["PowerFolder"]
+    power: list[PowerFolder]
 
 
 def audit_round(
@@ -58,7 +56,7 @@ def audit_round(
     copies: Mapping[Path, Path],
     processes: int,
     progress: Progress | None,
-    waiving: "Waiving | None",
+    waiving: Waiving | None,
 ) -> Audit:
     """`copies` are read in place of the pipes that they were made from."""
     places = _results_among(layout.folders, scope.ruleset)
@@ -76,7 +74,7 @@ def audit_round(
         audit.faults.extend(check_code_folders(places, scope))
         audit.faults.extend(name_unchecked(layout, places, scope))
         for plan in plans:
-            runs = [next(answers) for _ in plan.place.logs]
+            runs = [facts for _ in plan.place.logs for facts in next(answers)]
             if waiving:
                 runs = [waiving.marked_run(facts, scope.ruleset) for facts in runs]
             power = [(folder, [next(answers) for _ in folder.logs]) for folder in plan.power]
@@ -87,14 +85,11 @@ def audit_round(
             if plan.place.package:
                 audit.faults.extend(config_files.check(plan.place.package, runs, plan.subject))
             audit.flags[result.path] = flags
-    for stated in layout.stated_results:
-        result, faults = stated.read(scope.ruleset, scope.root)
+    for entry in layout.entries:
+        result, faults = judge_entry(entry, scope)
         audit.results.append(result)
         audit.faults.extend(faults)
     if any(result.system for result in audit.results):
-        from .result.copies import check_shared_runs
-        from .result.precedent import check_precedents
-
         audit.faults.extend(check_shared_runs(audit.results))
         audit.faults.extend(check_precedents(audit.results))
     return audit
@@ -120,28 +115,24 @@ def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope)
     system = None
     if place.package and place.system:
         system = systems[system_file(place.package, place.system, scope.ruleset)].system
-    if POWER_FOLDER not in place.listing.folders:
-        return _Plan(place, subject, system, power=[])
-    from .result.power.folder import find_power_logs
-
-    return _Plan(place, subject, system, find_power_logs(place, subject, scope))
+    has_power = POWER_FOLDER in place.listing.folders and reader_of(scope.ruleset).proof == Proof.EVENTS
+    return _Plan(place, subject, system, find_power_logs(place, subject, scope) if has_power else [])
 
 
-def _jobs(plan: _Plan, scope: Scope, copies: Mapping[Path, Path], waiving: "Waiving | None") -> Iterator[Job]:
+def _jobs(plan: _Plan, scope: Scope, copies: Mapping[Path, Path], waiving: Waiving | None) -> Iterator[Job]:
     """The runs' logs, then the power logs."""
     place = plan.place
     expected = Expectation(
         benchmark=place.folder.name if place.package else None,
+        folder=place.folder.name,
         division=plan.system.division if plan.system else None,
         accelerators=plan.system.accelerators if plan.system else None,
         waivers=waiving.in_force_for(plan.subject.path) if waiving else (),
     )
     for log in place.logs:
-        subject = replace(plan.subject, kind="run", path=scope.relative(log))
-        yield _job(check_log, copies.get(log, log), subject, scope.ruleset, expected)
+        subject = replace(plan.subject, kind="run", path=scope.relative(log), run=log.name)
+        yield _job(check_record, copies.get(log, log), subject, scope.ruleset, expected)
     for folder in plan.power:
-        from .result.power.log import check_power_log
-
         for log in folder.logs:
             yield _job(check_power_log, log, replace(folder.subject, path=scope.relative(log)), scope.ruleset)
 

@@ -13,15 +13,13 @@ from mlaudit._base.dates import format_date
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import unique
 from mlaudit._base.words import closest_name, format_value, join_words, respelt_name
-from mlaudit._families.layout import Description, Layout, ResultFolder
-from mlaudit._families.mlperf.discovery import find_logs
-from mlaudit._families.mlperf.formats import detect_log_format
-from mlaudit._families.mlperf.names import RESULTS_FOLDER
-from mlaudit._families.mlperf.opening import open_log
-from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._model.event import UNREADABLE, Event
+from mlaudit._packages.discovery import find_logs
+from mlaudit._packages.layout import Description, Layout, ResultFolder
+from mlaudit._packages.names import RESULTS_FOLDER
+from mlaudit._readers import event_log
 from mlaudit._rules.bundled import ruleset_names
-from mlaudit._rules.loading import latest_ruleset, load_ruleset
+from mlaudit._rules.loading import bundled_ruleset, latest_ruleset
 from mlaudit._rules.prepared import bundled_outlines
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
@@ -61,7 +59,7 @@ class LogClues(Struct, frozen=True):
 
 
 def _choose(name: str, reason: str) -> Choice:
-    return Choice(load_ruleset(name), reason)
+    return Choice(bundled_ruleset(name), reason)
 
 
 def choose_as_packed(archive: Path, name: str) -> Choice:
@@ -203,18 +201,14 @@ def sample_clues(places: Sequence[ResultFolder], copies: Mapping[Path, Path]) ->
     return sample
 
 
-def _read_clues(log: Path) -> LogClues | None:
+def _read_clues(file: Path) -> LogClues | None:
     try:
-        if not log.is_file():
+        log = event_log(file) if file.is_file() else None
+        if log is None or not log.has_marker:
             return None
-        with open_log(log) as stream:
-            log_format = detect_log_format(stream)
-            if log_format is None:
-                return None
-            stream.seek(0)
-            events = (each for each in LogReader(log_format).each_event(stream) if each.key != UNREADABLE)
-            first = next(events, None)
-            return _clues_in(log_format, itertools.chain([first], events)) if first else None
+        events = (each for each in log.events() if each.key != UNREADABLE)
+        first = next(events, None)
+        return _clues_in(log.log_format, itertools.chain([first], events)) if first else None
     except OSError:
         return None
 

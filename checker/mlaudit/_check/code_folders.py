@@ -7,12 +7,12 @@ from pathlib import Path, PureWindowsPath
 
 from mlaudit._base.groups import unique
 from mlaudit._base.words import closest_name, format_value
-from mlaudit._families.layout import ResultFolder
 from mlaudit._model.faults import Fault, Faults, Subject
+from mlaudit._packages.layout import ResultFolder
+from mlaudit._packages.scope import Scope
 
 from .result.consistency import report_at
 from .run.facts import RunFacts
-from .scope import Scope
 
 _CONFIG_KEY = "config_filename"
 _MOST_NAMES_TO_SUGGEST_FROM = 2000

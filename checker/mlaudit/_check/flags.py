@@ -7,11 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.words import format_value, join_words, suggest
-from mlaudit._families.layout import ResultFolder
-from mlaudit._families.mlperf.names import FLAGS_FILE
 from mlaudit._model.faults import Fault, Faults
-
-from .scope import Scope
+from mlaudit._packages.layout import ResultFolder
+from mlaudit._packages.names import FLAGS_FILE
+from mlaudit._packages.scope import Scope
 
 _FOR_THE_COMMAND_LINE = {"quiet", "werror"}
 _MOST_CHARACTERS = 10_000

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from mlaudit._base.files import why_unreadable
 from mlaudit._base.words import join_words
-from mlaudit._families.layout import Layout, ResultFolder
-from mlaudit._families.mlperf.names import FLAGS_FILE, POWER_FOLDER, SCALING_FILE, is_log_name
 from mlaudit._model.faults import Fault, Faults
-
-from .scope import Scope
+from mlaudit._packages.layout import Layout, ResultFolder
+from mlaudit._packages.names import FLAGS_FILE, POWER_FOLDER, SCALING_FILE, is_log_name
+from mlaudit._packages.scope import Scope
 
 MAX_FILE_MB = 50
 _USED_BESIDE_LOGS = {FLAGS_FILE, POWER_FOLDER, SCALING_FILE}

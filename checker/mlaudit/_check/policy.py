@@ -2,7 +2,7 @@
 
 1. The rules speak: the fault's circumstance, the broken rule's own severity, or the ruleset's for the code.
    That decides whether a run counts.
-2. An error may be excused: its run is dropped, or its check is bypassed.
+2. An error may be excused: the score drops its run or counts its miss, or its check is bypassed.
 3. A waiver makes a note of it, unless that would pass a result that has no score.
 4. `--werror` makes every warning an error.
 """
@@ -36,6 +36,7 @@ _SEVERITY_IN: Mapping[Circumstance, Severity] = {
     Circumstance.NO_MANIFEST: "warning",
     Circumstance.BENCHMARK_GONE: "note",
 }
+_MISSES = {"not-converged", "target-missed"}
 _SEED_CODES = {"seed-invalid", "seed-missing", "seed-repeated", "seed-reused", "several-seeds"}
 _CONVERGENCE_CODES = {"convergence-too-fast", "convergence-unknown", "no-reference-point", "pruning-differs"}
 
@@ -129,10 +130,13 @@ class Policy:
         if subject.result not in self._results:
             return _bypassed(fault.code, self._given)
         result = self._results[subject.result]
-        # A result that has a time has dropped every run with an error.
-        if subject.kind == "run" and result.minutes is not None:
-            return _Ruling("warning", Lowering("dropped-run", "the score drops this run"), is_told=True)
-        if subject.kind == "power" and not any(run.kept and run.file == subject.run for run in result.runs):
+        is_kept = any(run.kept and run.file == subject.run for run in result.runs)
+        if subject.kind == "run" and result.score is not None:
+            if not is_kept:
+                return _Ruling("warning", Lowering("dropped-run", "the score drops this run"), is_told=True)
+            if fault.code in _MISSES:
+                return _Ruling("note", Lowering("circumstance", "the score counts runs that miss the target"))
+        if subject.kind == "power" and not is_kept:
             return _Ruling("warning", Lowering("dropped-run", "the energy does not count this run"))
         if fault.code in _SEED_CODES and fault.code != "seed-invalid" and result.kind == "log":
             return _Ruling("warning", Lowering("lone-log", "seeds are a matter for a whole result"))

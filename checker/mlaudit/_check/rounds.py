@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import relative_name
 from mlaudit._base.groups import group_by
-from mlaudit._families.layout import Layout, PassedOver, ResultFolder, merged
 from mlaudit._model.report import Part
+from mlaudit._packages.layout import Layout, PassedOver, ResultFolder, merged
+from mlaudit._packages.sources import Source
 from mlaudit._rules.loading import bundled_ruleset_of_format
 from mlaudit._rules.ruleset import Ruleset
 
@@ -24,7 +25,6 @@ from .choice import (
     nearest_named_round,
     sample_clues,
 )
-from .sources import Source
 from .suites import may_name_a_suite, may_name_its_ruleset
 
 
@@ -105,9 +105,8 @@ def _by_home(layout: Layout, source: Source) -> tuple[list[tuple[_Home, Layout]]
         if not sample_clues(loose, source.copies):
             del layouts[_OUTSIDE_PACKAGES]
     divided = list(layouts.items())
-    if layout.stated_results:
-        stated = Layout(log_format=layout.log_format, stated_results=layout.stated_results)
-        divided.append((_OUTSIDE_PACKAGES, stated))
+    if layout.entries:
+        divided.append((_OUTSIDE_PACKAGES, Layout(log_format=layout.log_format, entries=layout.entries)))
     rest = Layout()
     packages = set(layout.packages_touched)
 
@@ -162,7 +161,7 @@ def _folder_of(home: _Home, layout: Layout, root: Path) -> Path:
     paths: Sequence[Path] = [
         *(place.package or place.location for place in layout.folders),
         *(each.file for each in layout.descriptions),
-        *(each.file for each in layout.stated_results),
+        *(each.file for each in layout.entries),
     ]
     common = Path(os.path.commonpath(set(paths)))
     return common if common.is_relative_to(root) else root

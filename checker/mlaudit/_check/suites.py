@@ -5,15 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mlaudit._base.words import format_value
-from mlaudit._families.mlperf.opening import open_log
 from mlaudit._model.faults import Fault, Faults, subject_of
 from mlaudit._model.report import Result
+from mlaudit._readers import EventLog
 from mlaudit._rules.prepared import Outline, bundled_outlines
 from mlaudit._rules.ruleset import Ruleset
 
 SUITE_KEY = "suite"
 RULESET_KEY = "submission_ruleset"
-_HEAD_BYTES = 1 << 20
 
 
 def check_named_rules(results: Iterable[Result], chosen: Ruleset) -> list[Fault]:
@@ -32,10 +31,7 @@ def check_named_rules(results: Iterable[Result], chosen: Ruleset) -> list[Fault]
 
 def may_name_its_ruleset(log: Path) -> bool:
     try:
-        if not log.is_file():
-            return False
-        with open_log(log) as stream:
-            return RULESET_KEY.encode() in stream.read(_HEAD_BYTES)
+        return log.is_file() and EventLog(log, log_format=None).mentions_early(RULESET_KEY)
     except OSError:  # which the check itself reports
         return False
 

@@ -12,16 +12,16 @@ from mlaudit._base.groups import unique
 from mlaudit._base.json_files import JsonObject
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._base.words import closest_name, format_value, join_words, letters_of
-from mlaudit._families.layout import Layout, ResultFolder
-from mlaudit._families.mlperf.names import SYSTEMS_FOLDER, is_spelling_of, system_file
-from mlaudit._families.mlperf.packages import results_around
 from mlaudit._model.faults import Fault, Faults, Subject
 from mlaudit._model.report import System
+from mlaudit._packages.layout import Layout, ResultFolder
+from mlaudit._packages.names import SYSTEMS_FOLDER, is_spelling_of, system_file
+from mlaudit._packages.package import results_around
+from mlaudit._packages.scope import Scope
 from mlaudit._rules.bundled import load_schema
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import SystemSpec
 
-from .scope import Scope
 from .system_answers import UNFILLED, check_answers
 
 _PLAIN_KEYWORDS = {"description", "minimum", "pattern", "type"}

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mlaudit._families.layout import Layout, PassedOver, ResultFolder
-from mlaudit._families.mlperf.names import RESULTS_FOLDER
-from mlaudit._families.mlperf.passed_over import without_results
 from mlaudit._model.faults import Fault, Faults
+from mlaudit._packages.layout import Layout, PassedOver, ResultFolder
+from mlaudit._packages.names import RESULTS_FOLDER
+from mlaudit._packages.passed_over import without_results
+from mlaudit._packages.scope import Scope
 from mlaudit._rules.ruleset import Ruleset
-
-from .scope import Scope
 
 
 def name_unchecked(layout: Layout, places: Sequence[ResultFolder], scope: Scope) -> list[Fault]:

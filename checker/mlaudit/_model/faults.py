@@ -24,7 +24,7 @@ class Subject(Struct, frozen=True):
     path: str  # of its faults, unless they name a file within it
     organisation: str | None = None
     result: str | None = None  # the path of the result that it is, or is part of
-    run: str | None = None  # for power logs, the file of the run that they measure
+    run: str | None = None  # the name of the run that it is or, for power logs, that they measure
 
 
 def subject_of(result: Result) -> Subject:

@@ -211,6 +211,10 @@ _RESULTS = {
         "A result has a fixed number of runs, so that dropping the extremes means the same for everyone.",
         "submit the required number of result_*.txt files",
     ),
+    "no-score": _error(
+        "The runs are valid, but lack what the scoring method needs, such as a clock.",
+        "record what the message names, or choose another scoring method in the rule file",
+    ),
     "unknown-benchmark": _error(
         "A log or a folder names a benchmark that the ruleset does not have. The official checker skips "
         "such a folder, and the result is lost.",
@@ -540,6 +544,7 @@ ABOUT_THE_SYSTEM = (
 # Nothing can be scored with these, so no ruleset may lower them, and no waiver makes up for them.
 LEAVE_NO_SCORE = (
     "no-events",
+    "no-score",
     "not-converged",
     "run-count",
     "stop-before-start",

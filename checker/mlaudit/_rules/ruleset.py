@@ -30,6 +30,7 @@ class Ruleset(Struct, frozen=True, dict=True):
     benchmarks: Mapping[str, Benchmark]
     runs_until: str  #: the month of publication, or empty
     log_format: str
+    scoring: str | None  #: the method, where the rules name one
     seeds: Literal["unchecked", "distinct", "required"]
     scaling: Literal["stored", "computed"]
     infinity: Literal["allowed", "refused"]  #: as the value of a key with limits on numbers
@@ -131,6 +132,7 @@ def build_ruleset(name: str, data: Mapping[str, Any], references: References) ->
         benchmarks=benchmarks,  # no proxy, because users pickle it
         runs_until=spec.runs_until,
         log_format=spec.log_format,
+        scoring=spec.scoring,
         seeds=spec.seeds,
         scaling=spec.scaling,
         infinity=spec.infinity,

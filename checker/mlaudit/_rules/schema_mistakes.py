@@ -10,7 +10,6 @@ from mlaudit._base.errors import RuleFileError
 from mlaudit._base.groups import unique
 from mlaudit._base.words import format_value, join_words, suggest
 
-from .bundled import load_schema
 from .document import Place
 
 MOST_SHOWN = 20
@@ -19,8 +18,8 @@ _TYPE_NAMES = {"object": "a map", "array": "a list", "string": "text", "integer"
 Mistake: TypeAlias = tuple[Place, str]
 
 
-def schema_mistakes(data: dict[str, Any], schema: str) -> Iterator[Mistake]:
-    for error in Draft202012Validator(load_schema(schema)).iter_errors(data):
+def schema_mistakes(data: dict[str, Any], schema: dict[str, Any]) -> Iterator[Mistake]:
+    for error in Draft202012Validator(schema).iter_errors(data):
         yield from _in_our_words(best_match([error]))
 
 

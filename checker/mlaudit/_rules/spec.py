@@ -204,6 +204,7 @@ class RulesetSpec(EventLayers, frozen=True, kw_only=True):
     title: str | None = None  # by default, its name
     runs_until: str = ""
     log_format: str = DEFAULT_LOG_FORMAT
+    scoring: str | None = None  # by default, the usual method for that format
     seeds: Literal["unchecked", "distinct", "required"] = "required"
     scaling: Literal["stored", "computed"] = "computed"
     deviation: Literal["all", "trimmed"] = "all"

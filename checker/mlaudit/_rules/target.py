@@ -109,6 +109,11 @@ class Target(Struct, frozen=True, eq=False):
             parts.append(metric.worded([*goals, *broken], settings))
         return ", ".join(parts)
 
+    def scale_of(self, stated: float) -> float:
+        """100 for a percentage in place of a fraction, as some published entries give, and else 1."""
+        wants_fraction = self.range is not None and self.range[1] == 1
+        return 100 if wants_fraction and 1 < stated <= 100 else 1
+
     def _with_assumed(self, settings: Settings | None) -> Settings:
         if not self.inputs or not settings:
             return self._assumed

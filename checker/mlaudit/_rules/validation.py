@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mlaudit._base.words import suggest
 
-from .bundled import is_bundled
+from .bundled import is_bundled, load_schema
 from .codes import CODES, LEAVE_NO_SCORE
 from .document import Document, Place
 from .formula import Formula
@@ -20,10 +20,13 @@ _FORMULA_FIELDS = {"above", "at_least", "at_most", "below", "between", "formula"
 _SCHEDULE_FIELDS = {"every", "first", "multiple_of", "tolerance"}
 
 
-def validate(resolved: Resolved) -> None:
+def validate(resolved: Resolved, choices: Mapping[str, list[str]]) -> None:
+    """`choices` are the values of the fields that name a part of the program."""
     own = [document for document in resolved.documents if not is_bundled(document.path)]
     documents = own or resolved.documents
-    mistakes = list(schema_mistakes(resolved.data, "rules"))
+    schema = load_schema("rules")
+    fields = schema["properties"] | {field: {"enum": values} for field, values in choices.items()}
+    mistakes = list(schema_mistakes(resolved.data, schema | {"properties": fields}))
     if not mistakes:
         written = {place for document in documents for place in document.lines}
         mistakes = list(_meaning_mistakes(resolved.data, written))

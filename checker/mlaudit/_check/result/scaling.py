@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_number, format_value
-from mlaudit._check.scope import Scope
-from mlaudit._families.layout import ResultFolder
-from mlaudit._families.mlperf.names import SCALING_FILE
 from mlaudit._model.faults import Circumstance, Faults
 from mlaudit._model.report import Convergence
+from mlaudit._packages.layout import ResultFolder
+from mlaudit._packages.names import SCALING_FILE
+from mlaudit._packages.scope import Scope
 
 _ROUNDING = 1e-9
 _DECIMALS = (3, 4, 5)  # to which a factor may have been rounded

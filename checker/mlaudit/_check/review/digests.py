@@ -8,10 +8,10 @@ from pathlib import Path
 
 from mlaudit._base.files import relative_name
 from mlaudit._check.result.power.folder import power_logs_of
-from mlaudit._families.layout import Layout, ResultFolder
-from mlaudit._families.mlperf.names import SCALING_FILE, system_file
-from mlaudit._families.mlperf.passed_over import KEPT_BY_TOOLS
 from mlaudit._model.faults import Waiver
+from mlaudit._packages.layout import Layout, ResultFolder
+from mlaudit._packages.names import SCALING_FILE, system_file
+from mlaudit._packages.passed_over import KEPT_BY_TOOLS
 from mlaudit._rules.codes import ABOUT_SCALING, ABOUT_THE_SYSTEM
 from mlaudit._rules.ruleset import Ruleset
 
@@ -23,7 +23,7 @@ class Digests:
         self._root = root
         self._rulesets = rulesets
         self._places = {relative_name(place.location, root): place for place in layout.folders}
-        self._stated = {relative_name(each.file, root): each for each in layout.stated_results}
+        self._entries = {relative_name(each.file, root): each for each in layout.entries}
         self._of_file = functools.cache(_digest_of_file)
 
     def of(self, waiver: Waiver) -> str | None:
@@ -40,8 +40,8 @@ class Digests:
         location = self._root / path
         if path in self._places:
             return list(self._of_result(self._places[path], code)) or _files_under(location)
-        if path in self._stated:
-            return list(self._stated[path].files)
+        if path in self._entries:
+            return [self._entries[path].file, self._entries[path].record]
         if inside := [place for place in self._places.values() if place.package == location]:
             return [file for place in inside for file in self._of_result(place, code)]
         return _files_under(location) if location.is_dir() else [location]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from mlaudit._check.scope import Scope
-from mlaudit._check.sources import Source
-from mlaudit._families.layout import Layout
 from mlaudit._model.faults import Fault
 from mlaudit._model.report import Report, Result
+from mlaudit._packages.layout import Layout
+from mlaudit._packages.scope import Scope
+from mlaudit._packages.sources import Source
 
 from .preview import check_previews
 from .resubmission import check_resubmissions

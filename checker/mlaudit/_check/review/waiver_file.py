@@ -7,6 +7,7 @@ from typing import Any
 
 from mlaudit._base.words import suggest
 from mlaudit._model.faults import Waiver
+from mlaudit._rules.bundled import load_schema
 from mlaudit._rules.codes import CODES, CODES_ABOUT_WAIVERS
 from mlaudit._rules.document import read_document
 from mlaudit._rules.schema_mistakes import MOST_SHOWN, Mistake, as_one_error, schema_mistakes
@@ -26,7 +27,7 @@ def read_waivers(file: Path) -> list[Waiver]:
 
 
 def waiver_mistakes(data: dict[str, Any]) -> list[Mistake]:
-    against_schema = list(islice(schema_mistakes(data, "waivers"), MOST_SHOWN))
+    against_schema = list(islice(schema_mistakes(data, load_schema("waivers")), MOST_SHOWN))
     return against_schema or list(islice(_code_mistakes(data["waivers"] or []), MOST_SHOWN))
 
 

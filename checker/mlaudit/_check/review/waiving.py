@@ -12,9 +12,9 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import closest_name, join_words
 from mlaudit._check.policy import has_error
 from mlaudit._check.run.facts import RunFacts
-from mlaudit._check.sources import Source
 from mlaudit._model.faults import Fault, Faults, Subject, Waiver
 from mlaudit._model.report import Finding, Result
+from mlaudit._packages.sources import Source
 from mlaudit._rules.ruleset import Ruleset
 
 from .digests import Digests

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from mlaudit._base.numbers import restore_non_finite
 from mlaudit._base.words import format_value, suggest
 from mlaudit._check.policy import has_error, is_error
-from mlaudit._families.mlperf.launcher import LauncherStamps
 from mlaudit._model.event import UNREADABLE, Event
 from mlaudit._model.faults import Circumstance, Fault, Subject
 from mlaudit._model.report import Delay, Run, TimeSplit
+from mlaudit._readers import LauncherStamps
 from mlaudit._rules.formula import Settings
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.run_rules import RunRules

@@ -9,9 +9,10 @@ from mlaudit._base.files import replace_file
 from mlaudit._base.json_files import read_optional_fields
 from mlaudit._base.locks import locked
 from mlaudit._check.api import check
+from mlaudit._check.rulesets import load_without_reference
 from mlaudit._commands.common import options
 from mlaudit._output.terminal import Terminal
-from mlaudit._rules.loading import full_name, load_without_reference
+from mlaudit._rules.loading import full_name
 from mlaudit._rules.reference import ReferenceEntry, read_reference
 
 from .calibration import calibrate

@@ -3,7 +3,9 @@
 import re
 from pathlib import Path
 
-from mlaudit._families.mlperf.names import (
+from mlaudit._history.table import is_history
+from mlaudit._packages.entries import is_record_of_an_entry
+from mlaudit._packages.names import (
     FLAGS_FILE,
     POWER_FOLDER,
     PRIVATE_ID_FILE,
@@ -13,11 +15,9 @@ from mlaudit._families.mlperf.names import (
     is_compressed_log,
     is_log_name,
 )
-from mlaudit._families.mlperf.reader import COMPRESSED_STREAMS
-from mlaudit._history.table import is_history
+from mlaudit._readers import COMPRESSED_STREAMS, quotes_an_event
 
 _HEAD_BYTES = 16 << 20
-_EVENT = re.compile(rb":::MLLOG \s*\{|:::MLL \d|:::MLPv0\.5\.0 \w+ \d")
 _RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks|waivers):")
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 _OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": ')
@@ -62,12 +62,12 @@ def kind_by_content(file: Path) -> str | None:
     # Our own JSON, JSON Lines and pages may quote a broken event.
     if _OUR_JSON.match(head) or head.lstrip().startswith(b"<!doctype html>"):
         return None
-    if _EVENT.search(head):
+    if quotes_an_event(head):
         return "a log"
     if _JSON_OBJECT.match(head):
         return "a description, an entry or a file of reference points"
     if _RULE_FILE.search(head):
         return "a rule file or a file of waivers"
-    if file.suffix == ".tsv" and file.with_suffix(".json").is_file():
+    if is_record_of_an_entry(file):
         return "the table of an entry"
     return None

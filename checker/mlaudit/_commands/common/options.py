@@ -9,9 +9,10 @@ from mlaudit._base.files import PathLike
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
-from mlaudit._families.registry import family_of
+from mlaudit._check.rulesets import load_ruleset
 from mlaudit._model.report import Report
-from mlaudit._rules.loading import full_name, load_ruleset
+from mlaudit._readers import Proof, reader_of
+from mlaudit._rules.loading import full_name
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
 
@@ -118,7 +119,7 @@ def setting(text: str) -> tuple[str, Any]:
 
 
 def require_logs(ruleset: Ruleset, purpose: str) -> None:
-    if not family_of(ruleset).has_logs:
+    if reader_of(ruleset).proof != Proof.EVENTS:
         raise MlauditError(f"{ruleset.name} has no logs {purpose}")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlaudit._base.errors import MlauditError
-from mlaudit._check.archive.limits import safe_relative_path
+from mlaudit._packages.archive.limits import safe_relative_path
 
 if TYPE_CHECKING:
     import git

@@ -8,9 +8,9 @@ from pathlib import Path
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
+from mlaudit._check.result.entry import DESCRIBING_FIELDS
 from mlaudit._check.system import system_around
 from mlaudit._commands.common import options
-from mlaudit._families.dawnbench.entries import DESCRIBING_FIELDS
 from mlaudit._output.report_text import print_report
 from mlaudit._output.terminal import Terminal
 

@@ -15,13 +15,13 @@ from mlaudit._base.files import replace_file
 from mlaudit._base.json_files import read_optional_fields
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_number, join_words
-from mlaudit._families.dawnbench.names import LOG_FORMAT
 from mlaudit._model.report import Evaluation, Result, Run, System
 from mlaudit._rules.benchmark import Benchmark
-from mlaudit._rules.loading import bundled_ruleset_of_format
+from mlaudit._rules.loading import bundled_ruleset
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.target import Quality, Target, metric_of
 
+_TASKS = "dawnbench-1.0"
 _NO_QUALITY = -1
 
 
@@ -38,7 +38,7 @@ class ExportedTable(NamedTuple):
 
 
 def tasks() -> Ruleset:
-    return bundled_ruleset_of_format(LOG_FORMAT)
+    return bundled_ruleset(_TASKS)
 
 
 def training_table(

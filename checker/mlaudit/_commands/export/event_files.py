@@ -10,7 +10,7 @@ from mlaudit._base.files import replace_file
 from mlaudit._commands.common.outputs import refuse_replacing_input
 from mlaudit._output.terminal import Terminal
 
-from .events import event_log
+from .events import named_log
 from .outline import OutlinedLog, outline_of
 from .rows import write_event_table, write_json_lines
 from .trace import write_trace
@@ -46,7 +46,7 @@ def export_events(paths: Sequence[Path], form: str, output: Path | None) -> int:
         refuse_replacing_input(output)
     broken = _BrokenEvents()
     with contextlib.ExitStack() as cleanup:
-        opened = [cleanup.enter_context(event_log(path)) for path in paths]
+        opened = [cleanup.enter_context(named_log(path)) for path in paths]
         logs = [OutlinedLog(log.name, outline_of(log.events()), log.events(broken.report)) for log in opened]
         stream = sys.stdout
         if output:

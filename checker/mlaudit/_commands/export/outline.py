@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from mlaudit._base.dates import is_date
 from mlaudit._base.numbers import as_finite
-
-from .events import LogEvent
+from mlaudit._readers import LogEvent
 
 _MOST_SERIES = 200
 _LONGEST_NAME = 100

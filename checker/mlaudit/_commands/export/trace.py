@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TextIO, TypeAlias
 
 from mlaudit._output.changes import strict_json
+from mlaudit._readers import LogEvent
 
-from .events import LogEvent
 from .outline import Outline, OutlinedLog, numbers_of
 
 _FIRST_TRACKS = ("run", "init", "epoch", "block", "eval")

@@ -13,8 +13,8 @@ from mlaudit._base.groups import unique
 from mlaudit._base.words import format_value, join_words
 from mlaudit._check.system import status_problem
 from mlaudit._check.system_answers import UNFILLED
-from mlaudit._families.mlperf.names import system_file
-from mlaudit._families.registry import family_of
+from mlaudit._packages.finding import has_entries
+from mlaudit._packages.names import system_file
 from mlaudit._rules.bundled import load_schema
 from mlaudit._rules.ruleset import Ruleset
 
@@ -34,7 +34,7 @@ def lay_out(
     mode: str | None,
     description: Mapping[str, Any],
 ) -> Skeleton:
-    if not family_of(ruleset).has_logs:
+    if has_entries(ruleset):
         raise MlauditError(f"{ruleset.name} has entries, not packages; `mlaudit export` writes one")
     if not re.fullmatch(r"[^./\\\0][^/\\\0]*", system):
         raise MlauditError(f"the system's name {format_value(system)} must be a plain name for a folder")

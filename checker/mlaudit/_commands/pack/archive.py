@@ -16,11 +16,11 @@ from typing import IO, Any
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import replace_file, why_unreadable
-from mlaudit._check.archive import limits
-from mlaudit._check.archive.manifest import MANIFEST_FORMAT
-from mlaudit._check.archive.names import MANIFEST
-from mlaudit._families.mlperf.names import SCALING_FILE
 from mlaudit._model.report import Report
+from mlaudit._packages.archive import limits
+from mlaudit._packages.archive.manifest import MANIFEST_FORMAT
+from mlaudit._packages.archive.names import MANIFEST
+from mlaudit._packages.names import SCALING_FILE
 
 from .contents import NEVER_PACKED, Contents, Member
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
-from mlaudit._check.archive.names import ARCHIVE_SUFFIXES
 from mlaudit._commands.common import options
 from mlaudit._commands.common.inputs import kind_by_content
 from mlaudit._output.report_text import print_report
 from mlaudit._output.terminal import Terminal
+from mlaudit._packages.archive.names import ARCHIVE_SUFFIXES
 
 from .archive import is_archive_of, write_archive
 from .contents import Contents

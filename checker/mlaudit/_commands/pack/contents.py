@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlaudit._base.errors import MlauditError
-from mlaudit._check.archive import limits
+from mlaudit._packages.archive import limits
 
 NEVER_PACKED = (".git", "__pycache__")
 

@@ -6,10 +6,9 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
+from mlaudit._base.files import open_unpacked, without_gzip
 from mlaudit._base.secrets import Masker, lines_to_search
 from mlaudit._check.policy import Policy
-from mlaudit._families.mlperf.names import without_gzip
-from mlaudit._families.mlperf.opening import open_log
 from mlaudit._model.faults import Faults, Subject
 from mlaudit._model.report import Finding, Report
 
@@ -67,7 +66,7 @@ def _search(file: Path, faults: Faults) -> None:
 def _lines_to_search(file: Path) -> Iterator[tuple[int, str]]:
     first_line = 1
     try:
-        with open_log(file) as stream:
+        with open_unpacked(file) as stream:
             while piece := stream.read(_PIECE_BYTES) + stream.readline(_PIECE_BYTES):
                 for index, line in lines_to_search(piece):
                     yield first_line + index, line

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit._base.words import format_count, join_words
-from mlaudit._families.mlperf.names import FLAGS_FILE
 from mlaudit._output.findings import print_note
 from mlaudit._output.terminal import Terminal
+from mlaudit._packages.names import FLAGS_FILE
 
 
 def print_packed(

@@ -6,14 +6,14 @@ import argparse
 from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
+from mlaudit._check.rulesets import as_ruleset
 from mlaudit._commands.common import options
 from mlaudit._output.terminal import Terminal
 from mlaudit._rules.benchmark import BATCH_SIZE
 from mlaudit._rules.formula import Settings
-from mlaudit._rules.loading import as_ruleset
 
 from .config_files import read_configuration
-from .plan import Plan, plan
+from .planning import Plan, plan
 from .view import plan_json, print_plan
 
 

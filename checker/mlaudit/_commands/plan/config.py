@@ -9,9 +9,9 @@ from msgspec import Struct
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
 from mlaudit._base.words import format_value
+from mlaudit._check.rulesets import as_ruleset
 from mlaudit._rules.benchmark import BATCH_SIZE, Benchmark
 from mlaudit._rules.formula import Settings
-from mlaudit._rules.loading import as_ruleset
 from mlaudit._rules.ruleset import Ruleset
 
 from .vocabulary import OPTIMISER, ends_in, vocabulary, worked_out

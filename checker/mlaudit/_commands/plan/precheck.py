@@ -9,7 +9,7 @@ from mlaudit._base.files import PathLike
 from mlaudit._model.report import Finding
 from mlaudit._rules.ruleset import Ruleset
 
-from .plan import plan
+from .planning import plan
 
 
 def check_hyperparameters(

@@ -16,7 +16,7 @@ from mlaudit._rules.benchmark import BATCH_SIZE
 
 from .config_files import COMMAND_LINE, Configuration
 from .evaluations import EvaluationPlan, Training
-from .plan import ConvergencePlan, Plan
+from .planning import ConvergencePlan, Plan
 
 _MOST_ENDINGS = 8
 

@@ -6,9 +6,10 @@ import sys
 from typing import NamedTuple
 
 from mlaudit._base.errors import MlauditError
+from mlaudit._check.rulesets import load_ruleset
 from mlaudit._output.terminal import Terminal
 from mlaudit._rules.bundled import ruleset_names
-from mlaudit._rules.loading import bundled_rulesets, full_name, load_ruleset
+from mlaudit._rules.loading import bundled_rulesets, full_name
 
 from .changes import print_rule_changes
 from .view import print_benchmark, print_benchmarks, print_rulesets

@@ -88,6 +88,6 @@ def _require_enough_runs(selection: Selection) -> None:
         return
     nearest = min(selection.choices, key=lambda choice: choice.needed)
     raise MlauditError(
-        f"{nearest.benchmark.name} requires {nearest.benchmark.runs} runs of one configuration; "
+        f"{nearest.benchmark.name} requires {nearest.size} runs of one configuration; "
         f"add {format_count(nearest.needed, 'run')} to the {len(nearest.candidates)} given"
     )

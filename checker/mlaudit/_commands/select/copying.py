@@ -8,8 +8,7 @@ from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
-from mlaudit._families.mlperf.names import POWER_FOLDER, SCALING_FILE, is_log_name, power_folder_of
-from mlaudit._families.mlperf.opening import open_log
+from mlaudit._packages.names import POWER_FOLDER, SCALING_FILE, is_log_name, power_folder_of
 
 from .dump import Candidate
 from .selection import Selection
@@ -51,8 +50,7 @@ def _copy_runs(runs: Sequence[Candidate], folder: Path) -> None:
         scratch = Path(name)
         for number, candidate in enumerate(runs):
             copy = scratch / f"result_{number}.txt"
-            with open_log(candidate.content) as log, copy.open("wb") as target:
-                shutil.copyfileobj(log, target)
+            candidate.content.copy_to(copy)
             for power_log in candidate.power_logs:
                 power_folder_of(copy).mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(power_log, power_folder_of(copy) / power_log.name)

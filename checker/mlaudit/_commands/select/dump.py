@@ -1,8 +1,6 @@
 """The runs in a dump of logs, each checked by itself, and all that is not one of them."""
 
 import contextlib
-import hashlib
-import itertools
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -13,28 +11,19 @@ from msgspec import Struct
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._check.api import check
-from mlaudit._check.sources import opened
-from mlaudit._families.mlperf.launches import Launch
-from mlaudit._families.mlperf.names import (
-    POWER_FOLDER,
-    archive_stem,
-    is_log_name,
-    number_order,
-    power_folder_of,
-)
-from mlaudit._families.mlperf.opening import open_log
 from mlaudit._model.report import Report, Run
+from mlaudit._packages.names import POWER_FOLDER, archive_stem, is_log_name, number_order, power_folder_of
+from mlaudit._packages.sources import opened
+from mlaudit._readers import EventLog, Launch
 from mlaudit._rules.ruleset import Ruleset
 
 from .files import AN_ARCHIVE, NOT_A_RUN, LeftOut, LogFile, sort_files, unusable
-
-_PIECE_BYTES = 1 << 20
 
 
 class Candidate(Struct, frozen=True, eq=False):
     log: Path
     line: int | None  # where its launch begins, in a log that holds several
-    content: Path  # a file with just this run
+    content: EventLog  # with just this run
     run: Run
     start_ms: float  # that of its first event, if it failed before run_start
 
@@ -66,7 +55,7 @@ def read_dump(paths: Sequence[Path], ruleset: Ruleset | None) -> Iterator[Dump]:
                 if each.reason == AN_ARCHIVE:
                     raise _unpack_first(each.path)
             raise MlauditError(f"no log of a run in {', '.join(map(str, paths))}")
-        report = check([log.readable for log in logs], ruleset, jobs=None)
+        report = check([log.content.file for log in logs], ruleset, jobs=None)
         candidates = _candidates(logs, report, Path(scratch))
         candidates.sort(key=lambda each: (each.start_ms, number_order(each.log.name), each.log))
         candidates = _without_copies(candidates, source.root, left_out)
@@ -88,37 +77,29 @@ def _runs_by_file(report: Report) -> dict[str, Run]:
 def _candidates(logs: Sequence[LogFile], report: Report, scratch: Path) -> list[Candidate]:
     runs = _runs_by_file(report)
     candidates = []
-    pieces: list[tuple[LogFile, Launch, Path]] = []
+    pieces: list[tuple[LogFile, Launch, EventLog]] = []
     for log in logs:
-        run = runs.get(str(log.readable))
+        run = runs.get(str(log.content.file))
         if run is None:
             raise unusable(log.path, "no ruleset fits it, which --ruleset would settle")
         if run.valid or len(log.launches) == 1:
-            candidates.append(_candidate(log, None, log.readable, run, log.launches[0]))
+            candidates.append(_candidate(log, None, log.content, run, log.launches[0]))
         else:
             files = [scratch / f"{len(pieces) + index}.txt" for index in range(len(log.launches))]
-            _split(log, files)
-            pieces += [(log, launch, file) for launch, file in zip(log.launches, files, strict=True)]
+            split = log.content.split(log.launches, files)
+            pieces += [(log, launch, piece) for launch, piece in zip(log.launches, split, strict=True)]
     if pieces:
-        runs = _runs_by_file(check([file for _, _, file in pieces], report.rules, jobs=None))
-        for log, launch, file in pieces:
-            candidates.append(_candidate(log, launch.first_line, file, runs[str(file)], launch))
+        runs = _runs_by_file(check([piece.file for _, _, piece in pieces], report.rules, jobs=None))
+        for log, launch, piece in pieces:
+            candidates.append(_candidate(log, launch.first_line, piece, runs[str(piece.file)], launch))
     return candidates
 
 
-def _candidate(log: LogFile, line: int | None, content: Path, run: Run, launch: Launch) -> Candidate:
+def _candidate(log: LogFile, line: int | None, content: EventLog, run: Run, launch: Launch) -> Candidate:
     start_ms = launch.began_ms if run.start_ms is None else run.start_ms
     if start_ms is None:
         raise unusable(log.path, "it has no dated event, and so no place in the order")
     return Candidate(log.path, line, content, run, start_ms)
-
-
-def _split(log: LogFile, files: Sequence[Path]) -> None:
-    lengths = [later.first_line - earlier.first_line for earlier, later in itertools.pairwise(log.launches)]
-    with open_log(log.readable) as stream:
-        for file, length in itertools.zip_longest(files, lengths):  # the last takes the rest
-            with file.open("wb") as piece:
-                piece.writelines(itertools.islice(stream, length))
 
 
 def _without_copies(candidates: list[Candidate], root: Path, left_out: list[LeftOut]) -> list[Candidate]:
@@ -143,16 +124,8 @@ def _originals(alike: list[Candidate]) -> list[Candidate]:
         return alike
     return [
         min(same, key=lambda each: (not each.power_logs, each.log.stat().st_mtime_ns))
-        for same in group_by(alike, _digest).values()
+        for same in group_by(alike, lambda each: each.content.digest()).values()
     ]
-
-
-def _digest(candidate: Candidate) -> bytes:
-    digest = hashlib.sha256()
-    with open_log(candidate.content) as stream:
-        while piece := stream.read(_PIECE_BYTES):
-            digest.update(piece)
-    return digest.digest()
 
 
 def _completeness(candidate: Candidate) -> tuple[object, ...]:

@@ -8,25 +8,18 @@ from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError, os_reason
 from mlaudit._base.files import why_unreadable
-from mlaudit._check.sources import Source
-from mlaudit._families.mlperf.formats import detect_log_format
-from mlaudit._families.mlperf.launches import Launch, find_launches
-from mlaudit._families.mlperf.names import archive_stem, is_compressed_log, is_log_name, number_order
-from mlaudit._families.mlperf.opening import open_log
-from mlaudit._families.mlperf.passed_over import KEPT_BY_TOOLS
-from mlaudit._families.mlperf.reader import LogReader
-from mlaudit._families.mlperf.sniffing import has_marker
-from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
+from mlaudit._packages.names import archive_stem, is_compressed_log, is_log_name, number_order
+from mlaudit._packages.passed_over import KEPT_BY_TOOLS
+from mlaudit._packages.sources import Source
+from mlaudit._readers import EventLog, Launch, event_log
 
 NOT_A_RUN = "its events are not those of a run"
 AN_ARCHIVE = "it is an archive, which is not opened"
 
-_HEAD_BYTES = 1 << 16
-
 
 class LogFile(Struct, frozen=True):
     path: Path  # as the user knows it
-    readable: Path  # the same, or the copy of a pipe
+    content: EventLog  # of that file, or of the copy of a pipe
     launches: list[Launch]
 
 
@@ -48,10 +41,14 @@ def sort_files(source: Source) -> tuple[list[LogFile], list[LeftOut]]:
                 if not readable.is_file():
                     os.stat(readable)  # raises for a link to nothing
                     left_out.append(LeftOut(path, "it is a pipe or a device"))
-                elif launches := _launches_in(readable):
-                    logs.append(LogFile(path, readable, launches))
+                elif archive_stem(path.name) is not None:
+                    left_out.append(_as_archive(path))
                 else:
-                    left_out.append(LeftOut(path, _why_no_run(path, readable)))
+                    log = event_log(readable)
+                    if log.has_marker and (launches := log.launches()):
+                        logs.append(LogFile(path, log, launches))
+                    else:
+                        left_out.append(LeftOut(path, _why_no_run(path, log)))
             except OSError as error:
                 raise unusable(path, f"it cannot be read: {why_unreadable(path, error)}") from None
     return logs, left_out
@@ -94,32 +91,18 @@ def _names_in(folder: Path) -> list[str]:
         raise MlauditError(f"{folder} may hold runs, but cannot be read: {os_reason(error)}") from None
 
 
-def _launches_in(file: Path) -> list[Launch]:
-    if archive_stem(file.name) is not None:
-        return []
-    with open_log(file) as stream:
-        # Text is searched to its end, and a checkpoint of many gigabytes is not.
-        if b"\0" in stream.read(_HEAD_BYTES) and not has_marker(file):
-            return []
-        stream.seek(0)
-        log_format = detect_log_format(stream)
-        if log_format is None:
-            return []
-        stream.seek(0)
-        return find_launches(LogReader(log_format).each_event(stream))
+def _as_archive(path: Path) -> LeftOut:
+    stem = archive_stem(path.name) or path.name
+    if any(word in stem.lower() for word in ("result", "log")) and not path.with_name(stem).is_dir():
+        raise unusable(path, AN_ARCHIVE)
+    return LeftOut(path, AN_ARCHIVE)
 
 
-def _why_no_run(path: Path, readable: Path) -> str:
-    if (stem := archive_stem(path.name)) is not None:
-        if any(word in stem.lower() for word in ("result", "log")) and not path.with_name(stem).is_dir():
-            raise unusable(path, AN_ARCHIVE)
-        return AN_ARCHIVE
-    reader = LogReader(DEFAULT_LOG_FORMAT)
-    with open_log(readable) as stream:
-        has_events = bool(reader.events(stream.read(_HEAD_BYTES)))
-    why = NOT_A_RUN if has_events else reader.why_no_events()
-    if reader.may_hide_events():
-        raise unusable(path, reader.why_no_events())
+def _why_no_run(path: Path, log: EventLog) -> str:
+    has_events = bool(next(log.batches(), []))
+    why = NOT_A_RUN if has_events else log.seen.why_no_events()
+    if log.seen.may_hide_events():
+        raise unusable(path, log.seen.why_no_events())
     if is_log_name(path.name) or (is_compressed_log(path.name) and is_log_name(path.stem)):
         raise unusable(path, f"it has no dated event of a run, and so no place in the order ({why})")
     return NOT_A_RUN if has_events else "it has no events"

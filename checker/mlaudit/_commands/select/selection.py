@@ -10,6 +10,7 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import format_value
 from mlaudit._check.result.copies import find_copies
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._scoring import method_of
 
 from .dump import Candidate, Dump
 from .files import LeftOut
@@ -22,6 +23,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     """Among the runs of one series."""
 
     benchmark: Benchmark
+    size: int  # of a window
     settings: dict[str, Any]  # those that tell it from the benchmark's other series
     candidates: list[Candidate]  # by start
     assumed: set[Candidate]  # those that may be of another series
@@ -34,7 +36,7 @@ class Choice(Struct, frozen=True, kw_only=True):
         return self.runs_of(self.median) if self.median else []
 
     def runs_of(self, window: Window) -> list[Candidate]:
-        return self.candidates[window.first : window.first + self.benchmark.runs]
+        return self.candidates[window.first : window.first + self.size]
 
 
 class Selection(Struct, frozen=True):
@@ -95,13 +97,20 @@ def _choose(benchmark: Benchmark, series: Series, telling_keys: set[str], dump: 
         raise MlauditError(
             f"{one} is the same run as {other}, at another time; a copy would shift the median"
         )
-    windows = windows_of(benchmark, runs)
+    method = method_of(dump.report.rules)
+    wanted = method.runs_wanted(benchmark)
+    if wanted.or_more:
+        raise MlauditError(
+            f"a result of {benchmark.name} counts all of its runs, so there is nothing to select"
+        )
+    windows = windows_of(method, benchmark, runs)
     return Choice(
         benchmark=benchmark,
+        size=wanted.count,
         settings={key: series.traits[key] for key in sorted(telling_keys & series.traits.keys())},
         candidates=series.candidates,
         assumed=series.assumed,
         windows=windows,
         median=median_of(windows),
-        needed=runs_needed(benchmark, runs),
+        needed=runs_needed(method, benchmark, runs),
     )

@@ -10,7 +10,7 @@ from msgspec import Struct
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import is_nan
-from mlaudit._families.mlperf.packages import results_around
+from mlaudit._packages.package import results_around
 from mlaudit._rules.benchmark import BATCH_SIZE
 from mlaudit._rules.ruleset import Ruleset
 

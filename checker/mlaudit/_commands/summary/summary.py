@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import join_words
-from mlaudit._families.registry import family_of
 from mlaudit._model.report import Report
+from mlaudit._packages.finding import has_entries
 from mlaudit._rules.bundled import PublishedTable, published_tables
 from mlaudit._rules.spec import DIVISIONS
 
@@ -70,7 +70,7 @@ def summarise(
     probes, about_probes = _probes_by_system(entries)
     return Summary(
         report=report,
-        layout=OF_PACKAGES if family_of(ruleset).has_divisions else OF_ENTRIES,
+        layout=OF_ENTRIES if has_entries(ruleset) else OF_PACKAGES,
         published=published_tables().get(ruleset.name),
         entries=entries,
         baseline=base[0] if base else None,

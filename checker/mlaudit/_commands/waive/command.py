@@ -13,12 +13,12 @@ from mlaudit._check.api import find_layout
 from mlaudit._check.review.digests import Digests
 from mlaudit._check.review.waiver_file import WAIVERS_FORMAT, waiver_mistakes
 from mlaudit._check.review.waiving import NO_SCORE, KnownFindings, as_reported
-from mlaudit._check.sources import opened
 from mlaudit._commands.common import options
 from mlaudit._model.faults import Waiver
 from mlaudit._model.grouping import group_repeats
 from mlaudit._model.report import Finding, Report
 from mlaudit._output.terminal import Terminal
+from mlaudit._packages.sources import opened
 
 from .editing import fields_of, stored_waivers, with_waiver
 from .view import print_effect, print_stored

@@ -5,9 +5,9 @@ waits past a launch that had already ended."""
 import argparse
 from pathlib import Path
 
-from mlaudit._check.sources import named_path
 from mlaudit._commands.common import options
 from mlaudit._output.terminal import Terminal
+from mlaudit._packages.sources import named_path
 
 from .follower import Follower, Wishes
 from .view import JsonLines, TextLines, WatchDisplay

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from mlaudit._base.dates import MINUTE_MS, format_seconds, is_date
 from mlaudit._base.errors import MlauditError
+from mlaudit._base.files import GZIP_SUFFIX
 from mlaudit._base.words import format_number
 from mlaudit._check.api import check
 from mlaudit._check.choice import Choice, choose_for_log
@@ -19,15 +20,13 @@ from mlaudit._check.run.engine import RunCheck
 from mlaudit._check.run.facts import Expectation
 from mlaudit._check.run.history import EventsByKey, first_values, is_needed
 from mlaudit._check.run.timeline.work import in_log_order
-from mlaudit._families.mlperf.names import GZIP_SUFFIX
 from mlaudit._model.faults import Subject
 from mlaudit._model.report import Finding, Report, Run
+from mlaudit._readers import Feed, ReplacedError, Wanted
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.ruleset import Ruleset
 
-from .feed import Feed, Wanted
 from .outlook import Outlook, Progress
-from .tail import PipeTail, ReplacedError
 
 _POLL_SECONDS = 0.25
 _SECONDS_FOR_LAST_EVENTS = 2.0  # some scripts log a required value just after run_stop
@@ -110,8 +109,8 @@ class Follower:
                 if not status.is_over:
                     yield status
             if ended := self._ending(feed, status):
-                if ended.verdict and ended.verdict.passed and isinstance(feed.tail, PipeTail):
-                    feed.tail.drain()
+                if ended.verdict and ended.verdict.passed:
+                    feed.leave()
                 yield ended
                 return
             time.sleep(_POLL_SECONDS)

@@ -13,8 +13,7 @@ from mlaudit._check.policy import Policy
 from mlaudit._check.result.convergence import training_amount
 from mlaudit._check.run.context import RunContext
 from mlaudit._check.run.history import EventsByKey
-from mlaudit._commands.plan.plan import ConvergencePlan, Plan, plan
-from mlaudit._commands.plan.values import must_be_logged
+from mlaudit._commands.plan import ConvergencePlan, Plan, must_be_logged, plan
 from mlaudit._model.faults import Circumstance, Faults
 from mlaudit._model.report import Evaluation, Finding, Run
 from mlaudit._rules.benchmark import Benchmark

@@ -10,11 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mlaudit._base.words import format_count, join_words
-from mlaudit._check.scope import Scope
-from mlaudit._families.layout import ResultFolder
-from mlaudit._families.mlperf.names import number_order, power_folder_of
 from mlaudit._model.faults import Faults, Subject
 from mlaudit._model.report import Run, System
+from mlaudit._packages.layout import ResultFolder
+from mlaudit._packages.names import number_order, power_folder_of
+from mlaudit._packages.scope import Scope
 from mlaudit._rules.spec import SystemSpec
 
 from .log import PowerFacts, is_switch

@@ -8,9 +8,9 @@ from mlaudit._base.files import why_unreadable
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_value
 from mlaudit._check.policy import has_error
-from mlaudit._families.mlperf.reader import LogReader
 from mlaudit._model.event import UNREADABLE, Event
 from mlaudit._model.faults import Fault, Faults, Subject
+from mlaudit._readers import EventLog
 from mlaudit._rules.ruleset import Ruleset
 
 from .readings import READING, START, STOP, check_readings, digest_of
@@ -52,9 +52,9 @@ def is_switch(file: Path) -> bool:
 
 def check_power_log(file: Path, subject: Subject, ruleset: Ruleset) -> PowerFacts:
     faults = Faults(subject)
-    reader = LogReader(ruleset.log_format)
-    events = _read_events(file, reader, faults)
-    reader.secrets.report(faults)
+    log = EventLog(file, ruleset.log_format)
+    events = _read_events(log, faults)
+    log.seen.secrets.report(faults)
     if events is None:
         return PowerFacts(subject.path, faults.items)
     if broken := next((event for event in events if event.key == UNREADABLE), None):
@@ -65,7 +65,7 @@ def check_power_log(file: Path, subject: Subject, ruleset: Ruleset) -> PowerFact
     elif events:
         power = _node_power(sorted(events, key=lambda event: event.time_ms), faults)
     else:
-        faults.add("power-log", f"the power log has no {START} and no readings: {reader.why_no_events()}")
+        faults.add("power-log", f"the power log has no {START} and no readings: {log.seen.why_no_events()}")
     efficiency = _efficiency(events, faults)
     if power is None:
         return PowerFacts(subject.path, faults.items)
@@ -73,17 +73,16 @@ def check_power_log(file: Path, subject: Subject, ruleset: Ruleset) -> PowerFact
     return PowerFacts(subject.path, faults.items, watts, power.measured)
 
 
-def _read_events(file: Path, reader: LogReader, faults: Faults) -> list[Event] | None:
+def _read_events(log: EventLog, faults: Faults) -> list[Event] | None:
     events: list[Event] = []
     try:
-        with file.open("rb") as stream:
-            for batch in reader.batches(stream):
-                events += [event for event in batch if event.key in _KEYS]
-                if len(events) > MAX_POWER_EVENTS:
-                    faults.add("power-log", f"the power log is over the limit of {MAX_POWER_EVENTS} events")
-                    return None
+        for batch in log.batches():
+            events += [event for event in batch if event.key in _KEYS]
+            if len(events) > MAX_POWER_EVENTS:
+                faults.add("power-log", f"the power log is over the limit of {MAX_POWER_EVENTS} events")
+                return None
     except OSError as error:
-        faults.add("power-log", f"the power log cannot be read: {why_unreadable(file, error)}")
+        faults.add("power-log", f"the power log cannot be read: {why_unreadable(log.file, error)}")
         return None
     return events
 

@@ -6,10 +6,10 @@ from mlaudit._check.run.clock import Clock
 from mlaudit._check.run.context import RunContext
 from mlaudit._check.run.facts import FastStretch, Launch, TimelineFacts
 from mlaudit._check.run.history import History
-from mlaudit._families.mlperf.launcher import LauncherStamps, Stamp
 from mlaudit._model.event import Event
 from mlaudit._model.faults import Circumstance
 from mlaudit._model.report import TimeSplit
+from mlaudit._readers import LauncherStamps, Stamp
 from mlaudit._rules.benchmark import BATCH_SIZE
 
 from . import ends, order, second_clocks

@@ -7,10 +7,10 @@ from msgspec import Struct
 from mlaudit._base.dates import format_seconds
 from mlaudit._base.words import format_amount
 from mlaudit._check.run.facts import Launch
-from mlaudit._families.mlperf.launcher import Stamp
 from mlaudit._model.event import Event
 from mlaudit._model.faults import Faults
 from mlaudit._model.report import Stretch
+from mlaudit._readers import Stamp
 
 from .step_rates import STEP_TIME, THROUGHPUT, Reading
 

@@ -13,6 +13,7 @@ from mlaudit._check.run.history import EventsByKey, History
 from mlaudit._check.run.quality import QualityTracker
 from mlaudit._model.event import Event
 from mlaudit._model.report import MOST_EVALUATIONS, Stretch, TimeSplit
+from mlaudit._readers import has_loose_marks
 from mlaudit._rules.benchmark import BATCH_SIZE
 
 from .milestones import Milestone, at_checkpoints, at_evaluations, origin
@@ -39,7 +40,7 @@ class Timeline:
         self._blocks: EvenSample[Event] = EvenSample(MOST_EVALUATIONS)
         self._eval_starts: EvenSample[Event] = EvenSample(MOST_EVALUATIONS)
         self.is_dated_back = self._target is not None and self._target.off_clock
-        self._is_old = context.ruleset.log_format == "mlp"
+        self._has_loose_marks = has_loose_marks(context.ruleset)
         self.phases = Phases()
         self.rates = StepRates()
         self.latest_ms = 0.0  # of all work, also after run_stop
@@ -55,7 +56,9 @@ class Timeline:
         if not work:
             return
         marks = with_queued_steps_ended(work, steps) if steps else work
-        self.phases.add(in_log_order(piece, [*self._keys, *OLD_TRAINING_STARTS]) if self._is_old else marks)
+        self.phases.add(
+            in_log_order(piece, [*self._keys, *OLD_TRAINING_STARTS]) if self._has_loose_marks else marks
+        )
         self.latest_ms = max(self.latest_ms, *[event.time_ms for event in work])
         on_the_clock = self._between_start_and_stop(work)
         if on_the_clock and self.first_work is None:
@@ -125,7 +128,7 @@ class Timeline:
     @property
     def counted_stretches(self) -> Sequence[Stretch]:
         """Those whose amounts are right. Round 0.5 counts its epochs from -1, 0 or 1."""
-        return self.stretches[1:] if self._is_old else self.stretches
+        return self.stretches[1:] if self._has_loose_marks else self.stretches
 
     @property
     def stretches_on_the_clock(self) -> Sequence[Stretch]:

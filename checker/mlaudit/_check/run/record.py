@@ -1,0 +1,110 @@
+"""Checks the runs of one record, each by what it can prove."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlaudit._base.files import why_unreadable
+from mlaudit._base.words import join_words
+from mlaudit._check.policy import has_error
+from mlaudit._model.event import Event
+from mlaudit._model.faults import Circumstance, Faults, Subject
+from mlaudit._readers import EventLog, reader_of
+from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.formula import Settings
+from mlaudit._rules.ruleset import Ruleset
+
+from .engine import RunCheck, unusable_run
+from .facts import Expectation, RunFacts
+from .history import EventsByKey, first_values
+from .series import check_series
+
+# A piece ends at either of these. Nearly every real log is one piece.
+_PIECE_BYTES = 4 << 20  # of its events' text
+_PIECE_EVENTS = 20_000
+
+
+def check_record(record: Path, subject: Subject, ruleset: Ruleset, expected: Expectation) -> list[RunFacts]:
+    """At least one, so that no record goes without a verdict."""
+    benchmark = _benchmark_without_events(ruleset, expected)
+    target = benchmark.target(expected.division or "closed") if benchmark else None
+    faults = Faults(subject)
+    checked = []
+    try:
+        for run in reader_of(ruleset).runs(record, ruleset.log_format, target):
+            if isinstance(run, EventLog):
+                checked.append(_check_events(run, subject, ruleset, expected))
+            elif benchmark and target:
+                checked.append(check_series(run, subject, ruleset, benchmark, target))
+    except OSError as error:
+        message = f"the log cannot be read: {why_unreadable(record, error)}"
+        return [unusable_run(faults.add("unreadable-file", message))]
+    if checked:
+        return checked
+    if benchmark:
+        return [unusable_run(faults.add("no-events", "the record holds no run"))]
+    message = f"the record names no benchmark, so its folder has to: {join_words(ruleset.benchmarks, 'or')}"
+    return [unusable_run(faults.add("unknown-benchmark", message, circumstance=Circumstance.NO_RULES_APPLY))]
+
+
+def _benchmark_without_events(ruleset: Ruleset, expected: Expectation) -> Benchmark | None:
+    """For a record that names none: that of its folder, or the only one that there is."""
+    if len(ruleset.benchmarks) == 1:
+        return next(iter(ruleset.benchmarks.values()))
+    return ruleset.find_benchmark(expected.benchmark or expected.folder)
+
+
+def _check_events(log: EventLog, subject: Subject, ruleset: Ruleset, expected: Expectation) -> RunFacts:
+    def read(settings: Settings) -> RunCheck | None:
+        check = None
+        for piece in _pieces(log.batches()):
+            if check is None:
+                check = RunCheck(ruleset, subject, settings or first_values(piece), expected)
+            else:
+                check.history.thin(ruleset)
+            check.add(piece)
+        return check
+
+    check = read(settings={})
+    if check and _learnt_a_setting_too_late(check):
+        check = read(first_values(check.history.events))
+    if check:
+        facts = check.finish(stamps=log.seen.stamps)
+    else:
+        message = f"the log has no events: {log.seen.why_no_events()}"
+        facts = unusable_run(Faults(subject).add("no-events", message))
+    secrets = Faults(subject)
+    log.seen.secrets.report(secrets)
+    run = replace(facts.run, valid=facts.run.valid and not has_error(secrets.items, ruleset))
+    return replace(facts, run=run, faults=[*facts.faults, *secrets.items])
+
+
+def _pieces(batches: Iterator[list[Event]]) -> Iterator[EventsByKey]:
+    held: list[Event] = []
+    size = 0
+    for index, batch in enumerate(batches):
+        held += batch
+        if index > 0:  # most logs are one batch, whose size need not be added up
+            size += sum([len(event.raw) for event in batch])
+        if size > _PIECE_BYTES or len(held) > _PIECE_EVENTS:
+            yield _by_key(held)
+            held = []
+            size = 0
+    if held:
+        yield _by_key(held)
+
+
+def _by_key(events: Iterable[Event]) -> EventsByKey:
+    """Spelt out, because `group_by` would cost a call for each event of a round."""
+    by_key = defaultdict(list)
+    for event in events:
+        by_key[event.key].append(event)
+    return dict(by_key)
+
+
+def _learnt_a_setting_too_late(check: RunCheck) -> bool:
+    """Only a huge log can name its benchmark, or a formula's input, after checking has had to begin."""
+    context = check.context
+    return any(key in check.history.events and key not in context.settings for key in context.rules.keys_read)

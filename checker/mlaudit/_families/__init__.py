@@ -1,1 +1,0 @@
-"""How each kind of benchmark is found, read and shown: MLPerf's logs, and DAWNBench's entries."""

@@ -1,1 +1,0 @@
-"""Results that are folders of logs, in packages as MLPerf lays them out."""

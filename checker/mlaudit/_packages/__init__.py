@@ -1,0 +1,1 @@
+"""Where results, systems and code lie: in folders, packages, entries and archives."""

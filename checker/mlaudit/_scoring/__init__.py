@@ -1,0 +1,6 @@
+"""The ways to score a result's runs. Other layers use these names only, and know no method itself."""
+
+from .interface import Method, RunsWanted, Score
+from .registry import METHODS, method_of
+
+__all__ = ["METHODS", "Method", "RunsWanted", "Score", "method_of"]

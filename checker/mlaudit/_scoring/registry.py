@@ -1,0 +1,24 @@
+"""Every scoring method, and which one a result gets."""
+
+from mlaudit._readers import Proof, reader_of
+from mlaudit._rules.ruleset import Ruleset
+
+from .interface import Method
+from .stated import Stated
+from .throughput import Throughput
+from .trimmed_mean import TrimmedMean
+
+METHODS: list[Method] = [
+    TrimmedMean(),
+    Throughput(),
+    Stated(),
+]
+
+
+def method_of(ruleset: Ruleset, kind: str | None = None) -> Method:
+    """`kind` is a result's, or that of the mode in whose folder it lies."""
+    if kind == Throughput.kind:
+        return Throughput()
+    if ruleset.scoring:
+        return next(method for method in METHODS if method.name == ruleset.scoring)
+    return Stated() if reader_of(ruleset).proof == Proof.STATEMENT else TrimmedMean()
