@@ -382,6 +382,7 @@ CASES = {
 
 RAISED_ELSEWHERE = {
     "slow-convergence": "test_watch.py",
+    "no-score": "test_seams.py",
     "other-ruleset": "test_own_rules.py",
     **dict.fromkeys(("lapsed-waiver", "unused-waiver"), "review/test_waivers.py"),
     **dict.fromkeys(

@@ -31,7 +31,7 @@ def test_the_interval_is_welchs_or_for_under_three_runs_students(old_runs, new_r
     test = stats.ttest_ind(logarithms(new), logarithms(old), equal_var=min(old_runs, new_runs) < 3)
     low, high = test.confidence_interval(level)
     ratio = difference(sample_of_logarithms(old), sample_of_logarithms(new)).ratio(level)
-    assert logarithms(ratio.interval) == pytest.approx([low, high], abs=0.005 * (high - low))
+    assert logarithms(ratio.interval) == pytest.approx([low, high], abs=1e-9)
 
 
 def test_ratios_within_pairs_have_students_interval():

@@ -1,7 +1,6 @@
 """The rule language: what a user's file can say, and how its mistakes are named."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -12,11 +11,8 @@ import pytest
 
 import mlaudit
 from generated import changed, codes, valid_events
-from mlaudit._rules import prepared
-from mlaudit._rules.bundled import DATA
+from mlaudit._rules.bundled import DATA, bundled_file
 from mlaudit._rules.formula import Formula
-from mlaudit._rules.inheritance import resolve_bundled
-from mlaudit._rules.validation import validate
 from snapshots import assert_snapshot
 
 SNAPSHOTS = Path(__file__).parent / "resolved"
@@ -34,7 +30,10 @@ def rule_file(tmp_path):
 
 @pytest.mark.parametrize("name", mlaudit.ruleset_names())
 def test_a_bundled_ruleset_is_valid_and_survives_being_printed(name, rule_file):
-    validate(resolve_bundled(name))
+    assert (
+        mlaudit.load_ruleset(bundled_file(name)).benchmarks.keys()
+        == mlaudit.load_ruleset(name).benchmarks.keys()
+    )
     printed = mlaudit.load_ruleset(name).to_yaml()
     assert mlaudit.load_ruleset(rule_file(printed)).to_yaml() == printed
 
@@ -42,30 +41,6 @@ def test_a_bundled_ruleset_is_valid_and_survives_being_printed(name, rule_file):
 @pytest.mark.parametrize("name", mlaudit.ruleset_names())
 def test_a_change_to_one_round_does_not_leak_into_others_unseen(name):
     assert_snapshot(SNAPSHOTS / f"{name}.yaml", mlaudit.load_ruleset(name).to_yaml())
-
-
-def test_the_prepared_rulesets_are_current():
-    assert_snapshot(prepared.PREPARED, prepared.prepared_text())
-
-
-@pytest.mark.parametrize("name", mlaudit.ruleset_names())
-def test_a_prepared_ruleset_is_its_source_in_the_same_order(name):
-    rules, source = prepared.bundled_rules(name), resolve_bundled(name)
-    assert repr(rules.data) == repr(source.data)
-    assert [file.resolve() for file in rules.reference_files] == [
-        file.resolve() for file in source.references
-    ]
-
-
-def test_an_outline_says_what_its_ruleset_does():
-    outlines = prepared.bundled_outlines()
-    assert [outline.name for outline in outlines] == mlaudit.ruleset_names()
-    names = {name for outline in outlines for name in (*outline.benchmarks, *outline.aliases)}
-    for outline in outlines:
-        ruleset = mlaudit.load_ruleset(outline.name)
-        assert (outline.log_format, outline.runs_until) == (ruleset.log_format, ruleset.runs_until)
-        assert (outline.benchmarks, outline.common_keys) == (tuple(ruleset.benchmarks), ruleset.common_keys)
-        assert set(filter(outline.has_benchmark, names)) == set(filter(ruleset.find_benchmark, names))
 
 
 def test_an_added_ruleset_can_be_chosen_at_once(tmp_path):
@@ -76,16 +51,6 @@ def test_an_added_ruleset_can_be_chosen_at_once(tmp_path):
     script = "from mlaudit._rules.loading import latest_ruleset; print(latest_ruleset().name)"
     chosen = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert chosen == "training-9.0\n"
-
-
-def test_an_edit_to_a_bundled_ruleset_counts_at_once(tmp_path):
-    shutil.copytree(DATA, tmp_path / "mlaudit_rules")
-    file = tmp_path / "mlaudit_rules/rulesets/mini-2.0.yaml"
-    file.write_text(
-        re.sub("(?m)^title: .*", "title: Edited", file.read_text(encoding="utf-8")), encoding="utf-8"
-    )
-    script = "import mlaudit; print(mlaudit.load_ruleset('mini-2.0').title)"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "Edited\n"
 
 
 @pytest.mark.parametrize("file", sorted((DATA / "schemas").glob("*.json")), ids=lambda file: file.name)

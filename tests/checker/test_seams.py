@@ -1,6 +1,7 @@
 """A reader and a scoring method that the product lacks, each added as docs/architecture.md says."""
 
 import csv
+import json
 from statistics import fmean
 
 import pytest
@@ -150,8 +151,10 @@ def test_a_method_scores_logs_of_events_too(tmp_path):
     assert (result.score, result.unit, result.valid) == (result.runs[0].amount, "steps", True)
 
 
-def test_the_json_gives_the_unit(three_runs, rules, command, capsys):
-    assert command("check", three_runs, "--ruleset", rules(), "--format", "json")[0] == 0
+def test_the_json_gives_the_unit(three_runs, rules, command):
+    status, output, _ = command("check", three_runs, "--ruleset", rules(), "--format", "json")
+    (result,) = json.loads(output)["results"]
+    assert (status, result["score"], result["unit"], result["minutes"]) == (0, 200, "steps", None)
 
 
 @pytest.mark.parametrize(

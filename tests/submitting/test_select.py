@@ -12,6 +12,7 @@ import mlaudit
 from generated import aborted, line_of, log_text, power_events, valid_events, write_log, write_package
 from mlaudit._commands.select.traits import TraitIndex, numbers_in
 from mlaudit._commands.select.windows import median_of, runs_needed, windows_of
+from mlaudit._scoring import method_of
 
 RULESET, BENCHMARK = "training-5.1", "llama31_405b"  # three runs, so a window's score is its middle one
 
@@ -267,9 +268,10 @@ def test_logs_may_be_named_one_by_one(cli, tmp_path):
 def test_the_choice_is_the_upper_median_of_the_windows(times):
     def median(times):
         runs = [mlaudit.Run(file="", valid=bool(minutes), minutes=minutes) for minutes in times]
-        return median_of(windows_of(benchmark, runs)), runs_needed(benchmark, runs)
+        return median_of(windows_of(method, benchmark, runs)), runs_needed(method, benchmark, runs)
 
     benchmark = mlaudit.load_ruleset(RULESET).benchmark(BENCHMARK)
+    method = method_of(mlaudit.load_ruleset(RULESET))
     padded = [minutes or math.inf for minutes in times]
     expected = statistics.median_high(sorted(padded[n : n + 3])[1] for n in range(len(times) - 2))
     window, needed = median(times)

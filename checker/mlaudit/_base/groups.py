@@ -1,5 +1,6 @@
 """Grouping that keeps the items' order."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
@@ -8,10 +9,10 @@ _Key = TypeVar("_Key", bound=Hashable)
 
 
 def group_by(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    groups: dict[_Key, list[_Item]] = {}
+    groups = defaultdict(list)
     for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
+        groups[key(item)].append(item)
+    return dict(groups)
 
 
 def unique(items: Iterable[_Key]) -> list[_Key]:

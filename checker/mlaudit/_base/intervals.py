@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-from .stats import population_deviation, t_critical
+from .stats import population_deviation
 
 USUAL_LEVEL = 0.95
 MOST_RUNS = 1000  # on each side, that are worth advising
@@ -105,11 +105,9 @@ def mean_of_ratios(ratios: Iterable[float]) -> Ratio:
 
 
 def _t_quantile(level: float, freedom: float) -> float:
-    """Between whole degrees of freedom, its logarithm is close to linear in their inverse."""
-    whole = math.floor(freedom + 1e-9)
-    at_whole, at_next = (t_critical((1 + level) / 2, each) for each in (whole, whole + 1))
-    share = (1 / whole - 1 / freedom) / (1 / whole - 1 / (whole + 1))
-    return at_whole * math.pow(at_next / at_whole, share)
+    from scipy.special import stdtrit  # it takes 0.2 s, and many commands that get here need no interval
+
+    return float(stdtrit(freedom, (1 + level) / 2))
 
 
 def _exp(logarithm: float) -> float:

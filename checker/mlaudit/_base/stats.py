@@ -1,4 +1,4 @@
-"""What scores need beyond the standard library. Importing scipy would take longer than checking a round."""
+"""What scores need beyond the standard library. Importing SciPy would double the time for one log."""
 
 import functools
 import math

@@ -1,5 +1,6 @@
 """Values, numbers and lists as messages write them."""
 
+import difflib
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -70,8 +71,6 @@ def respelt_name(word: str, known: Iterable[str]) -> str | None:
 
 
 def closest_name(word: str, known: Sequence[str], cutoff: float = 0.6) -> str | None:
-    import difflib
-
     if respelt := respelt_name(word, known):
         return respelt
     matches = difflib.get_close_matches(word[:100], known, n=1, cutoff=cutoff)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,13 +20,14 @@ from .audit import audit_round
 from .choice import Choice, choose_as_packed
 from .flags import Flags
 from .policy import Policy, with_verdicts
+from .review.digests import Digests
+from .review.previous import check_against_previous
+from .review.waiver_file import read_waivers
+from .review.waiving import Waiving
 from .rounds import Round, divide
 from .rulesets import as_ruleset
 from .suites import check_named_rules
 from .workers import Progress, available_cores
-
-if TYPE_CHECKING:
-    from .review.waiving import Waiving
 
 
 def check(
@@ -83,8 +83,6 @@ def check(
             if choice is None:
                 faults += check_named_rules(audit.results, each.ruleset)
             if previous:
-                from .review.previous import check_against_previous
-
                 faults += check_against_previous(audit.results, previous, each.layout, source, scope)
             if waiving:
                 faults = [waiving.marked(fault) for fault in faults]
@@ -114,11 +112,7 @@ def has_anything_to_check(path: Path) -> bool:
     return layout.has_anything_to_check or bool(layout.unreadable)
 
 
-def _waiving(file: Path, source: Source, layout: Layout, rounds: list[Round]) -> "Waiving":
-    from .review.digests import Digests
-    from .review.waiver_file import read_waivers
-    from .review.waiving import Waiving
-
+def _waiving(file: Path, source: Source, layout: Layout, rounds: list[Round]) -> Waiving:
     digests = Digests(layout, source.root, [each.ruleset for each in rounds])
     return Waiving(read_waivers(file), file, source, digests)
 
@@ -128,7 +122,8 @@ def _check_previous(
 ) -> Report:
     """Under the rules of its own day. No evidence can choose a user's rule file, so that serves both."""
     location = Path(os.path.realpath(path))
-    for target in (source.named_root,) if source.archive else source.targets:
+    targets = [source.named_root] if source.archive else list(source.targets)
+    for target in targets:
         checked = Path(os.path.realpath(target))
         if checked.is_relative_to(location) or location.is_relative_to(checked):
             raise MlauditError(f"--previous: {path} overlaps what is checked; name the earlier round alone")

@@ -19,8 +19,7 @@ from mlaudit._packages.layout import Description, Layout, ResultFolder
 from mlaudit._packages.names import RESULTS_FOLDER
 from mlaudit._readers import event_log
 from mlaudit._rules.bundled import ruleset_names
-from mlaudit._rules.loading import bundled_ruleset, latest_ruleset
-from mlaudit._rules.prepared import bundled_outlines
+from mlaudit._rules.loading import bundled_ruleset, bundled_rulesets, latest_ruleset
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 
@@ -131,12 +130,12 @@ def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ())
     if suites := [clue.suite for clue in clues if clue.suite]:
         return _choose_by_suite(mode(suites))
     log_format = mode(clue.log_format for clue in clues) if clues else DEFAULT_LOG_FORMAT
-    candidates = [ruleset for ruleset in bundled_outlines() if ruleset.log_format == log_format]
+    candidates = [ruleset for ruleset in bundled_rulesets() if ruleset.log_format == log_format]
     all_benchmarks = unique(name for each in candidates for name in each.benchmarks)
     found = {*(clue.benchmark for clue in clues if clue.benchmark), *folder_names}
     # A name in other letters still tells the round, and the check then says how to spell it.
     names = sorted({respelt_name(name, all_benchmarks) or name for name in found})
-    known = {each.name: [name for name in names if each.has_benchmark(name)] for each in candidates}
+    known = {each.name: [name for name in names if each.find_benchmark(name)] for each in candidates}
     most_known = max(map(len, known.values()))
     fitting = [each for each in candidates if len(known[each.name]) == most_known]
     fitting.sort(key=lambda each: each.runs_until)

@@ -11,11 +11,11 @@ from mlaudit._base.words import suggest
 from mlaudit._readers import READERS
 from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.direction import with_stated_directions
-from mlaudit._rules.inheritance import resolve
+from mlaudit._rules.inheritance import resolve, resolve_bundled
 from mlaudit._rules.loading import bundled_ruleset, full_name
-from mlaudit._rules.prepared import bundled_rules
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset, build_ruleset
+from mlaudit._rules.validation import validate
 from mlaudit._scoring import METHODS
 
 
@@ -30,7 +30,7 @@ def load_ruleset(name: PathLike) -> Ruleset:
 
 def load_without_reference(name: str) -> Ruleset:
     """For making a reference file, which the rule file may name before it exists."""
-    data = bundled_rules(name).data if name in ruleset_names() else _read_rule_file(name)[0]
+    data = resolve_bundled(name).data if name in ruleset_names() else _read_rule_file(name)[0]
     return build_ruleset(name, data, references=())
 
 
@@ -42,8 +42,6 @@ def as_ruleset(ruleset: Ruleset | PathLike) -> Ruleset:
 
 def _read_rule_file(name: str) -> tuple[dict[str, Any], Sequence[Path]]:
     """The rules after inheritance, and their reference files."""
-    from mlaudit._rules.validation import validate
-
     if not os.path.exists(name):
         raise MlauditError(f"{name} is neither a ruleset nor a rule file; {suggest(name, ruleset_names())}")
     resolved = resolve(Path(name))

@@ -8,7 +8,7 @@ from mlaudit._base.words import format_value
 from mlaudit._model.faults import Fault, Faults, subject_of
 from mlaudit._model.report import Result
 from mlaudit._readers import EventLog
-from mlaudit._rules.prepared import Outline, bundled_outlines
+from mlaudit._rules.loading import bundled_rulesets
 from mlaudit._rules.ruleset import Ruleset
 
 SUITE_KEY = "suite"
@@ -36,7 +36,7 @@ def may_name_its_ruleset(log: Path) -> bool:
         return False
 
 
-def is_named_in_logs(ruleset: Outline) -> bool:
+def is_named_in_logs(ruleset: Ruleset) -> bool:
     return SUITE_KEY in ruleset.common_keys
 
 
@@ -46,5 +46,5 @@ def may_name_a_suite(benchmark: str | None) -> bool:
 
 @functools.cache
 def _benchmarks_of_named_suites() -> frozenset[str]:
-    suites = filter(is_named_in_logs, bundled_outlines())
+    suites = filter(is_named_in_logs, bundled_rulesets())
     return frozenset(name for suite in suites for name in suite.benchmarks)

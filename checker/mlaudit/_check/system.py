@@ -1,7 +1,6 @@
 """System descriptions: reading one, and holding it to its JSON Schema."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -18,13 +17,11 @@ from mlaudit._packages.layout import Layout, ResultFolder
 from mlaudit._packages.names import SYSTEMS_FOLDER, is_spelling_of, system_file
 from mlaudit._packages.package import results_around
 from mlaudit._packages.scope import Scope
-from mlaudit._rules.bundled import load_schema
+from mlaudit._rules.bundled import load_schema, schema_errors
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import SystemSpec
 
 from .system_answers import UNFILLED, check_answers
-
-_PLAIN_KEYWORDS = {"description", "minimum", "pattern", "type"}
 
 
 class SystemFile:
@@ -67,8 +64,13 @@ class SystemFile:
 
     def _check_schema(self, description: JsonObject) -> None:
         schema = load_schema(self._rules.schema)
+        wrong = {
+            error.absolute_path[0]
+            for error in schema_errors(description.fields, schema)
+            if error.absolute_path
+        }
         for field, spec in schema["properties"].items():
-            if field in description.fields and not _fits(description.fields[field], spec):
+            if field in wrong:
                 found = format_value(description.fields[field])
                 message = f"{field} is {found}, but should be {spec['description']}"
                 if field == "division" and self.system.division:
@@ -94,18 +96,6 @@ class SystemFile:
             verb = "says" if len(unfilled) == 1 else "say"
             message = f"{join_words(unfilled)} still {verb} {UNFILLED}"
             self._faults.add("system-field", message, key=unfilled[0], line=description.line_of(unfilled[0]))
-
-
-def _fits(value: object, spec: dict[str, Any]) -> bool:
-    """Importing jsonschema takes longer than checking a package, so the usual values do without it."""
-    if spec.keys() <= _PLAIN_KEYWORDS:
-        if isinstance(value, str) and "string" in spec["type"] and re.search(spec.get("pattern", ""), value):
-            return True
-        if type(value) is int and "integer" in spec["type"] and value >= spec.get("minimum", value):
-            return True
-    from jsonschema import Draft202012Validator
-
-    return bool(Draft202012Validator(spec).is_valid(value))
 
 
 def read_systems(places: Iterable[ResultFolder], layout: Layout, scope: Scope) -> dict[Path, SystemFile]:

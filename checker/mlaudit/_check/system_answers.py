@@ -27,8 +27,10 @@ def _check_meaningful(description: JsonObject, system: System, rules: SystemSpec
         for field, value in description.fields.items()
         if system.accelerators != 0 or not field.startswith("accelerator_")
     }
-    is_preview = availability_of(system) == PREVIEW
-    for wanted in rules.essential if is_preview else (*rules.essential, *rules.essential_unless_preview):
+    essential = rules.essential
+    if availability_of(system) != PREVIEW:
+        essential += rules.essential_unless_preview
+    for wanted in essential:
         fields = [field for field in wanted.split(" or ") if field in stated]
         if fields and all(letters_of(str(stated[field])) in _NO_ANSWER for field in fields):
             found = join_words(f"{field} is {format_value(stated[field])}" for field in fields)

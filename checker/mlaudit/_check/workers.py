@@ -9,15 +9,13 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
-
-if TYPE_CHECKING:
-    from multiprocessing import Process
-    from multiprocessing.connection import Connection
 
 _BYTES_WORTH_A_PROCESS = 6 << 20
 _BYTES_A_BATCH = 3 << 20
@@ -44,9 +42,9 @@ class Job(Struct, frozen=True):
 
 
 class _Worker(Struct):
-    process: "Process"
-    orders: "Connection"  # for the numbers of its batches
-    answers: "Connection"
+    process: Process
+    orders: Connection  # for the numbers of its batches
+    answers: Connection
     batches_owed: int = 0
 
     def order_next(self, numbers: Iterator[int]) -> None:
@@ -107,17 +105,13 @@ def _in_batches(jobs: Sequence[Job]) -> list[list[Job]]:
 
 
 def _started(batches: list[list[Job]], others: list[_Worker], cleanup: contextlib.ExitStack) -> _Worker:
-    import multiprocessing
-
-    its_orders, orders = multiprocessing.Pipe(duplex=False)
-    answers, its_answers = multiprocessing.Pipe(duplex=False)
+    its_orders, orders = Pipe(duplex=False)
+    answers, its_answers = Pipe(duplex=False)
     cleanup.enter_context(orders)
     cleanup.enter_context(answers)
     _widen(answers)
     our_ends = [orders, answers, *(end for other in others for end in (other.orders, other.answers))]
-    process = multiprocessing.Process(
-        target=_work, args=(batches, its_orders, its_answers, our_ends), daemon=True
-    )
+    process = Process(target=_work, args=(batches, its_orders, its_answers, our_ends), daemon=True)
     with _interrupts_held(), its_orders, its_answers:
         process.start()
         cleanup.callback(process.join)
@@ -125,7 +119,7 @@ def _started(batches: list[list[Job]], others: list[_Worker], cleanup: contextli
     return _Worker(process, orders, answers)
 
 
-def _widen(pipe: "Connection") -> None:
+def _widen(pipe: Connection) -> None:
     """So that a worker need not wait while this process is busy. Only Linux can."""
     with contextlib.suppress(ImportError, AttributeError, OSError):
         import fcntl
@@ -134,8 +128,6 @@ def _widen(pipe: "Connection") -> None:
 
 
 def _in_order(workers: list[_Worker], numbers: Iterator[int], count: int) -> Iterator[Any]:
-    from multiprocessing.connection import wait
-
     arrived: dict[int, list[Any]] = {}
     for number in range(count):
         while number not in arrived:
@@ -148,7 +140,7 @@ def _in_order(workers: list[_Worker], numbers: Iterator[int], count: int) -> Ite
         yield from arrived.pop(number)
 
 
-def _receive(reader: "Connection", process: "Process") -> dict[int, list[Any]]:
+def _receive(reader: Connection, process: Process) -> dict[int, list[Any]]:
     try:
         answers: dict[int, list[Any]] = reader.recv()
     except (EOFError, OSError):
@@ -178,7 +170,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _work(
-    batches: list[list[Job]], orders: "Connection", answers: "Connection", parents_ends: "list[Connection]"
+    batches: list[list[Job]], orders: Connection, answers: Connection, parents_ends: list[Connection]
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 
 _SECONDS_TO_LEAVE_A_FINALISER = 0.01
 
@@ -18,6 +19,4 @@ def _send_again_if_interrupt(dropped: "sys.UnraisableHookArgs") -> None:
     if number is None:
         sys.__unraisablehook__(dropped)
         return
-    import threading
-
     threading.Timer(_SECONDS_TO_LEAVE_A_FINALISER, os.kill, (os.getpid(), number)).start()

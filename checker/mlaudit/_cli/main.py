@@ -20,13 +20,6 @@ _PIPE_CLOSED = 141
 _STDOUT, _STDERR = 1, 2
 
 
-def console_script() -> int:
-    status = main()
-    if sys.argv[1:2] == ["check"] and status in (0, 1):
-        os._exit(status)  # all is flushed, and unloading the modules would add a twentieth to a log's time
-    return status
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     _stand_in_for_closed_streams()

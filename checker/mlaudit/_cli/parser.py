@@ -1,42 +1,31 @@
 """The parser of the command line. Only the module of the chosen command is imported."""
 
 import argparse
-import functools
 import importlib
 from typing import Any
 
+from mlaudit._base.version import VERSION
 from mlaudit._base.words import closest_name
 
 from .commands import BY_USER, COMMANDS
 
 _DESCRIPTION = "Checks and scores time-to-quality training benchmarks, such as MLPerf Training logs."
-_HELP_WIDTH = 79
 
 
 class _Parser(argparse.ArgumentParser):
     ending = ""  # of the help, which unlike an epilog keeps its lines
 
     def __init__(self, **options: Any) -> None:
-        # To find the terminal's width, argparse would import shutil and three compressors, help or no help.
-        formatter = functools.partial(argparse.HelpFormatter, width=_HELP_WIDTH)
-        super().__init__(formatter_class=formatter, allow_abbrev=False, **options)
+        super().__init__(allow_abbrev=False, **options)
 
     def format_help(self) -> str:
         return f"{super().format_help()}\n{self.ending}\n"
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"mlaudit {version('mlaudit')}")
-        parser.exit()
-
-
 def parser_for(first_argument: str) -> argparse.ArgumentParser:
     usage = "mlaudit [-h] [--version] COMMAND ..."
     parser = _Parser(prog="mlaudit", usage=usage, description=_DESCRIPTION)
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"mlaudit {VERSION}")
     commands = parser.add_subparsers(prog="mlaudit", metavar="COMMAND", required=True, help=argparse.SUPPRESS)
     if first_argument in COMMANDS:
         command = COMMANDS[first_argument]

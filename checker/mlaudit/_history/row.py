@@ -10,6 +10,7 @@ from mlaudit._base.numbers import as_non_negative, round_significant
 from mlaudit._model.described import accelerator_of, availability_of, described, memory_gb_of
 from mlaudit._model.report import Result
 from mlaudit._rules.benchmark import BATCH_SIZE
+from mlaudit._rules.spec import DIVISIONS
 
 from .versions import Version, round_order, version_of
 
@@ -126,7 +127,7 @@ def row_of(result: Result) -> Row:
         organisation=result.organisation or "",
         system=result.system_folder,
         benchmark=version_of(result.benchmark or "", result.ruleset).benchmark,
-        division="closed" if result.division == "closed" else "open" if result.division == "open" else "",
+        division=next((known for known in DIVISIONS if known == result.division), ""),
         accelerator=accelerator_of(system)[:_LONGEST_TEXT],
         accelerators=system.accelerators if system else None,
         score=rounded_score(result.score),

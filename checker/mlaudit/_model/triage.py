@@ -58,7 +58,8 @@ def known_organisations(given: Iterable[str], report: Report) -> list[str]:
     known = organisations_of(report)
     names = []
     for each in given:
-        for name in [each] if respelt_name(each, known) else each.split(","):
+        listed = [each] if respelt_name(each, known) else each.split(",")
+        for name in listed:
             found = name if name in known else respelt_name(name, known)
             if found is None:
                 hint = suggest(name, known) if known else "these logs are in no package"

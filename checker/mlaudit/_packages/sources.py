@@ -2,11 +2,12 @@
 
 import contextlib
 import os
+import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -14,16 +15,14 @@ from mlaudit._base.errors import MlauditError, os_reason
 from mlaudit._base.files import STANDARD_INPUT, is_pipe, why_unreadable
 
 from .archive.names import is_archive
-
-if TYPE_CHECKING:
-    from .archive.unpacking import Archive
+from .archive.unpacking import Archive, unpacked
 
 
 class Source(Struct, frozen=True):
     targets: Mapping[Path, Path]  # each absolute, with the path that the caller gave for it
     root: Path  # the folder that they have in common
     named_root: Path  # that folder, or the archive that was unpacked into it
-    archive: "Archive | None" = None
+    archive: Archive | None = None
     copies: Mapping[Path, Path] = {}  # of pipes, which can be read only once
 
 
@@ -38,8 +37,6 @@ def opened(paths: Sequence[Path]) -> Iterator[Source]:
         return
     if len(targets) > 1:
         raise MlauditError("an archive is checked by itself; name no other path with it")
-    from .archive.unpacking import unpacked
-
     ((file, given),) = targets.items()
     with unpacked(file) as archive:
         yield Source({archive.root: given}, archive.root, file, archive)
@@ -74,9 +71,6 @@ def _existing(paths: Sequence[Path]) -> dict[Path, Path]:
 
 
 def _copy_of(pipe: Path, cleanup: contextlib.ExitStack) -> Path:
-    import shutil
-    import tempfile
-
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="mlaudit-")), "log")
     try:
         # Standard input may be a socket, which cannot be opened by name.

@@ -35,7 +35,7 @@ def model_name(text: str) -> str:
 def chip_of(name: str) -> str:
     """What it has in common with its relatives. A model without any is its own."""
     model = known_model(name)
-    return (model and model.chip) or name
+    return model.chip if model and model.chip else name
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,14 @@ def is_bundled(file: Path) -> bool:
 def load_schema(name: str) -> dict[str, Any]:
     schema: dict[str, Any] = json.loads((DATA / "schemas" / f"{name}.schema.json").read_bytes())
     return schema
+
+
+def schema_errors(data: Any, schema: dict[str, Any]) -> Iterator[Any]:
+    """jsonschema's ValidationErrors, each at the most telling of its causes."""
+    import jsonschema  # at the top, it would add XX% to the check of one log
+
+    for error in jsonschema.Draft202012Validator(schema).iter_errors(data):
+        yield jsonschema.exceptions.best_match([error])
 
 
 def published_tables() -> dict[str, PublishedTable]:

@@ -4,7 +4,7 @@ import functools
 import re
 
 from .bundled import ruleset_names
-from .prepared import bundled_outlines, bundled_rules
+from .inheritance import resolve_bundled
 from .reference import read_reference
 from .ruleset import Ruleset, build_ruleset
 
@@ -13,8 +13,8 @@ _ROUND = re.compile(r"(?:(?P<usage>training|hpc)[-_])?v?(?P<version>\d+\.\d+)(?:
 
 @functools.cache
 def bundled_ruleset(name: str) -> Ruleset:
-    rules = bundled_rules(name)  # the tests validate these, so that no check has to wait for it
-    return build_ruleset(name, rules.data, tuple(map(read_reference, rules.reference_files)))
+    rules = resolve_bundled(name)  # the tests validate these, so that no check has to wait for it
+    return build_ruleset(name, rules.data, tuple(map(read_reference, rules.references)))
 
 
 def bundled_rulesets() -> list[Ruleset]:
@@ -22,11 +22,11 @@ def bundled_rulesets() -> list[Ruleset]:
 
 
 def bundled_ruleset_of_format(log_format: str) -> Ruleset:
-    return bundled_ruleset(next(each.name for each in bundled_outlines() if each.log_format == log_format))
+    return next(each for each in bundled_rulesets() if each.log_format == log_format)
 
 
 def latest_ruleset() -> Ruleset:
-    return bundled_ruleset(max(bundled_outlines(), key=lambda each: each.runs_until).name)
+    return max(bundled_rulesets(), key=lambda each: each.runs_until)
 
 
 def full_name(name: str, usage: str | None = None) -> str:

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
-
 from mlaudit._base.errors import RuleFileError
 from mlaudit._base.groups import unique
 from mlaudit._base.words import format_value, join_words, suggest
 
+from .bundled import schema_errors
 from .document import Place
 
 MOST_SHOWN = 20
@@ -19,8 +17,8 @@ Mistake: TypeAlias = tuple[Place, str]
 
 
 def schema_mistakes(data: dict[str, Any], schema: dict[str, Any]) -> Iterator[Mistake]:
-    for error in Draft202012Validator(schema).iter_errors(data):
-        yield from _in_our_words(best_match([error]))
+    for error in schema_errors(data, schema):
+        yield from _in_our_words(error)
 
 
 def as_one_error(errors: Iterable[RuleFileError]) -> RuleFileError:
@@ -31,7 +29,7 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _in_our_words(error: ValidationError) -> Iterator[Mistake]:
+def _in_our_words(error: Any) -> Iterator[Mistake]:
     place: Place = tuple(error.absolute_path)
     schema: Any = error.schema
     found: Any = error.instance

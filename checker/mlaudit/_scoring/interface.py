@@ -22,7 +22,7 @@ class RunsWanted(Struct, frozen=True):
 
 
 class Score(Struct, frozen=True, kw_only=True):
-    """Without a `value`, it says why there is none."""
+    """Without a `value`, it says why there is none, unless the findings of its runs do."""
 
     value: float | None = None  # before scaling
     unit: Unit = "minutes"

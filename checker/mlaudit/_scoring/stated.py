@@ -18,8 +18,12 @@ class Stated(Method):
         return "1"
 
     def score(self, benchmark: Benchmark, runs: Sequence[Run]) -> Score:
-        measured = costs_of(runs) if len(runs) == 1 and runs[0].valid else None
+        if len(runs) != 1:
+            return Score(none_because=f"{len(runs)} runs in place of one")
+        if not runs[0].valid:
+            return Score()
+        measured = costs_of(runs)
         if measured is None:
-            return Score(none_because="it takes one valid run")
+            return Score(none_because="the run has neither a clock nor steps")
         (cost,), unit = measured
         return Score(value=cost, unit=unit, kept=[0])

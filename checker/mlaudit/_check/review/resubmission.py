@@ -7,7 +7,7 @@ from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, format_value, is_same_name, join_words
 from mlaudit._model.described import availability_of
 from mlaudit._model.faults import Fault, Faults, subject_of
-from mlaudit._model.report import Result, System
+from mlaudit._model.report import Result, Run, System
 from mlaudit._rules.section import with_section
 
 from .reuse import Original, Reuse
@@ -68,13 +68,15 @@ def _check_times(origins: Sequence[tuple[Reuse, Original]], faults: Faults) -> N
     for reuse, original in origins:
         if original.likeness != "same":
             said = _SAID_OF_TIMES[original.likeness].format(earlier=_name(original.result))
-            now, before = (
-                format_value(run.minutes and round(run.minutes, 4)) for run in (reuse.run, original.run)
-            )
+            now, before = _minutes_of(reuse.run), _minutes_of(original.run)
             message = f"{said}: {reuse.run.file} takes {now} minutes, and {original.run.file} took {before}"
             faults.add(
                 "resubmitted-edited", message, key=original.result.path, path=reuse.result.path_of(reuse.run)
             )
+
+
+def _minutes_of(run: Run) -> str:
+    return format_value(None if run.minutes is None else round(run.minutes, 4))
 
 
 def _check_description(result: Result, earlier: Result, runs: int, faults: Faults) -> None:

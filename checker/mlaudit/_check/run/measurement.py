@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from mlaudit._base.numbers import LARGEST, as_finite, is_nan, is_number, restore_non_finite
+from mlaudit._base.numbers import as_finite, is_nan, is_number, restore_non_finite
 from mlaudit._base.words import format_value, join_words
 from mlaudit._model.event import Event
 from mlaudit._rules.target import Quality, Target
@@ -69,8 +69,6 @@ class MeasurementReader:
 
     def _number(self, event: Event, value: Any, name: str) -> float | None:
         allowed = self._target.range
-        if type(value) is float and -LARGEST < value < LARGEST and not allowed:
-            return value  # nearly every evaluation, so it is tried first
         value = restore_non_finite(value)
         if not is_number(value):
             self.refuse("wrong-type", event, f"{name} is {format_value(value)}, but must be a number")

@@ -12,11 +12,13 @@ from mlaudit._check.api import check
 from mlaudit._check.rulesets import load_ruleset
 from mlaudit._model.report import Report
 from mlaudit._readers import Proof, reader_of
+from mlaudit._rules.document import read_value
 from mlaudit._rules.loading import full_name
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
 
 from .collecting import without_collecting
+from .outputs import write_text_report
 from .progress import progress_bar
 
 _SWITCHES = {
@@ -109,8 +111,6 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def setting(text: str) -> tuple[str, Any]:
-    from mlaudit._rules.document import read_value
-
     key, value = assignment(text)
     try:
         return key, read_value(value)
@@ -148,8 +148,6 @@ def run_check(
     if amend:
         report = amend(report)
     if args.log_output:
-        from .outputs import write_text_report
-
         write_text_report(args.log_output, report)
     return report
 

@@ -52,7 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.task is not None:
         return _export_entry(args)
-    form = args.format or (args.output and FORMAT_BY_SUFFIX.get(args.output.suffix.lower()))
+    form = args.format
+    if form is None and args.output:
+        form = FORMAT_BY_SUFFIX.get(args.output.suffix.lower())
     if not form:
         raise MlauditError(
             "say what to write: --output with a .json trace, a .csv or a .jsonl file, "

@@ -51,7 +51,8 @@ def _from_nvidia_smi() -> Iterator[_Card]:
 
 def _from_amd_smi() -> Iterator[_Card]:
     answer = _json_of("amd-smi", "static", "--asic", "--vram", "--json")
-    for gpu in answer["gpu_data"] if isinstance(answer, dict) else answer:
+    listed = answer["gpu_data"] if isinstance(answer, dict) else answer
+    for gpu in listed:
         # By release, a size is {"value": 196592, "unit": "MB"}, "196592 MB" or a number. Its MB are MiB.
         yield _Card(gpu["asic"]["market_name"], _number_in(gpu.get("vram", {}).get("size")))
 

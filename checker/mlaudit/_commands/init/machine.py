@@ -1,11 +1,14 @@
 """Describes this machine as a system description."""
 
 import os
+import platform
 import re
 from pathlib import Path
 from typing import Any
 
 from mlaudit._rules.bundled import load_schema
+
+from .accelerators import describe_accelerators
 
 
 def describe_system(
@@ -21,10 +24,6 @@ def describe_system(
 
     Without that mark, a machine is taken to have one processor, and no accelerator unless it shows one.
     """
-    import platform
-
-    from .accelerators import describe_accelerators
-
     given = {"submitter": submitter, "system_name": system_name, "division": division, "status": status}
     accelerators = describe_accelerators()
     found = {field: value for field, value in (_processors() | (accelerators or {})).items() if value}

@@ -10,12 +10,12 @@ import stat
 import tarfile
 import zlib
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import replace_file, why_unreadable
+from mlaudit._base.version import VERSION
 from mlaudit._model.report import Report
 from mlaudit._packages.archive import limits
 from mlaudit._packages.archive.manifest import MANIFEST_FORMAT
@@ -33,7 +33,7 @@ def write_archive(contents: Contents, report: Report, options: Sequence[str], ou
     checksums: dict[str, str] = {}
     manifest = {
         "format": MANIFEST_FORMAT,
-        "mlaudit": version("mlaudit"),
+        "mlaudit": VERSION,
         "ruleset": report.rules.portable_name,
         "options": list(options),
         "git": git_state(report.root),

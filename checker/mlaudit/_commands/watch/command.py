@@ -26,9 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--keep-going", action="store_true", help="follow the run to its end, even after an error"
     )
     launch = parser.add_mutually_exclusive_group()
-    launch.add_argument("--new", action="store_true", help="wait past an unfinished launch too")
+    parser.set_defaults(launch="unfinished")
     launch.add_argument(
-        "--finished", action="store_true", help="judge a launch that has ended, and do not wait for the next"
+        "--new", dest="launch", action="store_const", const="new", help="wait past an unfinished launch too"
+    )
+    launch.add_argument(
+        "--finished",
+        dest="launch",
+        action="store_const",
+        const="all",
+        help="judge a launch that has ended, and do not wait for the next",
     )
     for flag, unit, help_text in (
         ("--give-up-at", "PERCENT", "give up after this much of the reference's training"),
@@ -54,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     wishes = Wishes(
         werror=args.werror,
         keep_going=args.keep_going,
-        launch="new" if args.new else "all" if args.finished else "unfinished",
+        launch=args.launch,
         timeout=args.timeout,
         event_timeout=args.event_timeout,
         give_up_at=args.give_up_at,
@@ -64,8 +71,10 @@ def run(args: argparse.Namespace) -> int:
     terminal = Terminal()
     lines = TextLines(log, terminal) if args.format == "text" else JsonLines()
     display = WatchDisplay(lines, quiet=args.quiet)
-    if args.new or not log.exists():
-        display.wait_for(f"a new launch in {log}" if args.new else str(log))
+    if args.launch == "new":
+        display.wait_for(f"a new launch in {log}")
+    elif not log.exists():
+        display.wait_for(str(log))
     for status in follower.follow():
         display.update(status)
     return 0 if status.verdict and status.verdict.passed else 1

@@ -73,7 +73,9 @@ class Outlook:
             policy.finding(replace(each, circumstance=Circumstance.MAY_BE_MADE_UP_FOR))
             for each in faults.items
         ]
-        for finding in self._plan.findings if self._plan else ():
+        if self._plan is None:
+            return findings
+        for finding in self._plan.findings:
             if finding.code == "no-reference-point":
                 findings.append(replace(finding, severity="warning", path=faults.subject.path))
         return findings
@@ -126,7 +128,7 @@ class Outlook:
         unit = (
             self._benchmark.samples_per_unit(self._benchmark.axis, amount, settings) if self._plan else None
         )
-        progress = replace(progress, amount_per_s=pace, samples_per_s=unit and unit * pace)
+        progress = replace(progress, amount_per_s=pace, samples_per_s=None if unit is None else unit * pace)
         if progress.share and progress.share < 1 and not progress.meets_target:
             to_come = amount * (self._expected_share / progress.share - 1)
             progress = replace(progress, finish_minutes=minutes + to_come / pace / 60)

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import format_value
-from mlaudit._rules.bundled import load_schema
+from mlaudit._rules.bundled import load_schema, schema_errors
 
 from .names import MANIFEST
 
@@ -15,13 +15,11 @@ _MAX_BYTES = 32 << 20
 
 
 def read_manifest(file: Path) -> dict[str, Any]:
-    from jsonschema import Draft202012Validator
-
     if file.stat().st_size > _MAX_BYTES:
         raise MlauditError(f"{MANIFEST} is over the limit of {_MAX_BYTES >> 20} MiB")
     try:
         manifest: dict[str, Any] = json.loads(file.read_bytes())
-        fault = next(Draft202012Validator(load_schema("manifest")).iter_errors(manifest), None)
+        fault = next(schema_errors(manifest, load_schema("manifest")), None)
     except (ValueError, RecursionError):
         raise MlauditError(f"{MANIFEST} is not valid JSON") from None
     if isinstance(manifest, dict) and manifest.get("format", MANIFEST_FORMAT) != MANIFEST_FORMAT:

@@ -147,7 +147,10 @@ class TimelineCheck:
         if not step_time and not throughput:
             return
         run_s = (stop.time_ms - start.time_ms) / 1000
-        over_work = Speed(timeline.samples / (run_s - (split.other_s or 0) or run_s), start.line, stop.line)
+        work_s = run_s - (split.other_s or 0)
+        if work_s == 0:  # the log marks none of its work
+            work_s = run_s
+        over_work = Speed(timeline.samples / work_s, start.line, stop.line)
         over_training = Speed(split.samples_per_s or over_work.samples_per_s, start.line, stop.line)
         usual = second_clocks.usual_speed(timeline.stretches, timeline.samples_per_unit or 0)
         if usual and usual.samples_per_s > over_training.samples_per_s:
