@@ -10,9 +10,9 @@ from typing import Any
 import keras  # type: ignore[import-untyped, unused-ignore]
 
 from . import constants as c
-from ._driver import Driver, Metric
-from ._optimiser import innermost
-from ._run import Run
+from ._run.driver import Driver, Metric
+from ._run.run import Run
+from ._settings.wrappers import innermost
 
 __all__ = ["RunCallback"]
 

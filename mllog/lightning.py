@@ -10,10 +10,10 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from . import constants as c
-from ._driver import Driver, Metric, dataset_size
-from ._encode import to_plain
-from ._peft import read_adapters
-from ._run import Run
+from ._run.driver import Driver, Metric, dataset_size
+from ._run.run import Run
+from ._settings.peft import read_adapters
+from ._write.encode import to_plain
 
 # Lightning is published under two names, whose classes do not mix: follow the one that the script uses.
 _ONLY_OLD_NAME_IMPORTED = "pytorch_lightning" in sys.modules and "lightning" not in sys.modules

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 
 from . import constants
-from ._encode import MARKER
-from ._logger import MLLogger, trim_root
+from ._write.encode import MARKER
+from ._write.logger import MLLogger, trim_root
 
 __all__ = ["LOG_TEMPLATE", "MLLogger", "constants", "get_caller"]
 

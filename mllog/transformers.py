@@ -10,9 +10,9 @@ from accelerate.state import AcceleratorState
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from . import constants as c
-from ._driver import Driver, Metric, dataset_size, length_of
-from ._peft import read_adapters
-from ._run import Run
+from ._run.driver import Driver, Metric, dataset_size, length_of
+from ._run.run import Run
+from ._settings.peft import read_adapters
 
 __all__ = ["RunCallback"]
 

@@ -16,9 +16,9 @@ from witness import MOST_FP32_ERROR, fp32_error
 import mlaudit
 import mllog
 from mlaudit_reference import find_workload, plan_job, run_job
-from mlaudit_reference._commands import probe
-from mlaudit_reference._gpus import usable_gpus
-from mlaudit_reference._interfaces import FRAMEWORKS
+from mlaudit_reference._define.interfaces import FRAMEWORKS
+from mlaudit_reference._jobs.gpus import usable_gpus
+from mlaudit_reference._probe import probe
 
 RULESET = "mini-2.0"
 WORKLOADS = {name: find_workload(name) for name in mlaudit.load_ruleset(RULESET).benchmarks}

@@ -44,10 +44,10 @@ ENVIRONMENTS = {
         others=["deepspeed==0.20.4", "setuptools>=75"],
         tests=[
             "tests/logger/test_adapters.py",
-            "tests/logger/test_optimisers.py",
-            "tests/logger/test_ruleset.py",
+            "tests/logger/settings/test_optimisers.py",
+            "tests/logger/run/test_ruleset.py",
             "tests/logger/test_guide.py",
-            "tests/logger/with_deepspeed.py",
+            "tests/logger/settings/with_deepspeed.py",
             "tests/logger/with_two_ranks.py",
         ],
         framework="pytorch",
@@ -55,7 +55,7 @@ ENVIRONMENTS = {
     "nemo": Environment(
         extras=[],
         others=["torch==2.6.0", "nemo-toolkit[core]==2.7.3", "megatron-core==0.16.1"],
-        tests=["tests/logger/with_nemo.py"],
+        tests=["tests/logger/settings/with_nemo.py"],
     ),
 }
 
@@ -103,7 +103,7 @@ def passes(name):
     path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"  # DeepSpeed looks for ninja there
     selections = [tests]
     if framework:
-        selections.append(["tests/reference/test_training.py", "-k", f"few_steps and {framework}"])
+        selections.append(["tests/reference/train/test_training.py", "-k", f"few_steps and {framework}"])
     tested = [
         subprocess.run([python, "-m", "pytest", "-q", *each], cwd=ROOT, env=os.environ | {"PATH": path})
         for each in selections

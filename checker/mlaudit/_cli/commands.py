@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 _CHECKER = "mlaudit._cli"
-_REFERENCE = "mlaudit_reference._commands"
 
 
 class Command(NamedTuple):
@@ -83,12 +82,12 @@ _FOR_RESEARCHERS = {
     "run": Command(
         "train the mini suite or your workload, then check and score it",
         ("run recommendation --ruleset mini-2.0", "run my_model.py --division open --set opt_name=adamw"),
-        _REFERENCE,
+        "mlaudit_reference._run",
     ),
     "sweep": Command(
         "measure how settings change the time to the target",
         ("sweep image_classification --vary global_batch_size=64,256 --seeds 5",),
-        _REFERENCE,
+        "mlaudit_reference._sweep",
     ),
     "calibrate": Command(
         "turn reference runs into convergence points and times",
@@ -97,12 +96,12 @@ _FOR_RESEARCHERS = {
     "probe": Command(
         "time basic operations on this machine",
         ("probe", "probe matmul=4096x4096x4096 --precision bf16"),
-        _REFERENCE,
+        "mlaudit_reference._probe",
     ),
     "play": Command(
         "play the Go workload's game, and save it to score the agent on",
         ("play --games 4 --name Ada",),
-        _REFERENCE,
+        "mlaudit_reference._play",
     ),
 }
 

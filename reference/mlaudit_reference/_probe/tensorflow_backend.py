@@ -10,7 +10,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from .._tf32 import turn_off_in_tensorflow
+from .._jobs.tf32 import turn_off_in_tensorflow
 from .cases import ALL_REDUCE, MOST_RANKS, Case
 from .timing import UnmeasurableError, time_calls
 

@@ -15,7 +15,7 @@ import torch.distributed as dist
 from torch import Tensor, nn
 from torch.multiprocessing.spawn import ProcessException, start_processes
 
-from .._tf32 import turn_off_in_torch
+from .._jobs.tf32 import turn_off_in_torch
 from .cases import ALL_REDUCE, Case
 from .timing import UnmeasurableError, time_calls
 

@@ -12,11 +12,11 @@ from typing import Any
 from mlaudit import MlauditError
 from mlaudit.toolkit import suggest
 
-from .._hyperparameters import options_of
-from .._job import Job
-from .._lookup import find_workload
-from .._plan import plan_job
-from .._suite import choose_ruleset, load_rules
+from .._define.lookup import find_workload
+from .._define.suite import choose_ruleset, load_rules
+from .._jobs.hyperparameters import options_of
+from .._jobs.job import Job
+from .._jobs.plan import plan_job
 
 MOST_CONFIGURATIONS = 100
 _OF_THE_JOB = ("framework", "processes", "threads")  # every other setting is a hyperparameter

@@ -16,9 +16,9 @@ import mlaudit
 from mlaudit import MlauditError
 from mlaudit.toolkit import format_value, read_json_object, replace_file
 
-from .._gpus import HOW_TO_HIDE_GPUS
-from .._package import as_compared, implied_settings
-from .._system import ACCELERATOR, ACCELERATORS, NO_ACCELERATOR, PROCESSOR, described_system
+from .._jobs.gpus import HOW_TO_HIDE_GPUS
+from .._jobs.stored import as_compared, implied_settings
+from .._jobs.system import ACCELERATOR, ACCELERATORS, NO_ACCELERATOR, PROCESSOR, described_system
 from .grid import Grid, Point, settings_of
 
 FORMAT = 1

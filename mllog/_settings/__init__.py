@@ -1,0 +1,1 @@
+"""Reads settings from configurations, optimisers and PEFT models, without importing a framework."""

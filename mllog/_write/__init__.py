@@ -1,0 +1,1 @@
+"""Lines and files: from a call to the bytes of an event, wherever they go."""

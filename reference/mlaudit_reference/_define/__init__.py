@@ -1,0 +1,1 @@
+"""What a workload is, and how it is found and given its rules."""

@@ -1,0 +1,1 @@
+"""From a user's wishes to a job, and from a job to a finished process."""

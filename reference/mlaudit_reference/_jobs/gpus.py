@@ -1,0 +1,82 @@
+"""The GPUs that a job trains on: the first that its framework can use, one for each process."""
+
+from __future__ import annotations
+
+import functools
+import importlib.metadata
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlaudit import MlauditError
+from mlaudit.toolkit import format_count
+
+from .._define.interfaces import FRAMEWORKS
+from .job import Job
+
+_CUDA, _HIP, _ROCR = "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"
+HOW_TO_HIDE_GPUS = f"set {_CUDA}=-1"
+_OUTPUT_SHOWN = 1000
+
+
+class Gpu(NamedTuple):
+    name: str
+    is_amds: bool = False
+    mebibytes: int | None = None
+
+
+def gpus_of(job: Job) -> Sequence[Gpu]:
+    """Empty where it trains on the CPU."""
+    gpus = usable_gpus(job.framework)
+    if 0 < len(gpus) < job.processes:
+        raise MlauditError(
+            f"{job.processes} processes need a GPU each, but {job.framework} can use "
+            f"{format_count(len(gpus), 'GPU')}: use fewer processes, or {HOW_TO_HIDE_GPUS} for the CPU"
+        )
+    return gpus[: job.processes]
+
+
+def showing_only(gpus: Sequence[Gpu]) -> dict[str, str]:
+    """Variables that hide all other GPUs, since Transformers, for one, takes every GPU that it sees."""
+    # AMD's runtime prefers its own variable. Both count within those that ROCR_VISIBLE_DEVICES leaves.
+    variable = _HIP if gpus and gpus[0].is_amds and os.environ.get(_HIP) else _CUDA
+    allowed = os.environ[variable].split(",") if os.environ.get(variable) else map(str, range(len(gpus)))
+    return dict.fromkeys((_CUDA, _HIP), ",".join(list(allowed)[: len(gpus)]) or "-1")
+
+
+def usable_gpus(framework: str) -> Sequence[Gpu]:
+    return _ask(FRAMEWORKS[framework].library, *map(os.environ.get, (_CUDA, _HIP, _ROCR)))
+
+
+def installed_build(library: str) -> importlib.metadata.Distribution:
+    """TensorFlow comes under several names, such as tensorflow-cpu."""
+    return importlib.metadata.distribution(_distributions().get(library, [library])[0])
+
+
+_distributions = functools.cache(importlib.metadata.packages_distributions)  # it reads every package's files
+
+
+@functools.cache
+def _ask(library: str, *_visible: str | None) -> Sequence[Gpu]:
+    """In another process, so that this one neither imports a framework nor holds a GPU's memory."""
+    if _is_built_for_the_cpu(library):
+        return ()
+    command = [sys.executable, "-m", f"{__package__}.list_gpus", library]
+    with tempfile.TemporaryDirectory() as empty:  # the user's files would hide libraries
+        done = subprocess.run(command, cwd=empty, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2][:_OUTPUT_SHOWN] or f"status {done.returncode}"
+        raise MlauditError(f"{library} cannot list its GPUs: {cause}")
+    return tuple(Gpu(**gpu) for gpu in json.loads(done.stdout.splitlines()[-1]))
+
+
+def _is_built_for_the_cpu(library: str) -> bool:
+    """Asking would take seconds."""
+    builds = list(map(importlib.metadata.distribution, _distributions().get(library, [])))
+    return bool(builds) and all(
+        build.name.endswith("cpu") or build.version.endswith("+cpu") for build in builds
+    )

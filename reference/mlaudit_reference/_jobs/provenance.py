@@ -1,0 +1,78 @@
+"""Which code ran, and on what."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.metadata
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from .._define.lookup import is_bundled, source_file
+from .._define.workload import Workload
+from .imports import imported_files
+
+_PIECE_BYTES = 1 << 20
+
+
+def provenance(workload: Workload) -> dict[str, str | bool]:
+    return {**code_version(), **workload_version(workload)}
+
+
+def workload_version(workload: Workload) -> dict[str, str]:
+    """Of the file that defines it, and of those that it imports. A bundled one has the release's version."""
+    if is_bundled(workload):
+        return {}
+    file = source_file(workload)
+    version = {"workload_sha256": _sha256(file)}
+    if imported := imported_files(file):
+        version["workload_imports_sha256"] = _sha256_of_all(imported, file.parent)
+    return version
+
+
+def input_versions(inputs: Mapping[str, Path]) -> dict[str, str]:
+    """By their content, so that an input may move or be renamed, but not change."""
+    return {digest_key(name): _sha256_of_input(path) for name, path in inputs.items()}
+
+
+def digest_key(input_name: str) -> str:
+    return f"input_{input_name}_sha256"
+
+
+def _sha256_of_input(path: Path) -> str:
+    if path.is_file():
+        return _sha256(path)
+    files = (Path(folder, name) for folder, _, names in os.walk(path, followlinks=True) for name in names)
+    return _sha256_of_all(sorted(filter(Path.is_file, files)), path)
+
+
+def _sha256_of_all(files: Sequence[Path], folder: Path) -> str:
+    listing = [(os.path.relpath(file, folder), _sha256(file)) for file in files]
+    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+
+
+def _sha256(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+def code_version() -> dict[str, str | bool]:
+    """Log events: the release and, in a git checkout, the commit and whether the workloads differ from it."""
+    release: dict[str, str | bool] = {"code_version": importlib.metadata.version("mlaudit")}
+    try:
+        import git
+    except ImportError:  # GitPython refuses to load without the git program
+        return release
+    package = Path(__file__).resolve().parents[1]
+    try:
+        with git.Repo(package, search_parent_directories=True) as repository:
+            if not repository.git.ls_files(package):  # installed somewhere inside another project's checkout
+                return release
+            changed = repository.git.status("--porcelain", "--", package)
+            return release | {"code_commit": repository.head.commit.hexsha, "code_dirty": bool(changed)}
+    except (git.GitError, ValueError):
+        return release
