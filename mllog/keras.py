@@ -72,7 +72,10 @@ class RunCallback(keras.callbacks.Callback):  # type: ignore[misc]
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
         self._last_ended = batch
         if not self._counts_at_batch_begin:  # in a loop of the script's own
-            self._driver.end_step(min(batch + 1, self.params.get("steps") or batch + 1))
+            steps = batch + 1
+            if steps_per_epoch := self.params.get("steps"):
+                steps = min(steps, steps_per_epoch)
+            self._driver.end_step(steps)
             self._stop_if_done()
 
     # Keras waits for the device after every step, unless each callback has this hook as its default.

@@ -109,7 +109,8 @@ def _global_batch_size(args: TrainingArguments, state: TrainerState, loader: Any
     """None for a loader with batches of its own, of which a derived Trainer may take any share in a step."""
     loader = getattr(loader, "dl", loader)  # inside DeepSpeed's adapter for sequence parallelism
     sampler = getattr(loader, "batch_sampler", None)
-    if rebalanced := getattr(getattr(sampler, "batch_sampler", sampler), "effective_batch_size", None):
+    inner_sampler = getattr(sampler, "batch_sampler", sampler)
+    if rebalanced := getattr(inner_sampler, "effective_batch_size", None):
         return int(rebalanced)
     size, shares = getattr(sampler, "batch_size", None), 1
     # Accelerate splits in one of three places: when it dispatches, in the sampler, or in a stream.

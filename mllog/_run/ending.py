@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .. import constants as c
 from .._secrets import Masker
 from .._write.warning import is_users, masker
-from .checkpoint import Checkpoint
+from .progress import Checkpoint
 
 _LONGEST_MESSAGE = 500
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import constants as c
 from .._write.warning import warn
-from .target import Target
+from .target import Target, target_from_thresholds
 
 _KNOWN_ON_THE_CLOCK = (c.TRAIN_SAMPLES, c.EVAL_SAMPLES)  # since they take touching the data
 
@@ -28,7 +28,7 @@ class Rulebook:
         self._rcp_bypass = rcp_bypass
         self._required = self._benchmark.target(division)
         self._own_target = target
-        self._told: set[str] = set()
+        self._warned_of: set[str] = set()
         if target and target.key != self._required.key:
             raise ValueError(f"the rules want the quality under {self._required.key}, not {target.key}")
         self.target = target or self._closed_target()
@@ -62,8 +62,8 @@ class Rulebook:
         )
         return dict(found)
 
-    def check(self, settings: Mapping[str, object], *, complete: bool, tells: bool) -> None:
-        """Raises ``mlaudit.HyperparameterError``. If it ``tells``, each warning is given once."""
+    def check(self, settings: Mapping[str, object], *, complete: bool, warns: bool) -> None:
+        """Raises ``mlaudit.HyperparameterError``. If it ``warns``, each warning is given once."""
         plan = self._mlaudit.plan(
             self._ruleset,
             self._benchmark.name,
@@ -79,17 +79,12 @@ class Rulebook:
                 f"the rules also require {', '.join(missing)}; log them before the clock starts"
             )
         for finding in plan.findings:
-            if tells and finding.severity == "warning" and finding.message not in self._told:
-                self._told.add(finding.message)
+            if warns and finding.severity == "warning" and finding.message not in self._warned_of:
+                self._warned_of.add(finding.message)
                 warn(f"{finding.message}; {finding.help}")
 
     def _closed_target(self) -> Target:
-        bounds: dict[str, Any] = {}
-        for metric, better, value in self._benchmark.target("closed").thresholds():
-            if value is None:
-                raise ValueError(
-                    f"the target of {self._benchmark.name} depends on its settings: give Run one"
-                )
-            bound = "at_least" if better == "higher" else "at_most"
-            bounds[bound] = value if metric is None else {**bounds.get(bound, {}), metric: value}
-        return Target(key=self._required.key, **bounds)
+        thresholds = self._benchmark.target("closed").thresholds()
+        if any(value is None for _, _, value in thresholds):
+            raise ValueError(f"the target of {self._benchmark.name} depends on its settings: give Run one")
+        return target_from_thresholds(self._required.key, thresholds)

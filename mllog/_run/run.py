@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from types import MappingProxyType, TracebackType
 from typing import Any
@@ -18,10 +17,10 @@ from .._write.encode import to_plain
 from .._write.logger import MLLogger, get_mllogger
 from .._write.output import flush_files
 from .._write.sigterm import on_sigterm
-from .._write.warning import user_depth, warn
-from .checkpoint import Checkpoint
+from .._write.warning import warn
 from .ending import ON_SIGTERM, Ending, Stop
-from .progress import Progress
+from .log import RunLog
+from .progress import Checkpoint, Progress
 from .rulebook import Rulebook
 from .target import Judge, Target, read_quality
 
@@ -111,28 +110,23 @@ class Run:
             raise ValueError(f"{' and '.join(blank)} cannot be empty")
         self.benchmark = benchmark
         self.division = division
+        self.target = target
+        self._optimiser_names: Sequence[str] = SPELLINGS.get(benchmark, ())
         self._rulebook: Rulebook | None = None
         if ruleset is not None:
             self._rulebook = Rulebook(ruleset, benchmark, division, target, rcp_bypass=rcp_bypass)
             self._header = {c.SUBMISSION_RULESET: self._rulebook.name, **self._header}
-        self.target = self._rulebook.target if self._rulebook else target
-        self._optimiser_names = (
-            self._rulebook.optimiser_names if self._rulebook else SPELLINGS.get(benchmark, ())
-        )
-        self._unopened_path = None if path is None else os.fspath(path)
-        self._logger = logger or get_mllogger()
-        self._rank = rank
-        self._all_ranks = all_ranks
+            self.target = self._rulebook.target
+            self._optimiser_names = self._rulebook.optimiser_names
+        self._log = RunLog(logger or get_mllogger(), path, rank, all_ranks=all_ranks)
         self._barrier = barrier or distributed.barrier
         self._synchronize = synchronize or distributed.synchronize
 
         self._phase = "new"
         self._pid = os.getpid()
         self._cleanup = ExitStack()
-        self._stop_once = threading.Lock()
         self._interrupted = False
         self._ending = Ending(has_target=self.target is not None)
-        self._outcome: str | None = None
         self._hyperparameters: dict[str, Any] = {}
         self._progress = Progress(self._hyperparameters)
         self._evaluation_metadata: dict[str, object] | None = None
@@ -143,12 +137,12 @@ class Run:
     @property
     def done(self) -> bool:
         """Whether to stop training: the target was met, ``succeed()`` was called, or the log has ended."""
-        return self._ending.has_succeeded or self._outcome is not None
+        return self._ending.has_succeeded or self._log.outcome is not None
 
     @property
     def outcome(self) -> str | None:
         """The status in ``run_stop``, ``"success"`` or ``"aborted"``; None until then."""
-        return self._outcome
+        return self._log.outcome
 
     @property
     def hyperparameters(self) -> Mapping[str, Any]:
@@ -167,25 +161,25 @@ class Run:
 
     @property
     def rank(self) -> int:
-        return distributed.rank() if self._rank is None else self._rank
+        return self._log.rank
 
     def __enter__(self) -> Run:
         self._require_phase("entering a Run", "new")
         self._pid = os.getpid()
-        if self._all_ranks or self.rank == 0:
-            self._open_file()
+        if self._log.is_written_here:
+            self._log.open()
+        self._cleanup.callback(self._log.close)
         self._cleanup.enter_context(on_sigterm(self._end_on_sigterm))
         self._phase = "init"
         for key, value in self._header.items():
-            self._log(c.POINT_IN_TIME, key, value)
-        self._log(c.INTERVAL_START, c.INIT_START)
+            self._log.write(c.POINT_IN_TIME, key, value)
+        self._log.write(c.INTERVAL_START, c.INIT_START)
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         with self._cleanup:
-            self._cleanup.callback(self._logger._output.speakers.leave, self)
             self._end_at_once(self._ending.on_leaving(error))
             self._phase = "closed"
 
@@ -222,7 +216,7 @@ class Run:
             self._end_init()
             self._wait_for_all()
             self._phase = "timed"
-            self._log_unless_stopped(c.INTERVAL_START, c.RUN_START)
+            self._log.write_unless_stopped(c.INTERVAL_START, c.RUN_START)
             yield
             self._wait_for_all()
             self._stop(self._ending.after_training())
@@ -238,9 +232,10 @@ class Run:
         def end() -> None:
             if samples is not None:
                 self.advance(samples)
-            self._log_unless_stopped(c.INTERVAL_END, c.EPOCH_STOP, metadata=self._progress.as_metadata())
+            at_stop = self._progress.as_metadata()
+            self._log.write_unless_stopped(c.INTERVAL_END, c.EPOCH_STOP, metadata=at_stop)
 
-        self._log_unless_stopped(c.INTERVAL_START, c.EPOCH_START, metadata=self._progress.as_metadata())
+        self._log.write_unless_stopped(c.INTERVAL_START, c.EPOCH_START, metadata=self._progress.as_metadata())
         with self._ending_with(end):
             yield self._progress.epochs
 
@@ -271,9 +266,9 @@ class Run:
             if epochs is not None and self._progress.epochs == epochs_before:  # no epoch() has counted them
                 self._progress.epochs += epochs
             at_stop = at_start | self._progress.as_metadata()
-            self._log_unless_stopped(c.INTERVAL_END, c.BLOCK_STOP, metadata=at_stop)
+            self._log.write_unless_stopped(c.INTERVAL_END, c.BLOCK_STOP, metadata=at_stop)
 
-        self._log_unless_stopped(c.INTERVAL_START, c.BLOCK_START, metadata=at_start)
+        self._log.write_unless_stopped(c.INTERVAL_START, c.BLOCK_START, metadata=at_start)
         with self._ending_with(end):
             yield
 
@@ -296,11 +291,13 @@ class Run:
         else:  # such as a file's name, which is metadata like any other
             fields = self._progress.as_metadata() | metadata
         self._evaluation_metadata = fields
-        self._log_unless_stopped(c.INTERVAL_START, c.EVAL_START, metadata=fields)
+
+        def end() -> None:
+            self._log.write_unless_stopped(c.INTERVAL_END, c.EVAL_STOP, metadata=fields)
+
+        self._log.write_unless_stopped(c.INTERVAL_START, c.EVAL_START, metadata=fields)
         try:
-            with self._ending_with(
-                lambda: self._log_unless_stopped(c.INTERVAL_END, c.EVAL_STOP, metadata=fields)
-            ):
+            with self._ending_with(end):
                 yield
         finally:
             self._evaluation_metadata = None
@@ -328,14 +325,14 @@ class Run:
         self._progress.epochs += epochs
         self._ending.is_resumed = True
         behind = f"{epochs} epochs" if samples is None else f"{samples} samples"
-        self._log(c.POINT_IN_TIME, c.RESUMED_FROM, self._progress.as_metadata())
+        self._log.write(c.POINT_IN_TIME, c.RESUMED_FROM, self._progress.as_metadata())
         warn(f"this run is resumed after {behind}, which are not on its clock: the rules refuse it")
 
     def track(self, *, train_step_time: float, **statistics: object) -> None:
         """Log the seconds that a step of the optimiser takes, and any other figures, as ``tracked_stats``."""
         self._require_phase("track()", "timed")
         value = {"train_step_time": train_step_time, **statistics}
-        self._log_unless_stopped(c.POINT_IN_TIME, c.TRACKED_STATS, value, self._progress.as_metadata())
+        self._log.write_unless_stopped(c.POINT_IN_TIME, c.TRACKED_STATS, value, self._progress.as_metadata())
 
     def advance(self, samples: int) -> None:
         """Count samples trained on, over all ranks. It logs nothing, so it is cheap enough for each step."""
@@ -363,7 +360,7 @@ class Run:
             fields = self._evaluation_metadata | metadata
         if metric is not None:
             fields[c.METRIC] = metric
-        self._log_unless_stopped(c.POINT_IN_TIME, key, value, fields)
+        self._log.write_unless_stopped(c.POINT_IN_TIME, key, value, fields)
         if self._judge is not None:
             # As text, because the script's metadata need not be hashable.
             position = repr([fields.get(c.SAMPLES_COUNT), fields.get(c.EPOCH_NUM), fields.get(c.STEP_NUM)])
@@ -401,7 +398,7 @@ class Run:
         )
         for key, value in settings.items():
             self._hyperparameters[key] = value
-            self._log(c.POINT_IN_TIME, key, value)
+            self._log.write(c.POINT_IN_TIME, key, value)
         if settings and self._phase == "timed":
             self._check_settings(complete=False)
 
@@ -418,9 +415,9 @@ class Run:
         if self._rulebook and self._phase in ("init", "ready"):
             self._other_settings[key] = to_plain(value, key)
         if all_ranks:
-            self._open_file()
+            self._log.open()
             metadata = {"rank": self.rank, **(metadata or {})}
-        self._log(c.POINT_IN_TIME, key, value, metadata, all_ranks=all_ranks)
+        self._log.write(c.POINT_IN_TIME, key, value, metadata, all_ranks=all_ranks)
 
     def _require_phase(self, call: str, *phases: str) -> None:
         if self._phase in phases:
@@ -432,17 +429,6 @@ class Run:
         actual = _PHASE_DESCRIPTIONS[self._phase]
         raise RuntimeError(f"{call} belongs {expected}, but was called {actual}")
 
-    def _open_file(self) -> None:
-        """Open the run's file, if it has one, the first time that this is called."""
-        path = self._unopened_path
-        if path is None:
-            return
-        self._unopened_path = None
-        self._logger._output.speakers.speak(self)
-        file = self._logger._output.add_file(path.replace("{rank}", str(self.rank)), self)
-        if file is not None:
-            self._cleanup.callback(lambda: self._logger._output.close_file(file))
-
     def _wait_for_all(self) -> None:
         self._synchronize()
         self._barrier()
@@ -451,12 +437,12 @@ class Run:
         if self._phase == "init":
             self._wait_for_all()
             self._phase = "ready"
-            self._log_unless_stopped(c.INTERVAL_END, c.INIT_STOP)
+            self._log.write_unless_stopped(c.INTERVAL_END, c.INIT_STOP)
 
     def _check_settings(self, *, complete: bool) -> None:
         if self._rulebook:
             settings = self._other_settings | self._hyperparameters
-            self._rulebook.check(settings, complete=complete, tells=self.rank == 0)
+            self._rulebook.check(settings, complete=complete, warns=self.rank == 0)
         missing = [key for key in _ALWAYS_REQUIRED if key not in self._hyperparameters]
         if complete and missing:
             warn(f"the clock starts without {', '.join(missing)}: see run.log_hyperparameters()")
@@ -492,40 +478,15 @@ class Run:
     def _end_at_once(self, stop: Stop) -> None:
         """With no barrier: the other ranks may never come."""
         # A forked data loader inherits the signal handler, and its end is not the run's.
-        if os.getpid() == self._pid and self._outcome is None:
+        if os.getpid() == self._pid and self._log.outcome is None:
             self._interrupted = True
             self._stop(stop)
 
     def _stop(self, stop: Stop) -> None:
-        # The lock is never released, so that a signal or another thread cannot log a second run_stop.
-        if not self._stop_once.acquire(blocking=False):
+        if self._log.outcome is not None:
             return
-        self._outcome = stop.status
         self._phase = "stopped"
-        checkpoint = stop.checkpoint
-        position = checkpoint.position if checkpoint else self._progress.as_metadata()
-        time_ms = checkpoint.time_ms if checkpoint else None
-        metadata = {c.STATUS: stop.status, **stop.why, **position}
-        self._log(c.INTERVAL_END, c.RUN_STOP, None, metadata, time_ms=time_ms)
-
-    def _log_unless_stopped(
-        self, event_type: str, key: str, value: object = None, metadata: Mapping[str, object] | None = None
-    ) -> None:
-        if self._outcome is None:
-            self._log(event_type, key, value, metadata)
-
-    def _log(
-        self,
-        event_type: str,
-        key: str,
-        value: object = None,
-        metadata: Mapping[str, object] | None = None,
-        *,
-        all_ranks: bool = False,
-        time_ms: int | None = None,
-    ) -> None:
-        if all_ranks or self._all_ranks or self.rank == 0:
-            self._logger._output.speakers.speak(self)
-            self._logger._log(
-                event_type, key, value, metadata, time_ms=time_ms, stack_offset=user_depth(), any_rank=True
-            )
+        if stop.checkpoint:
+            self._log.stop(stop.status, {**stop.why, **stop.checkpoint.position}, stop.checkpoint.time_ms)
+        else:
+            self._log.stop(stop.status, {**stop.why, **self._progress.as_metadata()}, time_ms=None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,6 +51,18 @@ class Target:
             if not _is_number(found.get(metric)) or found[metric] > highest:
                 return False
         return True
+
+
+def target_from_thresholds(key: str, thresholds: Iterable[tuple[str | None, str, Any]]) -> Target:
+    """From what ``mlaudit.Target.thresholds()`` gives."""
+    bounds: dict[str, Any] = {}
+    for metric, better, value in thresholds:
+        bound = "at_least" if better == "higher" else "at_most"
+        if metric is None:
+            bounds[bound] = value
+        else:
+            bounds.setdefault(bound, {})[metric] = value
+    return Target(key=key, **bounds)
 
 
 class Judge:

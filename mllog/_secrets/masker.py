@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from .hints import may_hold_a_secret
 from .names import is_doubtful_name, is_in_secret_section, is_secret_name, may_be_the_secret
 from .text import looks_random, secrets_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MASK = "***"
 _MOST_REMEMBERED = 32

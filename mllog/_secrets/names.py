@@ -38,7 +38,8 @@ def is_secret_name(name: str) -> bool:
     if last in _AFTER_AN_OWNER:
         return before in _OWNERS
     if last.endswith("token"):
-        return (last.removesuffix("token") or before) not in _KINDS_OF_TOKEN
+        kind = last.removesuffix("token") or before
+        return kind not in _KINDS_OF_TOKEN
     return last == "auth" or last.endswith(_ENDINGS)
 
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import namedtuple
 from collections.abc import Iterator
-from functools import cache
+from typing import NamedTuple
 
 from .hints import OF_SHAPES
 from .names import is_doubtful_name, is_secret_name, is_stand_in, may_be_the_secret
 
-# `name` is None where only the shape gives it away.
-Found = namedtuple("Found", "start end name")
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    name: str | None  # None where only the shape gives it away
+
 
 # As the services' own documents describe them. Each has a piece among the hints.
 _SHAPES = r"""
@@ -52,6 +55,7 @@ _VALUE = rf"""
     | '    {_SCHEME} (?P<in_single_quotes> [^']+ )
     |      {_SCHEME} (?P<bare> \$?[{{(]\S* | (?![\[=]) [^\s"'`&,;)}}\]\\]+ )
 """
+_FLAGS = re.VERBOSE | re.ASCII
 _LONGEST_VALUE = 4096
 # What examples and tests put in a secret's place.
 _EXAMPLE = ("xxxx", "example", "dummy", "fake", "your", "placeholder", "changeme", "12345678", "...")
@@ -75,7 +79,7 @@ def looks_random(value: str) -> bool:
 def _shaped(text: str) -> Iterator[Found]:
     if not any(hint in text for hint in OF_SHAPES):
         return
-    for match in _compiled(_SHAPES).finditer(text):
+    for match in re.finditer(_SHAPES, text, _FLAGS):
         group = match.lastgroup or 0
         if not is_stand_in(match[group]):
             yield Found(*match.span(group), name=None)
@@ -83,12 +87,12 @@ def _shaped(text: str) -> Iterator[Found]:
 
 def _named(text: str, *, is_code: bool) -> Iterator[Found]:
     end = 0  # of the last value
-    for named in _compiled(_NAMED).finditer(text):
+    for named in re.finditer(_NAMED, text, _FLAGS):
         name, sign = named["name"], named["sign"]
         is_assignment = "=" in sign or ":" in sign or "..." in sign or name.startswith("--")
         if named.start() < end or not is_assignment or not is_secret_name(name):
             continue
-        match = _compiled(_VALUE).match(text, named.end(), named.end() + _LONGEST_VALUE)
+        match = re.compile(_VALUE, _FLAGS).match(text, named.end(), named.end() + _LONGEST_VALUE)
         if match is None:
             continue
         group = match.lastgroup or 0
@@ -100,7 +104,8 @@ def _named(text: str, *, is_code: bool) -> Iterator[Found]:
             end = match.end()
         if not may_be_the_secret(name, value):
             continue
-        if _is_literal(name, value, is_quoted) if is_code else _is_setting(sign, value, is_quoted):
+        is_secret = _is_literal(name, value, is_quoted) if is_code else _is_setting(sign, value, is_quoted)
+        if is_secret:
             yield Found(*match.span(group), name=name.lstrip("-"))
 
 
@@ -122,9 +127,3 @@ def _is_literal(name: str, value: str, is_quoted: bool) -> bool:
 def _is_example(value: str) -> bool:
     start = value[:200].lower()
     return start in ("pass", "password", "pwd", "token") or any(word in start for word in _EXAMPLE)
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """When it is first needed, as compiling them all takes half as long as importing the logger."""
-    return re.compile(pattern, re.VERBOSE | re.ASCII)

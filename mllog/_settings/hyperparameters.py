@@ -82,7 +82,9 @@ def _read_source(
 ) -> dict[str, object]:
     fields = _fields_of(source)
     if fields is not None:
-        return fields | read_lora_config(source) if is_lora_config(source) else fields
+        if is_lora_config(source):
+            fields |= read_lora_config(source)
+        return fields
     has_adapters = hasattr(source, "peft_config")
     adapters = read_adapters(source) if has_adapters else {}
     if is_optimiser(source):  # a DeepSpeed engine is a model too

@@ -23,10 +23,9 @@ def _base_rate(rate: Any) -> Any:
         return None
     if not isinstance(rate, Mapping):
         return float(f"{rate:.7g}")  # Keras keeps it in 32 bits, where 0.001 is 0.0010000000475
+    # In a schedule of the script's own, the initial rate may be the peak or a warm-up's start.
     if not str(rate.get("module")).startswith("keras."):
-        return (
-            None  # in a schedule of the script's own, the initial rate may be the peak or a warm-up's start
-        )
+        return None
     schedule = rate["config"]
     if schedule.get("warmup_target"):
         return schedule["warmup_target"]

@@ -67,9 +67,8 @@ def read_optimiser(
         if len(values) == 1 and None not in values:
             found[key] = values.pop()
         elif values and key not in known:
-            ask_for(
-                key, "a schedule hides it" if None in values else "the optimiser's parameter groups disagree"
-            )
+            reason = "a schedule hides it" if None in values else "the optimiser's parameter groups disagree"
+            ask_for(key, reason)
     return found
 
 

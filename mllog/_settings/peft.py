@@ -15,7 +15,8 @@ def is_lora_config(source: object) -> bool:
 def read_lora_config(config: Any) -> dict[str, object]:
     settings = {c.LORA_RANK: config.r, c.LORA_ALPHA: config.lora_alpha, c.LORA_DROPOUT: config.lora_dropout}
     for key, pattern in ((c.LORA_RANK, "rank_pattern"), (c.LORA_ALPHA, "alpha_pattern")):
-        if set((getattr(config, pattern, None) or {}).values()) - {settings[key]}:
+        by_layer = getattr(config, pattern, None) or {}
+        if any(value != settings[key] for value in by_layer.values()):
             warn(f"{key} is not logged, because {pattern} makes it differ between layers: log it yourself")
             del settings[key]
     return settings

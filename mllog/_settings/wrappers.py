@@ -37,7 +37,8 @@ def _wrapped_by(optimiser: Any) -> list[Any]:
             return list(several)
     # Elsewhere than in PyTorch's own wrappers, `optim` is mostly a part of another algorithm.
     is_torchs = any(base.__module__.startswith("torch.distributed.") for base in type(optimiser).__mro__)
-    for attribute in (*_HOLD_ONE, "optim") if is_torchs else _HOLD_ONE:
+    attributes = (*_HOLD_ONE, "optim") if is_torchs else _HOLD_ONE
+    for attribute in attributes:
         if (inner := getattr(optimiser, attribute, None)) is not None:
             return [inner]
     return []

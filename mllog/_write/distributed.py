@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import Any
 
 from .warning import warn
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 # The innermost launcher comes first: mpirun inside a Slurm job inherits Slurm's variables.
 _RANK_VARIABLES = (
@@ -48,7 +45,8 @@ def _launched_rank() -> int:
     node = _number_from_environment(("NODE_RANK", "GROUP_RANK"), default=of_launcher)
     nodes = _number_from_environment(("NNODES", "SLURM_NNODES"), default=0)
     world = _number_from_environment(("WORLD_SIZE",), default=0)
-    per_node = _number_from_environment(("LOCAL_WORLD_SIZE",), default=world // nodes if nodes else 1)
+    even_share = world // nodes if nodes else 1
+    per_node = _number_from_environment(("LOCAL_WORLD_SIZE",), default=even_share)
     return node * max(per_node, 1) + local
 
 

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 import enum
 import json
 import os
-import sys
 from collections.abc import Mapping, MutableSequence
 from functools import lru_cache
+from typing import Any
 
 from .._secrets import is_secret_name
 from .warning import masker, warn
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MARKER = ":::MLLOG "
 NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
@@ -143,9 +140,8 @@ def _unwrap(value: Any) -> object:
     raise TypeError("JSON has no form for it")
 
 
-def shown_fields(instance: object) -> dict[str, object]:
+def shown_fields(instance: Any) -> dict[str, object]:
     """Of a dataclass. A field that is kept out of its repr is kept out of the log."""
-    dataclasses = sys.modules["dataclasses"]  # slow to import, and the instance's class has done so
     return {field.name: getattr(instance, field.name) for field in dataclasses.fields(instance) if field.repr}
 
 

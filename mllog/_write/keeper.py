@@ -83,7 +83,7 @@ class Keeper:
 
     def _restore(self, path: str) -> None:
         """Appends what follows the last event that ``path`` has already, and goes on writing there."""
-        import fcntl
+        import fcntl  # Windows lacks it, and lets no open file be deleted
 
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "a+b") as new:

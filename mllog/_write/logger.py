@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from types import FrameType
+from typing import Any
 
 from .. import constants
 from .distributed import rank
@@ -14,13 +17,7 @@ from .encode import encode_event
 from .output import Output
 from .warning import warn
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import logging
-    from types import FrameType
-    from typing import Any
-
-    Path = str | os.PathLike[str]
+Path = str | os.PathLike[str]
 
 # Each is given every line of every logger.
 listeners: list[Callable[[str], None]] = []
@@ -177,15 +174,14 @@ class MLLogger:
             file = trim_root(file, self.root_dir)
         if metadata is None:
             metadata = {}
-        elif type(metadata) is not dict and not isinstance(metadata, Mapping):  # the first test is faster
+        elif not isinstance(metadata, Mapping):
             warn(f"{key}: metadata should be a mapping; it is logged as the field 'metadata'")
             metadata = {"metadata": metadata}
         if namespace is None:
             namespace = self.default_namespace
         line = encode_event(namespace, time_ms, event_type, key, value, metadata, file, frame.f_lineno)
-        if listeners:
-            for listener in tuple(listeners):
-                listener(line)
+        for listener in tuple(listeners):
+            listener(line)
         if clear_line is None:
             clear_line = self.default_clear_line
         if clear_line:
@@ -194,10 +190,7 @@ class MLLogger:
 
 
 def _require_logger(logger: object) -> None:
-    if logger is not None:
-        import logging
-
-        _require_type("logger", logger, logging.Logger, "a logging.Logger")
+    _require_type("logger", logger, logging.Logger, "a logging.Logger")
 
 
 def _require_type(name: str, value: object, kind: Any, wanted: str) -> None:

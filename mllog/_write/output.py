@@ -1,20 +1,15 @@
-"""A logger's set of sinks. ``logging`` is slow to import and to call, so it takes part only on request."""
+"""A logger's set of sinks. ``logging`` costs more than an event, so it takes part only on request."""
 
 from __future__ import annotations
 
 import atexit
-import sys
+import logging
 
 from .. import constants
+from .bridge import Bridge, default_logger
 from .distributed import rank
+from .owners import EventOwners
 from .sinks import Console, File, RunFile
-from .speakers import Speakers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import logging
-
-    from .bridge import Bridge
 
 _open_files: set[File] = set()
 
@@ -28,7 +23,7 @@ def flush_files() -> None:
 class Output:
     def __init__(self, *, stdout: bool, logger: logging.Logger | None = None, shared: bool = False) -> None:
         self._shared = shared
-        self.speakers = Speakers()
+        self.owners = EventOwners()
         self._console = Console()
         self._stdout = stdout
         self._files: list[File] = []
@@ -41,7 +36,8 @@ class Output:
     def write(self, line: bytes) -> None:
         if self._bridge is not None:
             self._bridge.write(line)
-        elif self._shared and "logging" in sys.modules and _default_logger_exists():
+        elif self._shared and constants.DEFAULT_LOGGER_NAME in logging.root.manager.loggerDict:
+            # The script has asked `logging` for the default logger by its name.
             self._connect_logger().write(line)
         else:
             for sink in self._sinks:
@@ -49,15 +45,11 @@ class Output:
 
     @property
     def logger(self) -> logging.Logger:
-        bridge = self._bridge
-        if bridge is None:
-            bridge = self._connect_logger()
+        bridge = self._bridge or self._connect_logger()
         return bridge.logger
 
     def _connect_logger(self, logger: logging.Logger | None = None) -> Bridge:
         """Send lines through ``logger`` from now on, or else through the default logger."""
-        from .bridge import Bridge, default_logger
-
         if logger is None:
             bridge = Bridge(default_logger(shared=self._shared), from_script=False)
         else:
@@ -73,8 +65,10 @@ class Output:
     def add_file(self, path: str, run: object = None) -> File | None:
         """Open a file, for one run or for all events, and return it unless those already go there."""
         self._forget_removed_files()
-        file = File(path) if run is None else RunFile(path, run, self.speakers)
-        covering = [other for other in self._files if run is None or not isinstance(other, RunFile)]
+        file = File(path) if run is None else RunFile(path, run, self.owners)
+        covering = self._files
+        if run is not None:  # another run's file takes none of this one's events
+            covering = [other for other in covering if not isinstance(other, RunFile)]
         if any(file.is_same(other) for other in covering):
             file.close()
             return None
@@ -123,11 +117,3 @@ class Output:
             self._sinks = tuple(self._files)
         if self._bridge is not None:
             self._bridge.attach(self._sinks)
-
-
-def _default_logger_exists() -> bool:
-    """Whether the script has asked ``logging`` for the default logger by its name."""
-    try:
-        return constants.DEFAULT_LOGGER_NAME in sys.modules["logging"].root.manager.loggerDict
-    except AttributeError:  # another thread is still importing it
-        return False

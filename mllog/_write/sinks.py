@@ -6,16 +6,14 @@ import os
 import stat
 import sys
 import threading
+from contextlib import ExitStack, suppress
 from time import monotonic
 
 from .encode import MARKER
 from .keeper import Keeper
-from .speakers import Speakers
+from .owners import EventOwners
+from .sigterm import on_sigterm
 from .warning import warn
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from contextlib import ExitStack
 
 # A launch script or another rank may write these before the run's own process opens the file.
 _PRELUDE_KEYS = (b'"cache_clear"', b'"init_start"')
@@ -56,10 +54,8 @@ class Console:
                     stream.flush()
                     return
                 # Writing past Python's buffer is faster, and safe in a signal handler.
-                try:  # noqa: SIM105
+                with suppress(RuntimeError):  # the signal interrupted a print()
                     stream.flush()
-                except RuntimeError:  # the signal interrupted a print()
-                    pass
                 while (written := os.write(1, data)) < len(data):
                     data = data[written:]
         except (OSError, ValueError, AttributeError) as error:
@@ -137,10 +133,6 @@ class File:
             self._next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def _begin_backlog(self, data: bytes, error: OSError) -> None:
-        from contextlib import ExitStack
-
-        from .sigterm import on_sigterm
-
         self._backlog.append((os.getpid(), data))
         if self._sigterm_guard is None:
             self._sigterm_guard = ExitStack()
@@ -207,21 +199,21 @@ class File:
 class RunFile(File):
     """The file of one run, which takes no event of another that is open at the same time."""
 
-    def __init__(self, path: str, run: object, speakers: Speakers) -> None:
+    def __init__(self, path: str, run: object, owners: EventOwners) -> None:
         super().__init__(path)
         self._run = run
-        self._speakers = speakers
+        self._owners = owners
 
     def write(self, data: bytes) -> None:
-        if self._speakers.is_speaking(self._run):
+        if self._owners.owns_next_event(self._run):
             super().write(data)
 
 
 def _holds_a_run(lines: list[bytes]) -> bool:
     marker = MARKER.encode()
-    for line in lines:
-        if marker not in line:
-            continue
-        if not any(key in line for key in _PRELUDE_KEYS):
-            return True
-    return False
+    events = [line for line in lines if marker in line]
+    return not all(_is_prelude(event) for event in events)
+
+
+def _is_prelude(event: bytes) -> bool:
+    return any(key in event for key in _PRELUDE_KEYS)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
+import linecache
 import sys
 import warnings
+from types import FrameType
 
 from .._secrets import MASK, Masker, may_hold_a_secret
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import FrameType
-
 # Their frames lie between a script and this package: in a `with`, in a callback, or under a crash.
-_BETWEEN = {
+_LIBRARIES = {
     *("mllog", "mlaudit", "contextlib", "accelerate", "deepspeed", "keras", "peft", "tensorflow", "torch"),
     *("lightning", "lightning_fabric", "lightning_utilities", "pytorch_lightning", "transformers", "trl"),
 }
@@ -23,7 +21,7 @@ class LogWarning(UserWarning):
 
 
 def is_users(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _BETWEEN
+    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES
 
 
 def user_depth() -> int:
@@ -37,8 +35,6 @@ def user_depth() -> int:
 
 
 def warn(message: str) -> None:
-    import linecache
-
     message = masker.text("a warning", message)
     depth = user_depth()
     script = sys._getframe(depth)

@@ -14,6 +14,7 @@ import mlaudit
 import mllog
 from mlaudit import MlauditError
 from mlaudit.toolkit import ITEMS_PRICED, inference_cost
+from mllog._run.target import target_from_thresholds
 
 from .._define.files import evict_from_page_cache
 from .._define.interfaces import FRAMEWORKS, Metrics, Trainer
@@ -42,6 +43,8 @@ def train(
     for library in workload.libraries:
         importlib.import_module(library)  # `task` runs on the clock, and some imports take seconds
     warnings.filterwarnings("ignore", f"the clock starts without {ACCUMULATION}:")  # the watch logs it later
+    target = job._rules.benchmark(job.benchmark).target(job.division)
+    is_evicted = data_files is not None and all(evict_from_page_cache(Path(file)) for file in data_files)
     run = WatchedRun(
         job.benchmark,
         log,
@@ -49,9 +52,8 @@ def train(
         platform=job.system,
         division=job.division,
         status=mllog.constants.RESEARCH,
-        target=_target(job),
-        cache_cleared=data_files is not None
-        and all(evict_from_page_cache(Path(file)) for file in data_files),
+        target=target_from_thresholds(target.key, target.thresholds()),
+        cache_cleared=is_evicted,
         logger=mllog.MLLogger(stdout=False, root_dir=Path(__file__).parents[1]),
     )
     with run:
@@ -117,12 +119,3 @@ def _log_latency(job: Job, session: Session, trainer: Trainer) -> Metrics:
             f"inference_cost_{ITEMS_PRICED}_usd", inference_cost(latency["mean"], job.cost_per_hour)
         )
     return latency
-
-
-def _target(job: Job) -> mllog.Target:
-    target = job._rules.benchmark(job.benchmark).target(job.division)
-    bounds: dict[str, Any] = {}
-    for metric, better, value in target.thresholds():
-        bound = "at_least" if better == "higher" else "at_most"
-        bounds[bound] = value if metric is None else {**bounds.get(bound, {}), metric: value}
-    return mllog.Target(key=target.key, **bounds)

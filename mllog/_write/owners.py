@@ -6,7 +6,7 @@ import itertools
 import threading
 
 
-class Speakers:
+class EventOwners:
     """A run's events are its own. A library's go to the run that last logged, on its thread if any did."""
 
     def __init__(self) -> None:
@@ -14,16 +14,16 @@ class Speakers:
         self._last_turn: dict[object, int] = {}  # of each open run
         self._of_thread = threading.local()
 
-    def speak(self, run: object) -> None:
+    def claim(self, run: object) -> None:
         self._of_thread.run = run
         self._last_turn[run] = next(self._turns)
 
-    def leave(self, run: object) -> None:
+    def release(self, run: object) -> None:
         self._last_turn.pop(run, None)
 
-    def is_speaking(self, run: object) -> bool:
+    def owns_next_event(self, run: object) -> bool:
         last_turn = self._last_turn.copy()  # other threads change it
-        speaker = getattr(self._of_thread, "run", None)
-        if speaker not in last_turn:
-            speaker = max(last_turn, key=last_turn.__getitem__, default=run)
-        return speaker is run
+        owner = getattr(self._of_thread, "run", None)
+        if owner not in last_turn:
+            owner = max(last_turn, key=last_turn.__getitem__, default=run)
+        return owner is run
