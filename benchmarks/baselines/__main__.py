@@ -5,11 +5,13 @@ training data and returns a `predict` for `Task.evaluate`. No setting was chosen
 """
 
 import argparse
+import functools
 import importlib
 import time
 from collections.abc import Callable
 from functools import partial
 
+import trivial
 from threadpoolctl import threadpool_limits
 
 import mlaudit
@@ -47,7 +49,7 @@ def main() -> None:
     print("| Workload | Method | Score | Seconds |\n|---|---|---|--:|")
     for workload in workloads:
         task = load_task(workload)
-        print_row(workload, "trivial baseline", task.baseline)
+        print_row(workload, "trivial baseline", functools.partial(getattr(trivial, workload), task))
         for method, fit in importlib.import_module(workload).METHODS.items():
             print_row(workload, method, partial(fit_and_evaluate, fit, task))
 

@@ -102,11 +102,11 @@ def read_rows(path):
         return list(csv.DictReader(file))
 
 
-def test_a_sweep_resumes_without_training_again():
+def test_a_sweep_shows_its_tables():
     shutil.copytree(STORED / "sweep", "sweep", ignore=shutil.ignore_patterns("runs.csv"))
 
     status, out, progress = run(
-        "sweep question_answering --vary max_samples=20000,1024 --seeds 1 --output sweep"
+        "sweep question_answering --vary max_samples=20000,1024 --seeds 1 --output sweep --no-train"
     )
 
     assert (status, progress) == (0, "")

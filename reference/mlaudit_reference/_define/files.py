@@ -1,7 +1,9 @@
-"""Files that are whole or absent, and files that are out of the page cache."""
+"""Files: written whole or not at all, known by their digest, and evicted from the page cache."""
 
 from __future__ import annotations
 
+import hashlib
+import json
 import os
 import sys
 from pathlib import Path
@@ -14,6 +16,18 @@ def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replace_file(path) as scratch:
         scratch.write_bytes(content)
+
+
+def write_json(path: Path, content: object) -> None:
+    write_whole(path, (json.dumps(content, indent=2) + "\n").encode())
+
+
+def sha256_of(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 def evict_from_page_cache(path: Path) -> bool:

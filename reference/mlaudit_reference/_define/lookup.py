@@ -79,11 +79,11 @@ def _load(location: str) -> Workload:
     except MlauditError:
         raise
     except (Exception, SystemExit) as error:  # it is the user's code, which may raise anything
-        raise MlauditError(f"cannot load {location}: {_described(error)}") from error
+        raise MlauditError(f"cannot load {location}: {_describe_error(error)}") from error
     if not isinstance(workload, Workload):
         raise MlauditError(f"{location} is not a subclass of mlaudit_reference.Workload")
-    if lack := _lack(workload):
-        raise MlauditError(f"the workload {location} needs {lack}")
+    if missing := _missing_part(workload):
+        raise MlauditError(f"the workload {location} needs {missing}")
     return workload
 
 
@@ -128,17 +128,18 @@ def _only_workload(module: ModuleType, location: str) -> object:
     return classes.popitem()[1]
 
 
-def _described(error: BaseException) -> str:
+def _describe_error(error: BaseException) -> str:
     """With the innermost place that is neither ours nor the import system's."""
     places = [
         f" ({frame.filename}, line {frame.lineno})"
         for frame in traceback.extract_tb(error.__traceback__)
         if frame.filename not in (__file__, importlib.__file__) and not frame.filename.startswith("<")
     ]
-    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
+    place = places[-1] if places else ""
+    return f"{type(error).__name__}: {error}{place}"
 
 
-def _lack(workload: Workload) -> str | None:
+def _missing_part(workload: Workload) -> str | None:
     name, recipes = getattr(workload, "name", None), getattr(workload, "recipes", None)
     if not (isinstance(name, str) and re.fullmatch(r"\w[\w.+-]{0,99}", name)):
         return "a `name` of up to 100 letters, digits and . _ + -"

@@ -9,6 +9,7 @@ from .interfaces import Hyperparameters
 from .options import Choice, Count, Number, Option
 
 ACCUMULATION = "gradient_accumulation_steps"
+BASE_RATE = "opt_base_learning_rate"
 CLIP_NORM = "opt_gradient_clip_norm"
 SCHEDULE_KEYS = (
     "opt_learning_rate_warmup_samples",
@@ -22,7 +23,7 @@ FINAL_SHARE = 0.1
 # One without a default is absent from a job, unless the recipe, the rules or the user give it a value.
 SHARED_OPTIONS: dict[str, Option] = {
     "global_batch_size": Count(at_most=65_536),
-    "opt_base_learning_rate": Number(above=0, at_most=1000),
+    BASE_RATE: Number(above=0, at_most=1000),
     "precision": Choice(one_of=("bf16", "fp32"), default="fp32"),
     "max_samples": Count(),
     "eval_interval_samples": Count(),
@@ -58,7 +59,7 @@ class Optimisation(NamedTuple):
 def read_optimisation(settings: Hyperparameters) -> Optimisation:
     return Optimisation(
         name=settings["opt_name"],
-        base_rate=settings["opt_base_learning_rate"],
+        base_rate=settings[BASE_RATE],
         betas=(float(settings.get("opt_adamw_beta_1", 0.9)), float(settings.get("opt_adamw_beta_2", 0.999))),
         epsilon=settings.get("opt_adamw_epsilon", 1e-8),
         weight_decay=settings.get("opt_adamw_weight_decay", settings.get("opt_weight_decay", 0)),
@@ -69,7 +70,7 @@ def read_optimisation(settings: Hyperparameters) -> Optimisation:
 
 def learning_rate(settings: Hyperparameters, samples: int) -> float:
     """Of the step that brings the training to `samples`: a linear warm-up to the base rate, then a decay."""
-    base: float = settings["opt_base_learning_rate"]
+    base: float = settings[BASE_RATE]
     warm_up: int = settings.get("opt_learning_rate_warmup_samples", 0)
     schedule = settings.get("opt_learning_rate_decay_schedule", "inverse_sqrt" if warm_up else "constant")
     length = settings.get("opt_learning_rate_decay_samples", max(1, settings["max_samples"] - warm_up))
@@ -78,7 +79,8 @@ def learning_rate(settings: Hyperparameters, samples: int) -> float:
     if schedule == "constant":
         return base
     if schedule == "inverse_sqrt":
-        return base * (1 / math.sqrt(max(1, samples / (warm_up or settings["global_batch_size"]))))
+        peak_at = warm_up or settings["global_batch_size"]
+        return base * (1 / math.sqrt(max(1, samples / peak_at)))
     progress = min(1, (samples - warm_up) / length)
     left: float = 1 - progress if schedule == "linear" else (1 + math.cos(math.pi * progress)) / 2
     return base * (FINAL_SHARE + (1 - FINAL_SHARE) * left)

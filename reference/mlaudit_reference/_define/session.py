@@ -89,7 +89,10 @@ class Session:
             )
         for key in sorted(metrics.keys() - target.metrics - {target.key}):
             run.event(key, metrics[key], {"samples_count": run.samples_count})
-        run.report({name: metrics[name] for name in sorted(target.metrics)} or metrics[target.key])
+        if target.metrics:
+            run.report({name: metrics[name] for name in sorted(target.metrics)})
+        else:
+            run.report(metrics[target.key])
         return metrics
 
 

@@ -20,27 +20,34 @@ from .workload import Workload
 
 SUITE_KEY = mllog.constants.SUITE
 """Where the rules fix it, it tells their logs from those of another version with the same benchmarks."""
-_COMMON_RULES = "mini-2.0"
+CURRENT_SUITE = "mini-2.0"
+RETIRED_SUITE = "mini-1.0"
+"""Its logs are still checked, but the bundled workloads have no recipe for it."""
 
 
 def choose_ruleset(workloads: Sequence[Workload], wanted: str | os.PathLike[str] | None) -> str:
     """A key of all these workloads' recipes: the one that `wanted` means, or else the first."""
     shared = [key for key in workloads[0].recipes if all(key in each.recipes for each in workloads)]
     for key in shared:
-        if (
-            wanted is None
-            or os.fspath(wanted) == key
-            or Path(wanted).resolve() == _file(workloads[0], key).resolve()
-        ):
+        if wanted is None or os.fspath(wanted) == key:
+            return key
+        if Path(wanted).resolve() == _file(workloads[0], key).resolve():
             return key
     offers = "; ".join(f"{each.name} has {join_words(each.recipes)}" for each in workloads)
     if wanted is None:
         raise MlauditError(f"these workloads have no ruleset in common, so run them one by one: {offers}")
+    if wanted == RETIRED_SUITE:
+        raise MlauditError(
+            f"{RETIRED_SUITE} is no longer trained: {offers}. Leave out the ruleset, and train into a new "
+            "folder or system. `mlaudit check` still scores old logs, and `mlaudit sweep --no-train` shows "
+            "an old sweep"
+        )
     raise MlauditError(f"there is no recipe for the ruleset {wanted}: {offers}")
 
 
 def load_rules(workload: Workload, key: str) -> mlaudit.Ruleset:
-    if workload.recipes[key].rules is not None:
+    recipe = workload.recipes.get(key)
+    if recipe and recipe.rules is not None:
         _write_rule_file(workload, key)
     elif key in mlaudit.ruleset_names():
         return mlaudit.load_ruleset(key)
@@ -63,7 +70,7 @@ def _write_rule_file(workload: Workload, key: str) -> None:
         raise MlauditError(f"a recipe with `rules` is named for their file: change {key} to {key}.yaml")
     points = file.with_suffix(".json")
     document = {
-        "extends": _COMMON_RULES,
+        "extends": CURRENT_SUITE,
         "inherit_benchmarks": False,
         "title": file.stem,
         **({"reference": points.name} if points.exists() else {}),

@@ -40,16 +40,19 @@ def gpus_of(job: Job) -> Sequence[Gpu]:
     return gpus[: job.processes]
 
 
-def showing_only(gpus: Sequence[Gpu]) -> dict[str, str]:
+def variables_that_show_only(gpus: Sequence[Gpu]) -> dict[str, str]:
     """Variables that hide all other GPUs, since Transformers, for one, takes every GPU that it sees."""
     # AMD's runtime prefers its own variable. Both count within those that ROCR_VISIBLE_DEVICES leaves.
     variable = _HIP if gpus and gpus[0].is_amds and os.environ.get(_HIP) else _CUDA
-    allowed = os.environ[variable].split(",") if os.environ.get(variable) else map(str, range(len(gpus)))
-    return dict.fromkeys((_CUDA, _HIP), ",".join(list(allowed)[: len(gpus)]) or "-1")
+    if os.environ.get(variable):
+        shown = os.environ[variable].split(",")[: len(gpus)]
+    else:
+        shown = [str(number) for number in range(len(gpus))]
+    return dict.fromkeys((_CUDA, _HIP), ",".join(shown) if shown else "-1")
 
 
 def usable_gpus(framework: str) -> Sequence[Gpu]:
-    return _ask(FRAMEWORKS[framework].library, *map(os.environ.get, (_CUDA, _HIP, _ROCR)))
+    return _ask_framework(FRAMEWORKS[framework].library, *map(os.environ.get, (_CUDA, _HIP, _ROCR)))
 
 
 def installed_build(library: str) -> importlib.metadata.Distribution:
@@ -61,7 +64,7 @@ _distributions = functools.cache(importlib.metadata.packages_distributions)  # i
 
 
 @functools.cache
-def _ask(library: str, *_visible: str | None) -> Sequence[Gpu]:
+def _ask_framework(library: str, *_visible: str | None) -> Sequence[Gpu]:
     """In another process, so that this one neither imports a framework nor holds a GPU's memory."""
     if _is_built_for_the_cpu(library):
         return ()

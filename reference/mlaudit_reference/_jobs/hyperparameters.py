@@ -9,13 +9,12 @@ import mlaudit
 from mlaudit import MlauditError
 from mlaudit.toolkit import join_words
 
-from .._define.optimisation import ACCUMULATION, ADAMW_OPTIONS, SHARED_OPTIONS
+from .._define.optimisation import ACCUMULATION, ADAMW_OPTIONS, BASE_RATE, SHARED_OPTIONS
 from .._define.options import Option
 from .._define.suite import SUITE_KEY
 from .._define.workload import Recipe, Workload
 
 _NOT_SETTINGS = (SUITE_KEY, "train_samples", "eval_samples")  # rules may fix them, but no user chooses them
-_RATE = "opt_base_learning_rate"
 
 
 def options_of(workload: Workload, rules: mlaudit.Benchmark) -> dict[str, Option]:
@@ -48,10 +47,10 @@ def settle_hyperparameters(
             "rules, or give its option a default"
         )
     for key, value in values.items():
-        if key in options and (key != _RATE or key in overrides):
+        if key in options and (key != BASE_RATE or key in overrides):
             options[key].require(key, value)
-    if values[_RATE] is None:
-        values[_RATE] = _tuned_rate(workload, recipe, values)
+    if values[BASE_RATE] is None:
+        values[BASE_RATE] = _tuned_rate(workload, recipe, values)
     return values
 
 
@@ -60,7 +59,7 @@ def _defaults(
 ) -> dict[str, Any]:
     values = {
         "global_batch_size": recipe.batch_size,
-        _RATE: None,
+        BASE_RATE: None,
         **{key: option.default for key, option in options.items() if option.default is not None},
         "max_samples": recipe.max_samples,
         **{key: value for key, value in rules.fixed_values().items() if key not in _NOT_SETTINGS},
@@ -80,6 +79,6 @@ def _tuned_rate(workload: Workload, recipe: Recipe, values: Mapping[str, Any]) -
     except (TypeError, IndexError) as error:
         raise MlauditError(f"the learning rates of {workload.name} must be numbers") from error
     if rate is None:
-        raise MlauditError(f"{workload.name} has no tuned learning rate for {optimiser}: set {_RATE} too")
-    SHARED_OPTIONS[_RATE].require(f"the learning rate of {workload.name}", rate)
+        raise MlauditError(f"{workload.name} has no tuned learning rate for {optimiser}: set {BASE_RATE} too")
+    SHARED_OPTIONS[BASE_RATE].require(f"the learning rate of {workload.name}", rate)
     return rate

@@ -11,7 +11,7 @@ import mlaudit
 
 from .._define.lookup import find_workload, is_bundled
 from .._define.optimisation import EVERY_OPTION
-from .._define.suite import choose_ruleset, load_rules, suite_of
+from .._define.suite import load_rules, suite_of
 from .._define.workload import Workload, implements
 from .provenance import input_versions, workload_version
 
@@ -30,14 +30,12 @@ class Job:
     threads: int
     latency: bool
     cost_per_hour: float | None
-    sgf: str | None
-    """The input of that name."""
     org: str
     system: str
     workload: str | None = None
     """Where the workload is, unless the benchmark's name finds it."""
-    ruleset: str | None = None
-    """The key of its recipe; None for the first."""
+    ruleset: str
+    """The key of its recipe."""
     inputs: dict[str, str] = field(default_factory=dict)
     chosen: list[str] = field(default_factory=list)
     """The hyperparameters that were given, and are no defaults."""
@@ -46,17 +44,17 @@ class Job:
     def _workload(self) -> Workload:
         return find_workload(self.workload or self.benchmark)
 
-    @property
-    def _ruleset(self) -> str:
-        return choose_ruleset([self._workload], self.ruleset)
-
     @cached_property
     def _rules(self) -> mlaudit.Ruleset:
-        return load_rules(self._workload, self._ruleset)
+        return load_rules(self._workload, self.ruleset)
+
+    @property
+    def _benchmark_rules(self) -> mlaudit.Benchmark:
+        return self._rules.benchmark(self.benchmark)
 
     @property
     def _suite(self) -> str | None:
-        return suite_of(self._rules.benchmark(self.benchmark))
+        return suite_of(self._benchmark_rules)
 
     @property
     def _has_own_loop(self) -> bool:
@@ -67,13 +65,13 @@ class Job:
         """The hyperparameters that a run must have. A user's loop may depart from mere defaults."""
         if not self._has_own_loop:
             return self.hyperparameters
-        fixed = self._rules.benchmark(self.benchmark).fixed_values(self.division)
+        fixed = self._benchmark_rules.fixed_values(self.division)
         free = EVERY_OPTION.keys() - {*_ALWAYS_BINDING, *self.chosen, *fixed}
         return {key: value for key, value in self.hyperparameters.items() if key not in free}
 
     @property
     def _inputs(self) -> dict[str, Path]:
-        return {name: Path(path) for name, path in {**self.inputs, "sgf": self.sgf}.items() if path}
+        return {name: Path(path) for name, path in self.inputs.items()}
 
     @cached_property
     def _input_digests(self) -> dict[str, str]:

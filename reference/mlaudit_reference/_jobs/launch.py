@@ -17,13 +17,15 @@ from mlaudit.toolkit import locked
 
 from .._define.download import cache_folder
 from .._define.files import write_whole
-from .gpus import gpus_of, showing_only
+from .._define.suite import choose_ruleset
+from .gpus import gpus_of, variables_that_show_only
 from .job import Job, Outcome
 from .provenance import provenance
 from .tf32 import WITHOUT_TF32
 
 JOB_FILE, LOG_FILE, OUTCOME_FILE, REFUSAL_FILE = "job.json", "log.txt", "outcome.json", "refusal.txt"
 _OUTPUT_SHOWN = 3000
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 # A run has its own ranks, even when this process is itself a rank of Slurm, MPI or torchrun.
 _OF_A_LAUNCHER = re.compile(
     r"((LOCAL|NODE|GROUP|ROLE)_)?(RANK|WORLD_SIZE)|NNODES|MASTER_(ADDR|PORT)|TORCHELASTIC_.*"
@@ -41,6 +43,7 @@ def run_job(job: Job, log: str | os.PathLike[str], *, seed: int | None = None) -
         MlauditError: the log exists or is being made, the data cannot be fetched, there are more processes
             than GPUs, the training did not follow its settings, or the process failed.
     """
+    choose_ruleset([job._workload], job.ruleset)  # the job of a retired suite is only for reading
     log = Path(log)
     log.parent.mkdir(parents=True, exist_ok=True)
     with locked(log, waits=False):
@@ -64,26 +67,24 @@ def _train(job: Job, log: Path, seed: int | None) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="mlaudit-run-") as scratch:
         folder = Path(scratch)
         (folder / JOB_FILE).write_text(json.dumps(order), encoding="utf-8")
-        _run_worker(job, folder, showing_only(gpus))
+        _run_worker(job, folder, variables_that_show_only(gpus))
         write_whole(log, (folder / LOG_FILE).read_bytes())
         return Outcome(**json.loads((folder / OUTCOME_FILE).read_bytes()))
 
 
 def _run_worker(job: Job, folder: Path, visible_gpus: dict[str, str]) -> None:
-    command = [sys.executable, "-m", "mlaudit_reference._train.worker"]
+    command = [sys.executable, "-m"]
     if job.processes > 1:
         torchrun = ["torch.distributed.run", "--standalone", "--local-addr=localhost"]
-        command[2:2] = [*torchrun, f"--nproc-per-node={job.processes}", "-m"]
+        command += [*torchrun, f"--nproc-per-node={job.processes}", "-m"]
+    command.append("mlaudit_reference._train.worker")
     inherited = {name: value for name, value in os.environ.items() if not _OF_A_LAUNCHER.fullmatch(name)}
     environment = inherited | {
         **visible_gpus,
         **WITHOUT_TF32,
         "MLAUDIT_DATA_DIR": str(cache_folder().absolute()),
         "KERAS_BACKEND": "tensorflow",
-        **dict.fromkeys(
-            ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"),
-            str(job.threads),
-        ),
+        **dict.fromkeys(_THREAD_VARIABLES, str(job.threads)),
     }
     with subprocess.Popen(
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT

@@ -33,7 +33,6 @@ def plan_job(
     threads: int = 1,
     latency: bool = False,
     cost_per_hour: float | None = None,
-    sgf: str | os.PathLike[str] | None = None,
     org: str = "local",
     system: str | None = None,
     ruleset: str | os.PathLike[str] | None = None,
@@ -49,7 +48,6 @@ def plan_job(
         threads: CPU threads of each process.
         latency: whether to measure one-item inference after the clock stops.
         cost_per_hour: the machine's price in USD, for the cost of inference.
-        sgf: short for the input of that name.
         ruleset: one of the workload's recipes; by default its first.
         inputs: paths by name. Those that the workload does not take are left out.
 
@@ -77,13 +75,14 @@ def plan_job(
     Count(at_most=1024).require("the number of threads", threads)
     if cost_per_hour is not None and not 0 <= cost_per_hour < math.inf:
         raise MlauditError(f"the cost per hour is {cost_per_hour}, but must be a price of 0 or more")
-    system = system or "-".join(filter(None, [suite_of(own_rules), framework, division]))
+    if not system:
+        suite = suite_of(own_rules)
+        system = f"{suite}-{framework}-{division}" if suite else f"{framework}-{division}"
     for name in (org, system):
         if not re.fullmatch(r"\w[\w.+-]{0,99}", name):
             raise MlauditError(f"{name!r} cannot name a folder: use up to 100 letters, digits and . _ + -")
     _require_libraries(workload, framework)
 
-    paths = _checked_inputs(workload, {"sgf": sgf, **(inputs or {})})
     return Job(
         benchmark=own_rules.name,
         framework=framework,
@@ -93,12 +92,11 @@ def plan_job(
         threads=threads,
         latency=latency,
         cost_per_hour=cost_per_hour,
-        sgf=paths.pop("sgf", None),
         org=org,
         system=system,
         workload=None if is_bundled(workload) else locate(benchmark),
         ruleset=recipe,
-        inputs=paths,
+        inputs=_checked_inputs(workload, inputs or {}),
         chosen=sorted(hyperparameters or {}),
     )
 
@@ -110,13 +108,14 @@ def _require_even_shares(values: Mapping[str, Any], processes: int, framework: s
     size, steps = values["global_batch_size"], values.get(ACCUMULATION, 1)
     if size % processes:
         raise MlauditError(f"{processes} processes cannot share global_batch_size {size} evenly")
-    if size // processes % steps:
+    share = size // processes
+    if share % steps:
         raise MlauditError(
-            f"{ACCUMULATION} is {steps}, which does not divide the {size // processes} samples of a process"
+            f"{ACCUMULATION} is {steps}, which does not divide the {share} samples of a process"
         )
 
 
-def _checked_inputs(workload: Workload, given: Mapping[str, str | os.PathLike[str] | None]) -> dict[str, str]:
+def _checked_inputs(workload: Workload, given: Mapping[str, str | os.PathLike[str]]) -> dict[str, str]:
     paths = {name: os.path.abspath(path) for name, path in given.items() if path and name in workload.inputs}
     for name, path in paths.items():
         workload.check_input(name, Path(path))

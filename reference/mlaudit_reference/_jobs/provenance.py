@@ -9,11 +9,10 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from .._define.files import sha256_of
 from .._define.lookup import is_bundled, source_file
 from .._define.workload import Workload
 from .imports import imported_files
-
-_PIECE_BYTES = 1 << 20
 
 
 def provenance(workload: Workload) -> dict[str, str | bool]:
@@ -25,7 +24,7 @@ def workload_version(workload: Workload) -> dict[str, str]:
     if is_bundled(workload):
         return {}
     file = source_file(workload)
-    version = {"workload_sha256": _sha256(file)}
+    version = {"workload_sha256": sha256_of(file)}
     if imported := imported_files(file):
         version["workload_imports_sha256"] = _sha256_of_all(imported, file.parent)
     return version
@@ -42,22 +41,14 @@ def digest_key(input_name: str) -> str:
 
 def _sha256_of_input(path: Path) -> str:
     if path.is_file():
-        return _sha256(path)
+        return sha256_of(path)
     files = (Path(folder, name) for folder, _, names in os.walk(path, followlinks=True) for name in names)
     return _sha256_of_all(sorted(filter(Path.is_file, files)), path)
 
 
 def _sha256_of_all(files: Sequence[Path], folder: Path) -> str:
-    listing = [(os.path.relpath(file, folder), _sha256(file)) for file in files]
+    listing = [(os.path.relpath(file, folder), sha256_of(file)) for file in files]
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
-
-
-def _sha256(file: Path) -> str:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while piece := stream.read(_PIECE_BYTES):
-            digest.update(piece)
-    return digest.hexdigest()
 
 
 def code_version() -> dict[str, str | bool]:

@@ -3,22 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .._define.suite import RETIRED_SUITE
 from .job import Job
 from .provenance import digest_key
 
-
-def implied_settings(job: Job) -> dict[str, Any]:
-    """What a stored campaign or sweep has, where its file does not say."""
-    return {"ruleset": next(iter(job._workload.recipes)), "inputs": {}, **job._digests}
+Settings = dict[str, Any]
 
 
-def as_compared(settings: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Without the name of each input whose content is stored, as that is compared instead."""
-    compared = dict(settings)
-    if compared.get("sgf") and digest_key("sgf") in stored:
-        compared["sgf"] = "given"
-    if isinstance(inputs := compared.get("inputs"), dict):
-        compared["inputs"] = {
-            name: "given" if digest_key(name) in stored else file for name, file in inputs.items()
-        }
-    return compared
+def comparable(wanted: Mapping[str, Any], stored: Mapping[str, Any], job: Job) -> tuple[Settings, Settings]:
+    """The wanted settings and the stored ones, with what an earlier release's file leaves unsaid."""
+    complete = {"ruleset": RETIRED_SUITE, "inputs": {}, **job._digests, **stored}
+    if stored.get("sgf") and isinstance(complete["inputs"], dict):  # this input had a field of its own
+        complete["inputs"] = {**complete["inputs"], "sgf": stored["sgf"]}
+    return _without_file_names(wanted, stored), _without_file_names(complete, stored)
+
+
+def _without_file_names(settings: Mapping[str, Any], stored: Mapping[str, Any]) -> Settings:
+    """Of each input whose content is stored, as that is compared instead."""
+    inputs = settings.get("inputs")
+    if not isinstance(inputs, dict):
+        return dict(settings)
+    by_content = {name: "given" for name in inputs if digest_key(name) in stored}
+    return {**settings, "inputs": inputs | by_content}

@@ -12,11 +12,9 @@ from .gpus import Gpu, gpus_of, installed_build
 from .job import Job
 from .provenance import code_version
 
-PROCESSOR, ACCELERATOR, ACCELERATORS = (
-    "host_processor_model_name",
-    "accelerator_model_name",
-    "accelerators_per_node",
-)
+PROCESSOR = "host_processor_model_name"
+ACCELERATOR = "accelerator_model_name"
+ACCELERATORS = "accelerators_per_node"
 NO_ACCELERATOR = "N/A"
 
 

@@ -1,5 +1,5 @@
-"""Play the Go workload's game against its fixed opponent. The games are saved as SGF, and `mlaudit run --sgf`
-scores the trained agent on your moves."""
+"""Play the Go workload's game against its fixed opponent. The games are saved as SGF, and `mlaudit run`
+scores the trained agent on your moves, given them as the input sgf."""
 
 from __future__ import annotations
 
@@ -13,24 +13,25 @@ import tempfile
 import unicodedata
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from mlaudit import MlauditError
 from mlaudit.toolkit import Terminal, format_count
 
 from .._define.files import write_whole
-
-if TYPE_CHECKING:
-    from .._workloads.reinforcement_learning.game import Game
+from .._workloads.reinforcement_learning.dialogue import play_game, print_help
+from .._workloads.reinforcement_learning.game import Game
+from .._workloads.reinforcement_learning.opponent import is_opponent
 
 _COLOURS = ("black", "white")
-_SCORING_COMMAND = "mlaudit run reinforcement_learning --ruleset mini-2.0 --runs 1 --sgf"
+_SCORING_COMMAND = "mlaudit run reinforcement_learning --runs 1 --input"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    first = "yours in the first game; default: black, which moves first"
-    add("--colour", "--color", type=str.lower, choices=_COLOURS, default="black", help=first)
+    colour_help = "yours in the first game; default: black, which moves first"
+    add("--colour", "--color", type=str.lower, choices=_COLOURS, default="black", help=colour_help)
     add("--games", type=int, default=1, metavar="N", help="colours alternate; default: 1")
     add(
         "-o",
@@ -75,7 +76,7 @@ class _GameFile:
         self.is_finished = False
 
     def save(self, game: Game) -> None:
-        from .._workloads.reinforcement_learning.game_sgf import to_sgf
+        from .._workloads.reinforcement_learning.game_sgf import to_sgf  # it needs sgfmill
 
         content = to_sgf(game, self._person, self._name, self._day)
         path = self.path or self._claim_path()
@@ -100,10 +101,6 @@ class _GameFile:
 
 
 def _play_games(terminal: Terminal, args: argparse.Namespace, name: str, files: list[_GameFile]) -> None:
-    import numpy as np
-
-    from .._workloads.reinforcement_learning.dialogue import play_game, print_help
-
     rng = np.random.default_rng(args.seed)
     print_help(terminal)
     for index in range(args.games):
@@ -124,7 +121,7 @@ def _print_saved(terminal: Terminal, files: list[_GameFile], folder: Path) -> No
     terminal.line(f"Saved {format_count(len(saved), 'game')}:")
     for file in saved:
         terminal.line(f"  {file.path}{'' if file.is_finished else ' (unfinished)'}")
-    argument = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    argument = f"sgf=./{folder}" if str(folder).startswith("~") else f"sgf={folder}"
     terminal.line("To train the agent and score it on your moves (eval_move_agreement):")
     # Under a system that has been scored, `run` would find its work done and miss the new games.
     system = f"until-{max(file.path.stem for file in saved if file.path)}"
@@ -133,7 +130,7 @@ def _print_saved(terminal: Terminal, files: list[_GameFile], folder: Path) -> No
 
 def _require_libraries() -> None:
     missing = [] if importlib.util.find_spec("sgfmill") else ["sgfmill"]
-    if not importlib.util.find_spec("numpy") or importlib.import_module("numpy").__version__.startswith("1."):
+    if np.__version__.startswith("1."):
         missing.append("numpy>=2")
     if missing:
         install = " ".join(f'"{each}"' for each in missing)
@@ -141,8 +138,6 @@ def _require_libraries() -> None:
 
 
 def _player_name(given: str) -> str:
-    from .._workloads.reinforcement_learning.opponent import is_opponent
-
     name = " ".join(given.split())
     if not name or any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise MlauditError(f"--name is {given!r}, but must be some text without control characters")

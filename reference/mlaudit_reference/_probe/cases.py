@@ -79,9 +79,8 @@ def parse_cases(text: str, precision: str) -> list[Case]:
     name, equals, shape = (part.strip() for part in text.lower().partition("="))
     if name not in OPERATIONS:
         raise MlauditError(f"there is no operation {name}; {suggest(name, list(OPERATIONS))}")
-    return [
-        Case(name, _sizes(name, each), precision) for each in ([shape] if equals else OPERATIONS[name].shapes)
-    ]
+    shapes = (shape,) if equals else OPERATIONS[name].shapes
+    return [Case(name, _sizes(name, each), precision) for each in shapes]
 
 
 def _sizes(name: str, shape: str) -> tuple[int, ...]:
@@ -98,7 +97,7 @@ def _sizes(name: str, shape: str) -> tuple[int, ...]:
         )
     if name == ALL_REDUCE and not 2 <= sizes[1] <= MOST_RANKS:
         raise MlauditError(f"{name}={shape} needs from 2 to {MOST_RANKS} ranks, not {sizes[1]}")
-    if name == "conv" and not sizes[-1] % 2:
+    if name == "conv" and sizes[-1] % 2 == 0:
         raise MlauditError(
             f"{name}={shape} needs a kernel of odd size, so that padding keeps the image's size"
         )

@@ -97,9 +97,8 @@ def _measure(backend: Backend, cases: list[Case], duration: float, notes: Termin
 
 def _print(probes: dict[str, Any], backend: Backend) -> None:
     terminal, measurements = Terminal(), probes["measurements"]
-    terminal.line(
-        (f"{backend.framework} on {backend.device}, {format_count(probes['threads'], 'thread')}", "bold")
-    )
+    threads = format_count(probes["threads"], "thread")
+    terminal.line((f"{backend.framework} on {backend.device}, {threads}", "bold"))
     headers = ("operation", "shape", "precision", "median (ms)", "quartiles (ms)", "repeats", "rate", "unit")
     cells = "{operation}|{shape}|{precision}|{median_ms:g}|{p25_ms:g} to {p75_ms:g}|{repeats}|{rate:g}|{unit}"
     terminal.table(headers, [cells.format_map(each).split("|") for each in measurements], right=headers[3:7])

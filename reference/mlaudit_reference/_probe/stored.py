@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
-from mlaudit.toolkit import format_value, locked, read_json_object, replace_file
+from mlaudit.toolkit import format_value, locked, read_json_object
+
+from .._define.files import write_whole
 
 FORMAT = 1
 MOST_MEASUREMENTS = 200  # the checker refuses a description with very many objects
 _CONDITIONS = ("framework", "device", "threads")
-_IDENTITY = ("operation", "shape", "precision")
 
 
 def read_system(path: Path) -> dict[str, Any]:
@@ -48,18 +49,17 @@ def read_comparable(path: Path, conditions: Mapping[str, Any]) -> dict[str, Any]
 def store(path: Path, probes: dict[str, Any]) -> None:
     """Adds to the figures that are there."""
     with locked(path):
-        _store(path, probes)
-
-
-def _store(path: Path, probes: dict[str, Any]) -> None:
-    system = read_comparable(path, probes)
-    kept = (system.get("probes") or {}).get("measurements", [])
-    merged = {
-        tuple(str(each.get(key)) for key in _IDENTITY): each for each in (*kept, *probes["measurements"])
-    }
-    if len(merged) > MOST_MEASUREMENTS:
-        raise MlauditError(f"{path} would hold more than {MOST_MEASUREMENTS} measurements; remove some first")
-    system["probes"] = {**probes, "measurements": list(merged.values())}
-    with replace_file(path) as scratch:
+        system = read_comparable(path, probes)
+        kept = system["probes"]["measurements"] if system.get("probes") else []
+        merged = {_case_of(each): each for each in (*kept, *probes["measurements"])}
+        if len(merged) > MOST_MEASUREMENTS:
+            raise MlauditError(
+                f"{path} would hold more than {MOST_MEASUREMENTS} measurements; remove some first"
+            )
+        system["probes"] = {**probes, "measurements": list(merged.values())}
         text = json.dumps(system, indent=2, ensure_ascii=False) + "\n"
-        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
+        write_whole(path, text.encode(errors="backslashreplace"))
+
+
+def _case_of(measurement: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(str(measurement.get(key)) for key in ("operation", "shape", "precision"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -11,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from mlaudit import MlauditError
+from mlaudit.toolkit import read_json_object
 
-from .._define.files import write_whole
+from .._define.files import write_json, write_whole
 from .._define.lookup import source_file
-from .._define.suite import SUITE_KEY
+from .._define.suite import RETIRED_SUITE, SUITE_KEY
 from .._jobs.hyperparameters import options_of
 from .._jobs.job import Job
-from .._jobs.stored import as_compared, implied_settings
+from .._jobs.stored import comparable
 from .._jobs.system import ACCELERATOR, ACCELERATORS, PROCESSOR, described_system
 
 _COMMAND_IN_README = re.compile(rb"(?<=```)\s+mlaudit run .*?(?=```)", re.DOTALL)
@@ -40,41 +40,47 @@ class Package:
 
     def refuse_mixing(self, job: Job) -> None:
         """A result is the runs of one recipe on one machine, also when they are made on different days."""
-        system = described_system(job)
-        binding = ("division", "framework", "cost_per_hour", PROCESSOR)
-        _require_same(self._system_file(job), {key: system[key] for key in binding if key in system})
-        used = {key: system[key] for key in (ACCELERATORS, ACCELERATOR)}
-        if differences := _differences(self._system_file(job), used):
-            raise MlauditError(
-                f"{self._system_file(job)} describes other accelerators: {differences}. {_OTHER_ACCELERATORS}"
-            )
         for file in self.folder.glob(f"benchmarks/*/implementations/{job.system}/settings.json"):
-            _require_same(file, {SUITE_KEY: job._suite})
-        if any(self.results(job).glob("result_*.txt")):
-            if not self._settings_file(job).exists():
+            _require_same_suite(file, job)
+        system, system_file = described_system(job), self._system_file(job)
+        binding = ("division", "framework", "cost_per_hour", PROCESSOR)
+        if system_file.exists():
+            stored = read_json_object(system_file).fields
+            _require_same(system_file, {key: system[key] for key in binding if key in system}, stored)
+            if differences := _differences({key: system[key] for key in (ACCELERATORS, ACCELERATOR)}, stored):
                 raise MlauditError(
-                    f"{self.results(job)} has logs, but {self._settings_file(job)} is missing, "
-                    "so their settings are unknown. Choose another --system or --output"
+                    f"{system_file} describes other accelerators: {differences}. {_OTHER_ACCELERATORS}"
                 )
-            # An option that is not given now must not have been given then.
-            absent = dict.fromkeys(options_of(job._workload, job._rules.benchmark(job.benchmark)))
-            _require_same(self._settings_file(job), absent | _settings(job), implied_settings(job))
+        if not self._has_logs(job):
+            return
+        file = self._settings_file(job)
+        if not file.exists():
+            raise MlauditError(
+                f"{self.results(job)} has logs, but {file} is missing, "
+                "so their settings are unknown. Choose another --system or --output"
+            )
+        # An option that is not given now must not have been given then.
+        absent = dict.fromkeys(options_of(job._workload, job._benchmark_rules))
+        _require_same(file, *comparable(absent | _settings(job), read_json_object(file).fields, job))
 
     def describe(self, job: Job) -> None:
         """A system description or README that exists is kept, because its owner may have completed it."""
         if not self._system_file(job).exists():
-            _write_json(self._system_file(job), described_system(job))
+            write_json(self._system_file(job), described_system(job))
         readme = self._settings_file(job).with_name("README.md")
         if not readme.exists():
             write_whole(readme, _readme(job).encode())
-        if any(self.results(job).glob("result_*.txt")):
-            stored = json.loads(self._settings_file(job).read_bytes())
+        if self._has_logs(job):
+            stored = read_json_object(self._settings_file(job)).fields
             if job._digests.keys() - stored.keys():
-                _write_json(self._settings_file(job), stored | job._digests)
+                write_json(self._settings_file(job), stored | job._digests)
             return
         # Until a run has finished the settings may change, and the README's command with them.
-        _write_json(self._settings_file(job), _settings(job))
+        write_json(self._settings_file(job), _settings(job))
         write_whole(readme, _COMMAND_IN_README.sub(lambda _: _command(job).encode(), readme.read_bytes(), 1))
+
+    def _has_logs(self, job: Job) -> bool:
+        return any(self.results(job).glob("result_*.txt"))
 
     def _system_file(self, job: Job) -> Path:
         return self.folder / "systems" / f"{job.system}.json"
@@ -91,9 +97,7 @@ def _settings(job: Job) -> dict[str, Any]:
         "format": 1,
         **job._binding,
         **settings,
-        "sgf": job.sgf and Path(job.sgf).name,
         "inputs": {name: Path(path).name for name, path in job.inputs.items()},
-        "ruleset": job._ruleset,
         SUITE_KEY: job._suite,
         **job._digests,
     }
@@ -111,9 +115,9 @@ def _readme(job: Job) -> str:
 
 
 def _command(job: Job) -> str:
-    settable = options_of(job._workload, job._rules.benchmark(job.benchmark))
+    settable = options_of(job._workload, job._benchmark_rules)
     lines = [
-        ["mlaudit", "run", Path(job.workload or job.benchmark).name, "--ruleset", job._ruleset],
+        ["mlaudit", "run", Path(job.workload or job.benchmark).name, "--ruleset", job.ruleset],
         ["--framework", job.framework, "--division", job.division],
         ["--nproc", str(job.processes), "--threads", str(job.threads)],
         *(["--input", f"{name}={path.name}"] for name, path in job._inputs.items()),
@@ -122,28 +126,24 @@ def _command(job: Job) -> str:
     return "\n" + " \\\n  ".join(map(shlex.join, lines)) + "\n"
 
 
-def _require_same(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any] = {}) -> None:
-    if differences := _differences(path, wanted, implied):
+def _require_same_suite(path: Path, job: Job) -> None:
+    wanted, stored = comparable({SUITE_KEY: job._suite}, read_json_object(path).fields, job)
+    if stored["ruleset"] == RETIRED_SUITE and job._suite:
+        raise MlauditError(
+            f"{path} is from a campaign of {RETIRED_SUITE}, which cannot go on as {job._suite}. "
+            "`mlaudit check` still scores its logs; for new runs, choose another --system or --output"
+        )
+    _require_same(path, wanted, stored)
+
+
+def _require_same(path: Path, wanted: Mapping[str, Any], stored: Mapping[str, Any]) -> None:
+    if differences := _differences(wanted, stored):
         raise MlauditError(f"{path} is from another campaign: {differences}. {_ELSEWHERE}")
 
 
-def _differences(path: Path, wanted: dict[str, Any], implied: Mapping[str, Any] = {}) -> str:
-    if not path.exists():
-        return ""
-    try:
-        stored = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise MlauditError(f"{path} is not JSON: {error}") from error
-    if not isinstance(stored, dict):
-        raise MlauditError(f"{path} is not a JSON object")
-    wanted = as_compared(wanted, stored)
-    stored = {**implied, **as_compared(stored, stored)}
+def _differences(wanted: Mapping[str, Any], stored: Mapping[str, Any]) -> str:
     return "; ".join(
         f"{key} is {stored.get(key)} there and {value} now"
         for key, value in wanted.items()
         if stored.get(key) != value and str(stored.get(key)) != str(value)  # a count may be stored as text
     )
-
-
-def _write_json(path: Path, content: dict[str, Any]) -> None:
-    write_whole(path, (json.dumps(content, indent=2) + "\n").encode())

@@ -17,14 +17,12 @@ from mlaudit.toolkit import locked, print_report
 from .._define.interfaces import FRAMEWORKS
 from .._define.lookup import find_workload
 from .._define.options import Count
-from .._define.suite import choose_ruleset
+from .._define.suite import CURRENT_SUITE, choose_ruleset
 from .._jobs.arguments import add_workload_arguments, assignment, require_inputs_taken
 from .._jobs.job import Job, Outcome
 from .._jobs.launch import run_job
 from .._jobs.plan import plan_job
 from .package import Package
-
-_WHOLE_SUITE = "mini-1.0"  # what the command trains when it is given neither a benchmark nor a ruleset
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         metavar="BENCHMARK",
         help="a name, or your own workload as FILE.py or MODULE:CLASS; "
-        f"default: all that the framework has of the ruleset, or of {_WHOLE_SUITE}",
+        f"default: all that the framework has of the ruleset, or of {CURRENT_SUITE}",
     )
     add_workload_arguments(parser)
     add("--framework", choices=list(FRAMEWORKS), default="pytorch", help="default: pytorch")
@@ -57,7 +55,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, default=1, metavar="N", help="CPU threads of each process; default: 1")
     add("--latency", action="store_true", help="measure one-item inference after the clock stops")
     add("--cost-per-hour", type=float, metavar="USD", help="the machine's price, for the cost of a result")
-    add("--sgf", type=Path, metavar="PATH", help="short for --input sgf=PATH: Go games to compare moves with")
     add(
         "--runs",
         type=int,
@@ -90,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
     jobs = _jobs(args)
     rules = jobs[0]._rules
     package = Package(args.output / args.org)
-    scored = all(args.runs in (None, rules.benchmark(job.benchmark).runs) for job in jobs)
+    scored = all(args.runs in (None, job._benchmark_rules.runs) for job in jobs)
     for job in jobs:
         package.refuse_mixing(job)
         if scored and job.division == "closed":
@@ -106,7 +103,7 @@ def run(args: argparse.Namespace) -> int:
             package.refuse_mixing(job)  # another command may have come and gone meanwhile
         for job in jobs:
             package.describe(job)
-            runs = args.runs or rules.benchmark(job.benchmark).runs
+            runs = args.runs or job._benchmark_rules.runs
             _finish_runs(job, package.results(job), runs, console)
 
     if not scored:
@@ -120,11 +117,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _jobs(args: argparse.Namespace) -> list[Job]:
-    names = list(dict.fromkeys(args.benchmarks)) or _whole_suite(args.ruleset or _WHOLE_SUITE, args.framework)
+    names = list(dict.fromkeys(args.benchmarks))
+    if not names:
+        names = _whole_suite(args.ruleset or CURRENT_SUITE, args.framework)
     workloads = [find_workload(name) for name in names]
     ruleset = choose_ruleset(workloads, args.ruleset)
-    if args.sgf and not any("sgf" in workload.inputs for workload in workloads):
-        raise MlauditError("--sgf is for the Go workload, which is not among the benchmarks")
     require_inputs_taken(workloads, dict(args.input))
     jobs = [
         plan_job(
@@ -136,7 +133,6 @@ def _jobs(args: argparse.Namespace) -> list[Job]:
             threads=args.threads,
             latency=args.latency,
             cost_per_hour=args.cost_per_hour,
-            sgf=args.sgf,
             org=args.org,
             system=args.system,
             ruleset=ruleset,
@@ -176,10 +172,11 @@ def _finish_runs(job: Job, folder: Path, runs: int, console: Console) -> None:
             continue
         with console.status(Text(f"{label}: training")):
             outcome = run_job(job, log)
-        console.print(Text(f"{label}: {_worded(outcome)}", style="" if outcome.converged else "yellow"))
+        style = "" if outcome.converged else "yellow"
+        console.print(Text(f"{label}: {_format_outcome(outcome)}", style=style))
 
 
-def _worded(outcome: Outcome) -> str:
+def _format_outcome(outcome: Outcome) -> str:
     verdict = "reached the target in" if outcome.converged else "gave up after"
     figures = [f"{name} {value:.4g}" for name, value in outcome.quality.items()]
     if outcome.latency_ms:

@@ -56,7 +56,8 @@ class Grid:
     def schedule(self, seeds: int) -> Iterator[tuple[Point, int]]:
         """A round for each seed, every other one backwards, so that a drift in speed hits all alike."""
         for seed in range(seeds):
-            for point in reversed(self.jobs) if seed % 2 else self.jobs:
+            points = reversed(self.jobs) if seed % 2 else iter(self.jobs)
+            for point in points:
                 yield point, seed
 
 
@@ -98,8 +99,9 @@ def plan_grid(
         except MlauditError as error:
             grid.impossible[point] = str(error)
     for point, reason in grid.impossible.items():
-        if any(all(other[n] != value for other in grid.jobs) for n, value in enumerate(point)):
-            raise MlauditError(f"{grid.label(point)} cannot run: {reason}")
+        for axis, value in enumerate(point):
+            if value not in [possible[axis] for possible in grid.jobs]:
+                raise MlauditError(f"{grid.label(point)} cannot run: {reason}")
     return grid
 
 

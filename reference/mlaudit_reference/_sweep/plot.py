@@ -110,7 +110,8 @@ def _draw_combinations(axes: Axes, together: Sequence[Combination]) -> None:
 
 def _mark(axes: Axes, kind: str, x: float, y: float) -> None:
     marker, colour, size = _MARKS[kind]
-    axes.plot(x, y, marker, color=colour, markersize=size, markeredgewidth=2 * (kind == _MEAN), label=kind)
+    edge = 2 if kind == _MEAN else 0
+    axes.plot(x, y, marker, color=colour, markersize=size, markeredgewidth=edge, label=kind)
 
 
 def _legend(part: SubFigure) -> None:

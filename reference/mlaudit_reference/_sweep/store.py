@@ -14,10 +14,13 @@ from typing import Any
 
 import mlaudit
 from mlaudit import MlauditError
-from mlaudit.toolkit import format_value, read_json_object, replace_file
+from mlaudit.toolkit import format_value, read_json_object
 
+from .._define.files import write_json
+from .._define.suite import RETIRED_SUITE
 from .._jobs.gpus import HOW_TO_HIDE_GPUS
-from .._jobs.stored import as_compared, implied_settings
+from .._jobs.job import Job
+from .._jobs.stored import comparable
 from .._jobs.system import ACCELERATOR, ACCELERATORS, NO_ACCELERATOR, PROCESSOR, described_system
 from .grid import Grid, Point, settings_of
 
@@ -38,6 +41,11 @@ class Trial:
 
 Trials = dict[Point, dict[int, Trial]]
 """By configuration, then by seed."""
+
+
+def digest_of(job: Job) -> str:
+    settings = json.dumps(settings_of(job), sort_keys=True)
+    return hashlib.sha256(settings.encode()).hexdigest()[:10]
 
 
 class Store:
@@ -68,14 +76,11 @@ class Store:
                     f"so new times would not compare; {advice}"
                 )
         self._state.pop(ACCELERATORS, None)  # it was the machine's count; a run has one for each process
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with replace_file(self._state_file) as scratch:
-            scratch.write_text(json.dumps(self._state, indent=2) + "\n", encoding="utf-8")
+        write_json(self._state_file, self._state)
 
     def log(self, point: Point, seed: int) -> Path:
         """The digest finds a configuration's runs again after the grid has gained or lost a setting."""
-        settings = json.dumps(settings_of(self._grid.jobs[point]), sort_keys=True)
-        digest = hashlib.sha256(settings.encode()).hexdigest()[:10]
+        digest = digest_of(self._grid.jobs[point])
         label = self._grid.label(point).replace(" ", "_").replace("=", "-")[:_LONGEST_LABEL]
         runs = self._folder / "runs"
         return min(runs.glob(f"*-{digest}"), default=runs / f"{label}-{digest}") / f"result_{seed}.txt"
@@ -92,15 +97,11 @@ class Store:
         run = report.results[0].runs[0]
         samples = run.evaluations[-1].amount if run.evaluations else None
         wanted = {**settings_of(self._grid.jobs[point]), "seed": seed}
-        faults = [
-            finding.message
-            for finding in report.findings
-            if finding.severity == "error" and finding.code != "not-converged"
-        ] or [
-            f"{key} is {format_value(run.settings.get(key))}, not {format_value(value)}"
-            for key, value in wanted.items()
-            if run.settings.get(key) != value
-        ]
+        errors = [finding for finding in report.findings if finding.severity == "error"]
+        faults = [error.message for error in errors if error.code != "not-converged"]
+        for key, value in wanted.items():
+            if run.settings.get(key) != value:
+                faults.append(f"{key} is {format_value(run.settings.get(key))}, not {format_value(value)}")
         if faults or not run.minutes or not samples:
             fault = faults[0] if faults else "it does not hold a whole run"
             raise MlauditError(f"{log} cannot be used: {fault}. Delete it, and that run is made again")
@@ -125,11 +126,10 @@ class Store:
     def _read_state(self) -> dict[str, Any]:
         job = self._grid.baseline_job
         inputs = {name: path.name for name, path in job._inputs.items()}
-        subject = {"benchmark": job.benchmark, "ruleset": job._ruleset, "inputs": inputs}
+        subject = {"benchmark": job.benchmark, "ruleset": job.ruleset, "inputs": inputs}
         if not self._state_file.exists():
-            if self._folder.exists() and any(
-                not file.name.startswith(".") for file in self._folder.iterdir()
-            ):
+            files = self._folder.iterdir() if self._folder.exists() else []
+            if any(not file.name.startswith(".") for file in files):
                 raise MlauditError(f"{self._folder} is not empty and has no sweep.json; {_ELSEWHERE}")
             return {"format": FORMAT, **subject}
         state = read_json_object(self._state_file).fields
@@ -141,7 +141,12 @@ class Store:
         if state.get("benchmark") != job.benchmark:
             stored = format_value(state.get("benchmark"))
             raise MlauditError(f"{self._folder} sweeps {stored}; {_ELSEWHERE} for {job.benchmark}")
-        then, now = implied_settings(job) | as_compared(state, state), as_compared(subject, state)
+        now, then = comparable(subject, state, job)
+        if then["ruleset"] == RETIRED_SUITE and job.ruleset != RETIRED_SUITE:
+            raise MlauditError(
+                f"{self._folder} is a sweep of {RETIRED_SUITE}, which cannot go on as {job.ruleset}; "
+                f"{_ELSEWHERE}, or read it with --ruleset {RETIRED_SUITE} --no-train"
+            )
         for key in ("ruleset", "inputs"):
             if then[key] != now[key]:
                 values = f"{format_value(then[key])}, not {format_value(now[key])}"

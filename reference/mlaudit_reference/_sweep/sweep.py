@@ -15,9 +15,11 @@ from mlaudit.toolkit import Terminal, format_count, join_words, locked
 
 from .._define.lookup import find_workload
 from .._define.options import Count
+from .._define.suite import RETIRED_SUITE
 from .._jobs.arguments import add_workload_arguments, assignment, require_inputs_taken
 from .._jobs.launch import run_job
 from .grid import Grid, Point, plan_grid
+from .retired import as_retired, is_retired
 from .store import Store, Trials
 from .tables import print_tables, tabulate, write_markdown, write_runs
 
@@ -62,14 +64,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     Count(at_most=_MOST_SEEDS).require("--seeds", args.seeds)
-    require_inputs_taken([find_workload(args.benchmark)], dict(args.input))
-    grid = plan_grid(args.benchmark, args.vary, args.set, ruleset=args.ruleset, inputs=dict(args.input))
-    folder = args.output or Path("sweeps", "-".join(filter(None, [grid.baseline_job._suite, grid.benchmark])))
+    workload, inputs = find_workload(args.benchmark), dict(args.input)
+    require_inputs_taken([workload], inputs)
+    if _reads_retired_suite(args) and RETIRED_SUITE not in workload.recipes:
+        folder = args.output or Path("sweeps", workload.name)
+        grid = plan_grid(args.benchmark, args.vary, args.set, inputs=inputs)
+        return _sweep(as_retired(grid, folder), folder, args)
+    grid = plan_grid(args.benchmark, args.vary, args.set, ruleset=args.ruleset, inputs=inputs)
+    suite = grid.baseline_job._suite
+    folder = args.output or Path("sweeps", f"{suite}-{grid.benchmark}" if suite else grid.benchmark)
     if args.no_train:
         return _sweep(grid, folder, args)
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with locked(folder, waits=False):
         return _sweep(grid, folder, args)
+
+
+def _reads_retired_suite(args: argparse.Namespace) -> bool:
+    if not args.no_train:
+        return False
+    if args.ruleset:
+        return bool(args.ruleset == RETIRED_SUITE)
+    return args.output is not None and is_retired(args.output)
 
 
 def _sweep(grid: Grid, folder: Path, args: argparse.Namespace) -> int:
@@ -100,9 +116,9 @@ def _sweep(grid: Grid, folder: Path, args: argparse.Namespace) -> int:
         terminal.line((f"The plot needs matplotlib: {advice}.", "yellow"))
     terminal.line(f"Wrote {join_words(map(str, files))}")
     if missing := len(_pending(grid, trials, args.seeds)):
-        terminal.line(
-            (f"The sweep lacks {format_count(missing, 'run')}; repeat the command to go on.", "yellow")
-        )
+        can_go_on = grid.baseline_job.ruleset in grid.baseline_job._workload.recipes
+        advice = "; repeat the command to go on" if can_go_on else ""
+        terminal.line((f"The sweep lacks {format_count(missing, 'run')}{advice}.", "yellow"))
     return 1 if missing and not args.no_train else 0
 
 
@@ -115,9 +131,8 @@ def _train(grid: Grid, store: Store, pending: list[tuple[Point, int]], trials: T
     grid.baseline_job._workload.prepare()
     store.claim()
     progress = Terminal(sys.stderr)
-    progress.line(
-        f"{format_count(len(pending), 'run')} to make, {sum(map(len, trials.values()))} finished earlier"
-    )
+    finished = sum(map(len, trials.values()))
+    progress.line(f"{format_count(len(pending), 'run')} to make, {finished} finished earlier")
     for number, (point, seed) in enumerate(pending, 1):
         label = f"[{number}/{len(pending)}] {grid.label(point)}, seed {seed}: "
         try:

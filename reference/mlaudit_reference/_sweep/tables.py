@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from mlaudit.toolkit import Ratio, Terminal, replace_file
 
-from .grid import Grid, Point, settings_of
+from .._define.files import write_whole
+from .._define.optimisation import BASE_RATE
+from .grid import Grid, settings_of
 from .measures import MEASURES, SPEEDS, Measure, combinations, speed_up
 from .store import Trial, Trials
-
-_RATE = "opt_base_learning_rate"
 
 
 class Table(NamedTuple):
@@ -49,8 +49,7 @@ def write_markdown(tables: Sequence[Table], path: Path) -> None:
     for table in tables:
         rows = (table.headers, ["---"] * len(table.headers), *table.rows)
         parts.append(f"{table.caption}:\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
-    with replace_file(path) as scratch:
-        scratch.write_text("\n".join(parts), encoding="utf-8")
+    write_whole(path, "\n".join(parts).encode())
 
 
 def write_runs(grid: Grid, trials: Trials, path: Path) -> None:
@@ -68,29 +67,21 @@ def write_runs(grid: Grid, trials: Trials, path: Path) -> None:
 
 
 def _figures(grid: Grid, trials: Trials) -> Table:
-    rates = {point: job._binding.get(_RATE) for point, job in grid.jobs.items()}
-    rate_follows = _RATE not in grid.keys and len(set(rates.values())) > 1
+    rates = {point: job._binding.get(BASE_RATE) for point, job in grid.jobs.items()}
+    rate_follows = BASE_RATE not in grid.keys and len(set(rates.values())) > 1
+    headers = list(grid.keys)
+    if rate_follows:
+        headers.append("learning rate")
+    headers += ["converged", *(measure.heading for measure in MEASURES)]
     rows = []
-    for point in grid.jobs:
+    for point, rate in rates.items():
         runs = list(trials[point].values())
-        rows.append(
-            [
-                *map(str, point),
-                *([f"{rates[point]:.3g}"] if rate_follows else []),
-                f"{sum(trial.converged for trial in runs)} of {len(runs)}",
-                *(_with_range(measure, runs) for measure in MEASURES),
-            ]
-        )
-    return Table(
-        f"{grid.benchmark}: geometric mean (lowest to highest run)",
-        [
-            *grid.keys,
-            *(["learning rate"] if rate_follows else []),
-            "converged",
-            *(measure.heading for measure in MEASURES),
-        ],
-        rows,
-    )
+        row = list(map(str, point))
+        if rate_follows:
+            row.append("unknown" if rate is None else f"{rate:.3g}")
+        row.append(f"{sum(trial.converged for trial in runs)} of {len(runs)}")
+        rows.append(row + [_with_range(measure, runs) for measure in MEASURES])
+    return Table(f"{grid.benchmark}: geometric mean (lowest to highest run)", headers, rows)
 
 
 def _speed_ups(grid: Grid, trials: Trials) -> Table:
@@ -106,35 +97,25 @@ def _speed_ups(grid: Grid, trials: Trials) -> Table:
 
 
 def _combinations(grid: Grid, trials: Trials, measure: Measure) -> Table:
-    return Table(
-        f"Changes together: speed-up in {measure.name} (95% interval)",
-        [*grid.keys, "product of each alone", "measured", "measured / product"],
-        [
-            [
-                *map(str, each.point),
-                " x ".join(map(_bare, each.separate)) + (f" = {_bare(each.product)}" if each.product else ""),
-                _bare(each.measured),
-                _with_interval(each.measured_over_product),
-            ]
-            for each in combinations(grid, trials, measure)
-        ],
-    )
+    rows = []
+    for each in combinations(grid, trials, measure):
+        product = " x ".join(map(_format_ratio, each.separate))
+        if each.product:
+            product += f" = {_format_ratio(each.product)}"
+        quotient = _with_interval(each.measured_over_product)
+        rows.append([*map(str, each.point), product, _format_ratio(each.measured), quotient])
+    headers = [*grid.keys, "product of each alone", "measured", "measured / product"]
+    return Table(f"Changes together: speed-up in {measure.name} (95% interval)", headers, rows)
 
 
 def _given_up(grid: Grid, trials: Trials) -> Table:
-    def row(point: Point, failed: dict[int, Trial]) -> list[str]:
-        seeds = ", ".join(map(str, sorted(failed)))
-        return [*map(str, point), seeds, _number(max(trial.samples for trial in failed.values()))]
-
-    return Table(
-        "Runs that never converged",
-        [*grid.keys, "seeds", "gave up after (samples)"],
-        [
-            row(point, failed)
-            for point in grid.jobs
-            if (failed := {seed: trial for seed, trial in trials[point].items() if not trial.converged})
-        ],
-    )
+    rows = []
+    for point in grid.jobs:
+        failed = {seed: trial.samples for seed, trial in trials[point].items() if not trial.converged}
+        if failed:
+            seeds = ", ".join(map(str, sorted(failed)))
+            rows.append([*map(str, point), seeds, _format_number(max(failed.values()))])
+    return Table("Runs that never converged", [*grid.keys, "seeds", "gave up after (samples)"], rows)
 
 
 def _with_range(measure: Measure, runs: Sequence[Trial]) -> str:
@@ -142,20 +123,24 @@ def _with_range(measure: Measure, runs: Sequence[Trial]) -> str:
     if not known:
         return "never" if runs else "not run"
     if (mean := measure.mean(runs)) is None:
-        return f"{_number(min(known))} to never"
-    return _number(mean) + (f" ({_number(min(known))} to {_number(max(known))})" if len(runs) > 1 else "")
+        return f"{_format_number(min(known))} to never"
+    if len(runs) == 1:
+        return _format_number(mean)
+    return f"{_format_number(mean)} ({_format_number(min(known))} to {_format_number(max(known))})"
 
 
 def _with_interval(ratio: Ratio | None) -> str:
     if ratio is None or ratio.interval is None:
-        return _bare(ratio)
+        return _format_ratio(ratio)
     low, high = ratio.interval
-    return f"{_bare(ratio)} ({low:.2f} to {high:.2f}{', noise' if ratio.is_noise else ''})"
+    return f"{_format_ratio(ratio)} ({low:.2f} to {high:.2f}{', noise' if ratio.is_noise else ''})"
 
 
-def _bare(ratio: Ratio | None) -> str:
+def _format_ratio(ratio: Ratio | None) -> str:
     return f"{ratio.value:.2f}" if ratio else "unknown"
 
 
-def _number(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+def _format_number(value: float) -> str:
+    if value >= 100:
+        return f"{value:.0f}"
+    return f"{value:.1f}" if value >= 10 else f"{value:.2f}"

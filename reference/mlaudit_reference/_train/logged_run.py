@@ -43,7 +43,7 @@ def train(
     for library in workload.libraries:
         importlib.import_module(library)  # `task` runs on the clock, and some imports take seconds
     warnings.filterwarnings("ignore", f"the clock starts without {ACCUMULATION}:")  # the watch logs it later
-    target = job._rules.benchmark(job.benchmark).target(job.division)
+    target = job._benchmark_rules.target(job.division)
     is_evicted = data_files is not None and all(evict_from_page_cache(Path(file)) for file in data_files)
     run = WatchedRun(
         job.benchmark,

@@ -4,7 +4,7 @@ import importlib
 from pathlib import Path
 from typing import Any
 
-from mlaudit_reference import Count, Hyperparameters, Number, Task, Workload
+from mlaudit_reference import Count, Hyperparameters, Number, PinnedFile, Task, Workload
 
 DATA_SEED = 2718
 """Splits and held-out sets come from this seed, so that they are the same in every run."""
@@ -15,6 +15,11 @@ FRACTION = Number(at_least=0, below=1)
 
 class InPyTorch(Workload):
     """A package with `task.Task` and `torch_model.Model`. Planning a run imports neither."""
+
+    data_files: tuple[PinnedFile, ...] = ()
+
+    def prepare(self) -> list[Path]:
+        return [file.fetch() for file in self.data_files]
 
     def task(self, hyperparameters: Hyperparameters, **inputs: Path) -> Task:
         task: Task = self._module("task").Task(hyperparameters, **inputs)

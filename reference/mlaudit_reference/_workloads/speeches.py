@@ -59,8 +59,3 @@ class NextTokenTask:
     def evaluate(self, predict: Predict) -> Metrics:
         (losses,) = predict(*self.eval_inputs)
         return {"eval_accuracy": float(losses.mean(dtype=np.float64))}
-
-    def baseline(self) -> Metrics:
-        """Each token as often as in training, with add-one smoothing."""
-        counts = np.bincount(self._training.ravel(), minlength=self.eval_inputs[0].max() + 1) + 1
-        return self.evaluate(lambda tokens: (-np.log(counts[tokens[:, 1:]] / counts.sum()),))

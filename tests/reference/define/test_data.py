@@ -4,6 +4,7 @@ import functools
 import hashlib
 import http.server
 import os
+import sys
 import threading
 from dataclasses import replace
 
@@ -58,6 +59,23 @@ def test_a_file_is_fetched_once(served):
     assert PINNED.read() == CONTENT
 
 
+def test_a_file_that_was_put_in_the_cache_needs_no_index(served):
+    served.unlink()
+    PINNED.path.parent.mkdir()
+    PINNED.path.write_bytes(CONTENT)
+    assert PINNED.fetch() == PINNED.path
+
+
+def test_a_fetched_file_is_as_readable_as_any_other(served):
+    assert PINNED.fetch().stat().st_mode == served.stat().st_mode
+
+
+def test_a_missing_pooch_is_named(served, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pooch", None)
+    with pytest.raises(MlauditError, match="pip install pooch"):
+        PINNED.fetch()
+
+
 def test_a_download_is_tried_again_after_a_passing_failure(served, mishaps):
     mishaps += [503, None, 429]
     assert PINNED.fetch().read_bytes() == CONTENT
@@ -110,7 +128,7 @@ def test_a_failed_download_says_what_to_do_and_caches_nothing(served, change, ca
     with pytest.raises(MlauditError, match=f"{cause}.*PIP_INDEX_URL.*put it in") as failure:
         pinned.fetch()
     assert "secret" not in str(failure.value)
-    assert not pinned.path.exists()
+    assert not list(pinned.path.parent.iterdir())
 
 
 @pytest.mark.skipif(not hasattr(os, "posix_fadvise"), reason="needs posix_fadvise")

@@ -180,8 +180,10 @@ def test_neither_a_campaign_nor_a_sweep_goes_on_with_changed_code():
 def test_a_sweep_keeps_to_its_ruleset():
     varied = [("opt_name", ["adam", "adamw"]), ("opt_weight_decay", [0, 0.1])]
     Store(Path("sweep"), plan_grid("translation", varied)).claim()
-    with pytest.raises(MlauditError, match=r"ruleset .?mini-1\.0.?, not .?mini-2\.0"):
-        Store(Path("sweep"), plan_grid("translation", varied, ruleset="mini-2.0"))
+    state = Path("sweep/sweep.json")
+    state.write_text(state.read_text().replace("mini-2.0", "ours.yaml"))
+    with pytest.raises(MlauditError, match=r"ruleset .?ours\.yaml.?, not .?mini-2\.0"):
+        Store(Path("sweep"), plan_grid("translation", varied))
 
 
 def test_the_bundled_workloads_are_found_by_import_path_too():

@@ -55,7 +55,7 @@ def test_a_product_in_tf32_fails_with_its_cause(check, capsys, monkeypatch):
 
 def test_the_steps_that_no_cpu_can_rehearse(check, capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("mlaudit_reference._jobs.gpus._ask", lambda *_: [Gpu("NVIDIA H100")])
+    monkeypatch.setattr("mlaudit_reference._jobs.gpus._ask_framework", lambda *_: [Gpu("NVIDIA H100")])
     tools = {
         "nvidia-smi": "#!/bin/sh\necho 'NVIDIA H100, 81559 MiB, 1980 MHz'",
         "pynvml.py": "nvmlInit = nvmlDeviceGetHandleByIndex = int\n"

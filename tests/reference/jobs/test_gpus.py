@@ -1,6 +1,7 @@
 """Which GPUs a job may use, and how they are described. A stand-in for PyTorch has the GPUs."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -47,9 +48,9 @@ def usable(monkeypatch):
 
 
 def test_the_framework_is_asked_in_a_process_of_its_own(tmp_path, monkeypatch):
-    ask = _gpus._ask.__wrapped__
+    ask = _gpus._ask_framework.__wrapped__
     monkeypatch.setattr(_gpus, "_is_built_for_the_cpu", lambda library: False)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     write_log(Path("site/torch.py"), TORCH)
     assert ask("torch") == (MI300X, MI300X)
     write_log(Path("site/torch.py"), "raise OSError('libcudnn is missing')")
@@ -148,7 +149,8 @@ def test_a_campaign_that_was_described_as_the_whole_machine_resumes_once_it_is_c
 def test_a_sweep_keeps_to_one_kind_of_device(usable):
     usable["pytorch"] = 8 * [H100]
     processes = plan_grid("recommendation", [("processes", [1, 2])])
-    write_log(Path("old/sweep.json"), json.dumps({"format": 1, "benchmark": "recommendation", **EIGHT_H100}))
+    state = {"format": 1, "benchmark": "recommendation", "ruleset": "mini-2.0", **EIGHT_H100}
+    write_log(Path("old/sweep.json"), json.dumps(state))
 
     Store(Path("old"), processes).claim()
 

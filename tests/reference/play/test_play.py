@@ -196,7 +196,7 @@ def test_a_game_is_saved_after_every_move_and_kept_on_ctrl_c(play):
 
     output = play(Keyboard(lines()), replies="a1 e5", status=130)
     assert f"{FIRST} (unfinished)" in output
-    assert "--sgf games" in output
+    assert "--input sgf=games" in output
     assert scored_points(FIRST) == ["C3", "B2"]
     assert not root_of(FIRST).has_property("RE")
 
@@ -218,12 +218,12 @@ def test_a_full_disk_leaves_no_empty_file(play, monkeypatch):
     assert not list(FIRST.parent.iterdir())
 
 
-@pytest.mark.parametrize(("folder", "argument"), [("it's $here", "it's $here"), ("-x", "./-x")])
+@pytest.mark.parametrize(("folder", "argument"), [("it's $here", "it's $here"), ("-x", "-x"), ("~x", "./~x")])
 def test_the_last_line_is_the_command_that_scores_the_games(folder, argument, play):
     *command, path, _, system = shlex.split(play(b"c3\n", f"--output={folder}").splitlines()[-1])
-    assert " ".join(command) == "mlaudit run reinforcement_learning --ruleset mini-2.0 --runs 1 --sgf"
-    assert path == argument
-    assert scored_points(path) == ["C3"]
+    assert " ".join(command) == "mlaudit run reinforcement_learning --runs 1 --input"
+    assert path == f"sgf={argument}"
+    assert scored_points(argument) == ["C3"]
     # Under the same system, the run would count as finished.
     assert not play(b"b2\n", f"--output={folder}").rstrip().endswith(system)
 

@@ -1,4 +1,4 @@
-"""The probe's arithmetic, timing loop and storage. test_real_runs.py runs the command in both frameworks."""
+"""The probe's arithmetic, timing loop and storage. test_command.py runs the command in both frameworks."""
 
 import json
 import types

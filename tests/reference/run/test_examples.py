@@ -37,7 +37,7 @@ def test_the_faulty_package_has_the_findings_that_its_page_lists():
 @pytest.mark.parametrize("rules", [mlaudit.load_ruleset("mini-1.0"), RULES])
 def test_every_default_batch_size_has_a_reference_point_and_time(rules):
     for name, benchmark in rules.benchmarks.items():
-        size = plan_job(name, ruleset=rules.name).hyperparameters["global_batch_size"]
+        size = plan_job(name).hyperparameters["global_batch_size"]
         assert benchmark.reference_curve.at(size)
         assert benchmark.reference_minutes > 0
 

@@ -1,4 +1,4 @@
-"""The sweep, over logs whose times the test dictates. test_real_runs.py trains."""
+"""The sweep, over logs whose times the test dictates. test_command.py trains."""
 
 import csv
 import json
@@ -17,7 +17,7 @@ from mlaudit_reference._sweep import plot, sweep
 from mlaudit_reference._sweep.grid import plan_grid, settings_of
 from mlaudit_reference._sweep.store import Store
 
-FOLDER = Path("sweeps/image_classification")
+FOLDER = Path("sweeps/mini-2.0-image_classification")
 PRECISIONS = ("--vary", "precision=fp32,bf16")
 BATCHES = ("--vary", "global_batch_size=64,128")
 
@@ -31,6 +31,7 @@ def write_log(path, settings, seconds, samples, converged):
         "submission_org": "local",
         "submission_platform": "test",
         "submission_status": "onprem",
+        "suite": "mini-2.0",
         "cache_clear": True,
         "train_samples": 4000,
         "eval_samples": 1000,
@@ -110,7 +111,7 @@ def test_more_throughput_can_be_a_longer_time(lab):
     lab.sweep(*BATCHES)
 
     assert lab.table("Speed-up") == [["128", "2.00 (2.00 to 2.00)", "0.50 (0.50 to 0.50)"]]
-    assert [row[1] for row in lab.table("geometric mean")] == ["0.1", "0.141"]  # the learning rate follows
+    assert [row[1] for row in lab.table("geometric mean")] == ["0.15", "0.212"]  # the learning rate follows
 
 
 @pytest.mark.parametrize(("new", "mark"), [([8, 9, 8.5, 12], ", noise"), ([8, 11, 7.5, 16], "")])
@@ -295,8 +296,9 @@ def test_runs_are_not_added_to_another_sweep(lab, change, message, readable):
 
 def test_a_folder_of_format_1_keeps_opening(lab):
     settings = settings_of(plan_grid("image_classification", [("precision", ["bf16"])]).jobs["bf16",])
-    write_log(FOLDER / "runs/precision-bf16-5e522882b2/result_0.txt", {**settings, "seed": 0}, 7, 2048, True)
-    (FOLDER / "sweep.json").write_text('{"format": 1, "benchmark": "image_classification"}')
+    write_log(FOLDER / "runs/precision-bf16-7ec49f2220/result_0.txt", {**settings, "seed": 0}, 7, 2048, True)
+    state = {"format": 1, "benchmark": "image_classification", "ruleset": "mini-2.0"}
+    (FOLDER / "sweep.json").write_text(json.dumps(state))
 
     assert lab.sweep("--vary", "precision=bf16", seeds=1) == 0
 

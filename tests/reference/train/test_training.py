@@ -135,7 +135,7 @@ def test_an_interrupted_pytorch_campaign_resumes_and_is_scored(tmp_path):
         "--output",
         tmp_path,
     ]
-    results = tmp_path / "local/results/pytorch-open/recommendation"
+    results = tmp_path / "local/results/mini-2.0-pytorch-open/recommendation"
     with subprocess.Popen(command) as campaign:
         while not (results / "result_0.txt").exists() and campaign.poll() is None:
             time.sleep(0.05)
@@ -150,7 +150,7 @@ def test_an_interrupted_pytorch_campaign_resumes_and_is_scored(tmp_path):
     assert resumed.stderr.count("finished earlier") == len(finished)
     assert all(log.read_bytes() == content for log, content in finished.items())
     assert len({logged(log, "seed")[0] for log in results.iterdir()}) == 5
-    (result,) = mlaudit.check(tmp_path, "mini-1.0").results
+    (result,) = mlaudit.check(tmp_path, "mini-2.0").results
     assert result.valid
     assert result.score > 0
     assert result.system.description["framework"].startswith("pytorch 2")

@@ -4,6 +4,7 @@ import functools
 import inspect
 import itertools
 import re
+import runpy
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +19,7 @@ from mlaudit_reference._define.session import batches
 from mlaudit_reference._workloads.speeches import SPEECHES, read_speeches
 
 RULES = mlaudit.load_ruleset("mini-2.0")
+TRIVIAL_METHODS = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/baselines/trivial.py"))
 
 
 @functools.cache
@@ -39,7 +41,8 @@ def test_no_library_is_first_imported_on_the_clock(benchmark):
 
 @pytest.mark.parametrize("benchmark", RULES.benchmarks)
 def test_the_target_is_well_beyond_the_baseline(benchmark):
-    baseline, target = task(benchmark).baseline(), RULES.benchmark(benchmark).target()
+    baseline = TRIVIAL_METHODS[benchmark](task(benchmark))
+    target = RULES.benchmark(benchmark).target()
     for metric, better, value in target.thresholds():
         lead = value - baseline[metric or target.key]
         assert (lead if better == "higher" else -lead) > 0.1

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
-from unittest import mock
 
 import keras
 import tensorflow as tf
@@ -16,7 +15,7 @@ from mlaudit import MlauditError
 from ..._define.interfaces import Trainer
 from ..._define.optimisation import ACCUMULATION, CLIP_NORM
 from ..._jobs.job import Job
-from .observer import Rates, optimiser_settings
+from .observer import Rates, optimiser_settings, tap
 
 _LOWEST_FIRST = {"float16": "fp16", "bfloat16": "bf16", "float32": "fp32", "float64": "fp64"}
 
@@ -39,11 +38,8 @@ class Observer:
 
     def settings(self) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        types = {
-            layer.compute_dtype
-            for layer in self._layers.values() or _layers_of(self._trainer.model)
-            if layer.trainable_weights
-        }
+        layers = self._layers.values() or _layers_of(self._trainer.model)
+        types = {layer.compute_dtype for layer in layers if layer.trainable_weights}
         if precision := next((name for kind, name in _LOWEST_FIRST.items() if kind in types), None):
             found["precision"] = precision
         if precision == "fp32" and self._has_tf32():
@@ -53,9 +49,8 @@ class Observer:
         if optimisers := self._optimisers():
             first = optimisers[0]
             # A loop may decay, clip and accumulate by itself, as the shared one does, so none is not zero.
-            found |= optimiser_settings(
-                optimisers, vars(first) | {"weight_decay": first.weight_decay or None}
-            )
+            settings = vars(first) | {"weight_decay": first.weight_decay or None}
+            found |= optimiser_settings(optimisers, settings)
             found[CLIP_NORM] = first.global_clipnorm or self._clip_norm
             found[ACCUMULATION] = first.gradient_accumulation_steps
         return {key: value for key, value in found.items() if value is not None}
@@ -79,9 +74,8 @@ class Observer:
         self._taps.close()
 
     def _optimisers(self) -> list[Any]:
-        return [
-            each for each in dict.fromkeys((*self._rates, self._trainer.optimiser)) if self._steps_of(each)
-        ]
+        known = dict.fromkeys((*self._rates, self._trainer.optimiser))
+        return [optimiser for optimiser in known if self._steps_of(optimiser)]
 
     def _steps_of(self, optimiser: Any) -> int:
         return _iterations_of(optimiser) - self._steps_before.get(optimiser, 0)
@@ -92,15 +86,7 @@ class Observer:
         )
 
     def _tap(self, owner: Any, name: str, note: Callable[..., None]) -> None:
-        function = getattr(owner, name)
-
-        def noted(*arguments: Any, **keywords: Any) -> Any:
-            note(*arguments, **keywords)
-            return function(*arguments, **keywords)
-
-        self._taps.enter_context(
-            mock.patch.object(owner, name, tf.autograph.experimental.do_not_convert(noted))
-        )
+        self._taps.enter_context(tap(owner, name, note, tf.autograph.experimental.do_not_convert))
 
     def _note_step(self, optimiser: Any, *_: Any, **__: Any) -> None:
         if optimiser not in self._rates:

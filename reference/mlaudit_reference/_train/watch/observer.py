@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
+from unittest import mock
 
 from mllog._settings.algorithm import name_algorithm
 
@@ -35,6 +36,17 @@ class Observer(Protocol):
         """Raises MlauditError if their weights differ."""
 
     def close(self) -> None: ...
+
+
+def tap(owner: Any, name: str, note: Callable[..., None], untraced: Callable[[Any], Any]) -> Any:
+    """A context in which `note` sees each call of a function first, hidden from the framework's compiler."""
+    function = getattr(owner, name)
+
+    def noted(*arguments: Any, **keywords: Any) -> Any:
+        note(*arguments, **keywords)
+        return function(*arguments, **keywords)
+
+    return mock.patch.object(owner, name, untraced(noted))
 
 
 def optimiser_settings(optimisers: Sequence[Any], of_the_first: Mapping[str, Any]) -> dict[str, Any]:

@@ -92,7 +92,7 @@ class Observer:
         if self._depth > 1:
             return
         if optimiser not in self._steps:
-            self._meet(optimiser)
+            self._note_new_optimiser(optimiser)
         elif self._steps[optimiser] == 1 and optimiser is self._optimisers()[0]:
             self.wait_for_ranks()  # not after the first step, when a sharded optimiser has yet to share
         self._steps[optimiser] += 1
@@ -110,7 +110,7 @@ class Observer:
                 self._first_step.note_gradients(_weights_of(optimiser), self._clip_norm)
             self._after_first_step()
 
-    def _meet(self, optimiser: Any) -> None:
+    def _note_new_optimiser(self, optimiser: Any) -> None:
         sizes = [sum(weight.numel() for weight in group["params"]) for group in optimiser.param_groups]
         self._largest_groups[optimiser] = sizes.index(max(sizes))
         if not set(self._trainer.model.parameters()).isdisjoint(_weights_of(optimiser)):

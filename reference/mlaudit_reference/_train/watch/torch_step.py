@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
-from unittest import mock
 
 import torch
 from torch import Tensor
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from ..._define.optimisation import ACCUMULATION, CLIP_NORM
+from .observer import tap
 
 _LOWEST_FIRST = {torch.float16: "fp16", torch.bfloat16: "bf16", torch.float32: "fp32", torch.float64: "fp64"}
 _ROUNDING = 1.01
@@ -36,10 +36,10 @@ class FirstStep:
     def begin(self) -> None:
         self.is_open = True
         self._input_hook = self._taps.enter_context(register_module_forward_pre_hook(self._note_input))
-        self._tap(torch.autograd, "backward", self._note_backward)
+        self._taps.enter_context(tap(torch.autograd, "backward", self._note_backward, uncompiled))
         for module, name in _CLIPPERS:
             if hasattr(module, name):
-                self._tap(module, name, self._note_clipping)
+                self._taps.enter_context(tap(module, name, self._note_clipping, uncompiled))
 
     def end(self) -> None:
         self.is_open = False
@@ -53,22 +53,14 @@ class FirstStep:
                 self._clip_norm = 0
 
     def settings(self) -> dict[str, Any]:
+        accelerators = self._devices - {"cpu"}
         found = {
             "precision": next((name for kind, name in _LOWEST_FIRST.items() if kind in self._types), None),
-            "device": min(self._devices - {"cpu"} or self._devices, default=None),
+            "device": min(accelerators or self._devices, default=None),
             ACCUMULATION: self._backward_passes or None,
             CLIP_NORM: self._clip_norm,
         }
         return {key: value for key, value in found.items() if value is not None}
-
-    def _tap(self, module: Any, name: str, note: Callable[..., None]) -> None:
-        function = getattr(module, name)
-
-        def noted(*arguments: Any, **keywords: Any) -> Any:
-            note(*arguments, **keywords)
-            return function(*arguments, **keywords)
-
-        self._taps.enter_context(mock.patch.object(module, name, uncompiled(noted)))
 
     def _note_input(self, _module: Any, inputs: tuple[Any, ...]) -> None:
         if torch.compiler.is_compiling() or not torch.is_grad_enabled():

@@ -15,15 +15,22 @@ import mllog
 from mlaudit import MlauditError
 from mlaudit.toolkit import format_value, join_words
 
-from ..._define.optimisation import ACCUMULATION, CLIP_NORM, EVERY_OPTION, SCHEDULE_KEYS, next_evaluation
+from ..._define.optimisation import (
+    ACCUMULATION,
+    BASE_RATE,
+    CLIP_NORM,
+    EVERY_OPTION,
+    SCHEDULE_KEYS,
+    next_evaluation,
+)
 from ..._jobs.job import Job
 from .observer import Observer
 from .rates import follow_the_schedule, peak_at
 from .reads import NotedSettings
 
-_RATE, _SIZE, _LIMIT = "opt_base_learning_rate", "global_batch_size", "max_samples"
+_SIZE, _LIMIT = "global_batch_size", "max_samples"
 _EVALUATION_KEYS = ("eval_interval_samples", "first_eval_samples")
-_NEEDED = ("opt_name", _RATE, "precision")
+_NEEDED = ("opt_name", BASE_RATE, "precision")
 # A loop that does nothing about one of these has this value.
 _NEUTRAL = {ACCUMULATION: 1, CLIP_NORM: 0, "opt_weight_decay": 0, "opt_adamw_weight_decay": 0}
 _UNUSED, _UNDECIDED = object(), object()
@@ -52,7 +59,8 @@ class Watch:
     def __init__(
         self, job: Job, run: mllog.Run, observer: Observer, given: NotedSettings, where: Mapping[str, Any]
     ) -> None:
-        self._job, self._run, self._observer, self._read, self._where = job, run, observer, given.read, where
+        self._job, self._run, self._observer = job, run, observer
+        self._read, self._where = given.read, where
         self._settings = job.hyperparameters
         self._applied: dict[str, Any] = {}
         self._has_started = False
@@ -83,10 +91,10 @@ class Watch:
     def finish(self) -> None:
         """After the clock has stopped."""
         self._applied |= self._observer.settings()
-        if self._applied.get(_RATE) is _UNDECIDED:
-            was_cut_short = self._is_rate_rising and _RATE in self._read
-            base = self._run.hyperparameters.get(_RATE, self._settings[_RATE])
-            self._applied[_RATE] = base if was_cut_short else self._highest_rate
+        if self._applied.get(BASE_RATE) is _UNDECIDED:
+            was_cut_short = self._is_rate_rising and BASE_RATE in self._read
+            base = self._run.hyperparameters.get(BASE_RATE, self._settings[BASE_RATE])
+            self._applied[BASE_RATE] = base if was_cut_short else self._highest_rate
         self._require_true()
         self._require_known()
         if self._job._has_own_loop:
@@ -98,7 +106,8 @@ class Watch:
         self._require_true()
 
     def _batches_and_evaluations(self, samples: int) -> dict[str, Any]:
-        size, found = self._settings[_SIZE], dict[str, Any]()
+        size = self._settings[_SIZE]
+        found: dict[str, Any] = {}
         if steps := self._observer.steps():
             # An epoch's last batch may be short.
             found[_SIZE] = size if size / 2 < samples / steps <= size else round(samples / steps)
@@ -111,19 +120,22 @@ class Watch:
         if rates is None:
             return {}
         if self._observer.steps_the_sessions_optimiser():
-            self._read.add(_RATE)  # it was built with that rate
+            self._read.add(BASE_RATE)  # it was built with that rate
         self._is_rate_rising, self._highest_rate = rates.highest > self._highest_rate, rates.highest
-        planned = {key: self._settings[key] for key in (_RATE, *SCHEDULE_KEYS) if key in self._settings}
+        planned = {key: self._settings[key] for key in (BASE_RATE, *SCHEDULE_KEYS) if key in self._settings}
         if follow_the_schedule(rates, self._settings, samples):
             return planned
-        base = self._run.hyperparameters.get(_RATE, planned.pop(_RATE))
+        base = self._run.hyperparameters.get(BASE_RATE, planned.pop(BASE_RATE))
         has_peaked, is_constant = peak_at(rates, base), rates.lowest == rates.highest
-        found = {
-            key: value if key in self._read and not (is_constant and has_peaked) else _UNUSED
-            for key, value in planned.items()
-        }
-        may_be_warming_up = rates.last == rates.highest < base and (_RATE in self._read or not is_constant)
-        found[_RATE] = base if has_peaked else _UNDECIDED if may_be_warming_up else rates.highest
+        found = dict.fromkeys(planned, _UNUSED)
+        if not (is_constant and has_peaked):
+            found |= {key: value for key, value in planned.items() if key in self._read}
+        is_rising_to_base = rates.last == rates.highest < base
+        may_be_warming_up = is_rising_to_base and (BASE_RATE in self._read or not is_constant)
+        if has_peaked:
+            found[BASE_RATE] = base
+        else:
+            found[BASE_RATE] = _UNDECIDED if may_be_warming_up else rates.highest
         return found
 
     def _require_true(self) -> None:
@@ -137,9 +149,8 @@ class Watch:
         """Of the settings that a loop needs before its first evaluation."""
         self._require_used([key for key in self._job._binding if key in EVERY_OPTION and key != _LIMIT])
         unlogged = self._unlogged()
-        if unknown := [
-            key for key in _NEEDED if key not in unlogged and key not in self._run.hyperparameters
-        ]:
+        unknown = [key for key in _NEEDED if key not in unlogged and key not in self._run.hyperparameters]
+        if unknown:
             raise MlauditError(
                 f"the loop of {self._job.benchmark} does not show its {join_words(unknown)}: "
                 f"call session.run.log_hyperparameters({unknown[0]}=...) before the first evaluation"

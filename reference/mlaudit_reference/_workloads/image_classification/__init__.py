@@ -1,7 +1,5 @@
 """ResNet-8 on handwritten digits."""
 
-from pathlib import Path
-
 from mlaudit_reference import Recipe
 
 from ..common import FRACTION, WIDTH, InBothFrameworks
@@ -11,13 +9,10 @@ from ..mnist import MNIST
 class ImageClassification(InBothFrameworks):
     name = "image_classification"
     recipes = {
-        "mini-1.0": Recipe(batch_size=64, learning_rates={"sgd": 0.1, "adam": 0.006}, max_samples=200_000),
         "mini-2.0": Recipe(
             batch_size=64, learning_rates={"sgd": {64: 0.15, 256: 0.3}, "adam": 0.006}, max_samples=200_000
-        ),
+        )
     }
     options = {"model_width": WIDTH, "stochastic_depth": FRACTION}
-    libraries = ("requests",)
-
-    def prepare(self) -> list[Path]:
-        return [MNIST.fetch()]
+    libraries = ("pooch",)
+    data_files = (MNIST,)

@@ -27,8 +27,3 @@ class Task:
     def evaluate(self, predict: Predict) -> Metrics:
         (scores,) = predict(*self.eval_inputs)
         return {"eval_accuracy": float(np.mean(scores.argmax(1) == self._eval_labels))}
-
-    def baseline(self) -> Metrics:
-        """The class whose mean image is nearest."""
-        means = np.stack([self._images[self._labels == digit].mean(0) for digit in range(10)])
-        return self.evaluate(lambda images: (-np.square(images[:, None] - means).sum((2, 3)),))

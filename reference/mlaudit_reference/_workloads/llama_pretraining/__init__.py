@@ -23,7 +23,7 @@ class LlamaPretraining(Workload):
         "model_layers": Count(at_most=32),
         "max_sequence_length": Count(at_least=2, at_most=1024),
     }
-    libraries = ("requests", "tokenizers", "transformers")
+    libraries = ("pooch", "tokenizers", "transformers")
 
     def prepare(self) -> list[Path]:
         return [SPEECHES.fetch()]

@@ -42,7 +42,7 @@ class LoraFinetuning(Workload):
         "lora_dropout": FRACTION,
         "max_sequence_length": Count(at_least=2, at_most=1024),
     }
-    libraries = ("accelerate", "huggingface_hub", "peft", "requests", "tokenizers", "transformers")
+    libraries = ("accelerate", "huggingface_hub", "peft", "pooch", "tokenizers", "transformers")
 
     def prepare(self) -> list[Path]:
         PRETRAINED.fetch()
@@ -65,10 +65,8 @@ class LoraFinetuning(Workload):
 
     def derived(self, hyperparameters: Hyperparameters) -> Hyperparameters:
         """The schedule, under the keys of MLPerf's llama2_70b_lora."""
-        size, warm_up = (
-            hyperparameters["global_batch_size"],
-            hyperparameters["opt_learning_rate_warmup_samples"],
-        )
+        size = hyperparameters["global_batch_size"]
+        warm_up = hyperparameters["opt_learning_rate_warmup_samples"]
         samples = warm_up + hyperparameters["opt_learning_rate_decay_samples"]
         return {
             "opt_learning_rate_warmup_steps": math.ceil(warm_up / size),

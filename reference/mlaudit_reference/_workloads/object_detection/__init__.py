@@ -1,7 +1,5 @@
 """Boxes and masks of handwritten digits in cluttered scenes."""
 
-from pathlib import Path
-
 from mlaudit_reference import Recipe
 
 from ..common import WIDTH, InPyTorch
@@ -13,13 +11,8 @@ CANVAS, MOST_OBJECTS, CLASSES, MASK_SIZE = 48, 3, 10, 14
 class ObjectDetection(InPyTorch):
     name = "object_detection"
     recipes = {
-        "mini-1.0": Recipe(batch_size=32, learning_rates={"adam": 0.01}, max_samples=100_000),
-        "mini-2.0": Recipe(
-            batch_size=32, learning_rates={"adam": {32: 0.02, 64: 0.025}}, max_samples=100_000
-        ),
+        "mini-2.0": Recipe(batch_size=32, learning_rates={"adam": {32: 0.02, 64: 0.025}}, max_samples=100_000)
     }
     options = {"model_width": WIDTH}
-    libraries = ("pycocotools.coco", "pycocotools.cocoeval", "requests")
-
-    def prepare(self) -> list[Path]:
-        return [MNIST.fetch()]
+    libraries = ("pycocotools.coco", "pycocotools.cocoeval", "pooch")
+    data_files = (MNIST,)

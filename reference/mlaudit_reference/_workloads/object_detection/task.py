@@ -15,7 +15,7 @@ from mlaudit_reference import Array, Arrays, Hyperparameters, Metrics, Predict
 
 from ..common import DATA_SEED
 from ..mnist import load_digits
-from . import CANVAS, CLASSES, MOST_OBJECTS
+from . import CANVAS, CLASSES
 from .scenes import Scenes
 
 
@@ -76,10 +76,3 @@ class Task:
                 "BBOX": _average_precision(self._truth, found, "bbox"),
                 "SEGM": _average_precision(self._truth, found, "segm"),
             }
-
-    def baseline(self) -> Metrics:
-        """The true boxes and masks, with classes guessed at random."""
-        boxes, classes, masks = self._objects
-        rng, shape = np.random.default_rng(DATA_SEED), (self.eval_samples, MOST_OBJECTS)
-        guesses = np.where(classes >= 0, rng.integers(CLASSES, size=shape), -1)
-        return self.evaluate(lambda images: (boxes, guesses, masks, rng.random(shape)))

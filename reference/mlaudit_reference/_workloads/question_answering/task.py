@@ -7,7 +7,6 @@ from torchmetrics.functional.text import squad
 
 from mlaudit_reference import Arrays, Hyperparameters, Metrics, Predict
 
-from ..common import DATA_SEED
 from ..text import Vocabulary, generate_split
 from . import QUESTION_LENGTH, STORY_LENGTH, VOCABULARY_SIZE
 from .stories import Example, example
@@ -43,8 +42,3 @@ class Task:
             given.append({"id": str(number), "prediction_text": " ".join(item.story[first : last + 1])})
             right.append({"id": str(number), "answers": {"text": [answer]}})
         return {"eval_accuracy": float(squad(given, right)["f1"]) / 100}  # type: ignore[arg-type]
-
-    def baseline(self) -> Metrics:
-        """Two neighbouring words of the story, picked at random."""
-        firsts = np.random.default_rng(DATA_SEED).integers([len(item.story) - 1 for item in self._held_out])
-        return self.evaluate(lambda stories, questions: (firsts, firsts + 1))

@@ -1,7 +1,5 @@
 """Neural collaborative filtering on MovieLens."""
 
-from pathlib import Path
-
 from mlaudit_reference import Count, PinnedFile, Recipe
 
 from ..common import WIDTH, InBothFrameworks
@@ -18,13 +16,10 @@ RATINGS = PinnedFile(
 class Recommendation(InBothFrameworks):
     name = "recommendation"
     recipes = {
-        "mini-1.0": Recipe(batch_size=2048, learning_rates={"adam": 0.006}, max_samples=8_000_000),
         "mini-2.0": Recipe(
             batch_size=2048, learning_rates={"adam": {2048: 0.035, 8192: 0.035}}, max_samples=8_000_000
-        ),
+        )
     }
     options = {"model_width": WIDTH, "negatives_per_positive": Count(at_most=100)}
-    libraries = ("pandas", "requests")
-
-    def prepare(self) -> list[Path]:
-        return [RATINGS.fetch()]
+    libraries = ("pandas", "pooch")
+    data_files = (RATINGS,)

@@ -48,8 +48,3 @@ class Task:
         # Ties and NaNs count against the held-out movie, or a model that says nothing would score 1.
         beaten = (scores[:, 1:] < scores[:, :1]).sum(1)
         return {"eval_accuracy": float(np.mean(beaten >= _CANDIDATES - 10))}
-
-    def baseline(self) -> Metrics:
-        """The most often rated movies first."""
-        popularity = np.bincount(self._movies, minlength=MOVIES)
-        return self.evaluate(lambda users, movies: (popularity[movies],))

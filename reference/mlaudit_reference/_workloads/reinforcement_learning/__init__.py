@@ -14,17 +14,13 @@ MOVES = POINTS + 1
 class ReinforcementLearning(InPyTorch):
     name = "reinforcement_learning"
     recipes = {
-        "mini-1.0": Recipe(batch_size=64, learning_rates={"adam": 0.006}, max_samples=150_000),
         "mini-2.0": Recipe(
             batch_size=64, learning_rates={"adam": {64: 0.006, 128: 0.006}}, max_samples=150_000
-        ),
+        )
     }
     options = {"model_width": WIDTH, "search_simulations": Count(at_most=4096)}
     libraries = ("sgfmill.sgf",)
     inputs = ("sgf",)
-
-    def prepare(self) -> list[Path]:
-        return []
 
     def check_input(self, name: str, path: Path) -> None:
         from .records import read_records

@@ -107,5 +107,7 @@ def _read_line(terminal: Terminal, prompt: str) -> str:
 def _outcome(game: Game, person: int) -> str:
     margin = game.area(person) - game.area(1 - person)
     verdict = f"You {'win' if margin > 0 else 'lose'} by {format_count(abs(margin), 'point')}"
+    if margin == 0:
+        verdict = "A draw"
     ending = f"That was move {MOST_MOVES}" if len(game.moves) == MOST_MOVES else "Both passed"
-    return f"{ending}. Black {game.area(BLACK)}, White {game.area(WHITE)}. {verdict if margin else 'A draw'}."
+    return f"{ending}. Black {game.area(BLACK)}, White {game.area(WHITE)}. {verdict}."

@@ -40,4 +40,6 @@ def _result(game: Game) -> str:
     if game.resigned is not None:
         return "W+R" if game.resigned == BLACK else "B+R"
     margin = game.area(BLACK) - game.area(WHITE)
-    return f"{'B' if margin > 0 else 'W'}+{abs(margin)}" if margin else "0"
+    if margin == 0:
+        return "0"
+    return f"B+{margin}" if margin > 0 else f"W+{-margin}"

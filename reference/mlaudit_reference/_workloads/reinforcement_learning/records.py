@@ -24,14 +24,14 @@ def read_records(path: str | Path) -> tuple[Array, Array]:
     """
     path = Path(path)
     played: list[tuple[Array, int]] = []
-    for file in sorted(path.rglob("*.[sS][gG][fF]")) if path.is_dir() else [path]:
+    files = sorted(path.rglob("*.[sS][gG][fF]")) if path.is_dir() else [path]
+    for file in files:
         try:
             for tree in sgf_grammar.parse_sgf_collection(file.read_bytes()):
                 played += _replay(sgf.Sgf_game.from_coarse_game_tree(tree))
         except (OSError, ValueError) as error:
-            raise MlauditError(
-                f"cannot use the games in {file}: {str(error) or 'a move is off the board'}"
-            ) from error
+            cause = str(error) or "a move is off the board"
+            raise MlauditError(f"cannot use the games in {file}: {cause}") from error
     if not played:
         raise MlauditError(
             f"{path} holds no moves to score (passes and the fixed opponent's moves do not count): "
@@ -69,4 +69,5 @@ def _replay(game: sgf.Sgf_game) -> Iterator[tuple[Array, int]]:
                 raise ValueError("a stone is played on a point that is taken")
             if colour in scored:
                 yield position, move
-        position, to_move = go.successors(position)[0][:, move], "w" if colour == "b" else "b"
+        position = go.successors(position)[0][:, move]
+        to_move = "w" if colour == "b" else "b"

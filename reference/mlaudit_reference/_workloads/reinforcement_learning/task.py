@@ -9,7 +9,7 @@ import numpy as np
 from mlaudit_reference import Array, Arrays, Hyperparameters, Metrics, Predict
 
 from ..common import DATA_SEED
-from . import MOVES, PASS, POINTS, SIZE, go
+from . import PASS, POINTS, SIZE, go
 from .opponent import opponent_moves
 from .records import BUNDLED, read_records
 from .search import search, softmax
@@ -72,8 +72,3 @@ class Task:
         margins = go.play(self.eval_samples, choose).sum(1) * (1 - 2 * network_side)
         agreement = _best_moves(predict, self._recorded_positions) == self._recorded_moves
         return {"eval_accuracy": float(np.mean(margins > 0)), "eval_move_agreement": float(agreement.mean())}
-
-    def baseline(self) -> Metrics:
-        """Random play."""
-        rng = np.random.default_rng(DATA_SEED + 1)
-        return self.evaluate(lambda planes: (rng.random((len(planes), MOVES)),))

@@ -1,7 +1,5 @@
 """A text CNN on sentences from movie reviews."""
 
-from pathlib import Path
-
 from mlaudit_reference import PinnedFile, Recipe
 
 from ..common import FRACTION, WIDTH, InBothFrameworks
@@ -18,13 +16,10 @@ REVIEWS = PinnedFile(
 class SentimentAnalysis(InBothFrameworks):
     name = "sentiment_analysis"
     recipes = {
-        "mini-1.0": Recipe(batch_size=64, learning_rates={"adam": 0.002}, max_samples=150_000),
         "mini-2.0": Recipe(
             batch_size=64, learning_rates={"adam": {64: 0.008, 256: 0.016}}, max_samples=150_000
-        ),
+        )
     }
     options = {"model_width": WIDTH, "dropout": FRACTION}
-    libraries = ("requests",)
-
-    def prepare(self) -> list[Path]:
-        return [REVIEWS.fetch()]
+    libraries = ("pooch",)
+    data_files = (REVIEWS,)

@@ -56,7 +56,3 @@ class Task:
     def evaluate(self, predict: Predict) -> Metrics:
         (scores,) = predict(*self.eval_inputs)
         return {"eval_accuracy": float(np.mean(scores.argmax(1) == self._eval_labels))}
-
-    def baseline(self) -> Metrics:
-        """Always the more frequent class."""
-        return self.evaluate(lambda tokens: (np.tile(np.bincount(self._labels), (len(tokens), 1)),))

@@ -1,7 +1,5 @@
 """Convolution, recurrent layers and CTC on strings of spoken digits."""
 
-from pathlib import Path
-
 from mlaudit_reference import PinnedFile, Recipe
 
 from ..common import WIDTH, InPyTorch
@@ -18,13 +16,8 @@ RECORDINGS = PinnedFile(
 class SpeechRecognition(InPyTorch):
     name = "speech_recognition"
     recipes = {
-        "mini-1.0": Recipe(batch_size=32, learning_rates={"adam": 0.008}, max_samples=80_000),
-        "mini-2.0": Recipe(
-            batch_size=32, learning_rates={"adam": {32: 0.005, 64: 0.006}}, max_samples=80_000
-        ),
+        "mini-2.0": Recipe(batch_size=32, learning_rates={"adam": {32: 0.005, 64: 0.006}}, max_samples=80_000)
     }
     options = {"model_width": WIDTH}
-    libraries = ("jiwer", "requests")
-
-    def prepare(self) -> list[Path]:
-        return [RECORDINGS.fetch()]
+    libraries = ("jiwer", "pooch")
+    data_files = (RECORDINGS,)

@@ -64,7 +64,3 @@ class Task:
         (scores,) = predict(*self.eval_inputs)
         heard = [_text(word for word, _ in itertools.groupby(path)) for path in scores.argmax(2).tolist()]
         return {"eval_accuracy": jiwer.wer(self._transcripts, heard)}
-
-    def baseline(self) -> Metrics:
-        """Always the same three digits."""
-        return self.evaluate(lambda frames: (np.tile(np.eye(3), (len(frames), 1, 1)),))

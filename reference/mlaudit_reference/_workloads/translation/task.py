@@ -37,16 +37,6 @@ class Task:
         (translations,) = predict(*self.eval_inputs)
         return {"eval_accuracy": self._bleu.corpus_score(list(map(self._text, translations)), None).score}
 
-    def baseline(self) -> Metrics:
-        """Word for word, each English word replaced by the German one with the highest Dice coefficient."""
-        english, german = (
-            np.eye(VOCABULARY_SIZE, dtype=bool)[rows].any(1).astype(float)
-            for rows in (self._sources, self._targets)
-        )
-        dice = english.T @ german / (english.sum(0)[:, None] + german.sum(0) + 1)
-        dice[:, : END + 1] = dice[: END + 1] = 0  # padding and markers are not words
-        return self.evaluate(lambda sources: (dice.argmax(1)[sources],))
-
     def _text(self, tokens: Array) -> str:
         words = self._german_words.words
         spoken = itertools.takewhile(lambda token: END < token < len(words), tokens)
