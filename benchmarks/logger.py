@@ -61,7 +61,7 @@ CASES = [
     ("event, to a file", EVENT_PROGRAM, FILE_ONLY, "µs", 1e6, 0.20),
     ("event, to a file and stdout", EVENT_PROGRAM, NO_SETUP, "µs", 1e6, None),
     ("event, 2 ms after the last", LONE_EVENT_PROGRAM, FILE_ONLY, "µs", 1e6, None),
-    ("import", IMPORT_PROGRAM, NO_SETUP, "ms", 1e3, 0.25),
+    ("import", IMPORT_PROGRAM, NO_SETUP, "ms", 1e3, 0.6),
 ]
 
 

@@ -5,7 +5,6 @@ training data and returns a `predict` for `Task.evaluate`. No setting was chosen
 """
 
 import argparse
-import functools
 import importlib
 import time
 from collections.abc import Callable
@@ -49,7 +48,7 @@ def main() -> None:
     print("| Workload | Method | Score | Seconds |\n|---|---|---|--:|")
     for workload in workloads:
         task = load_task(workload)
-        print_row(workload, "trivial baseline", functools.partial(getattr(trivial, workload), task))
+        print_row(workload, "trivial baseline", partial(getattr(trivial, workload), task))
         for method, fit in importlib.import_module(workload).METHODS.items():
             print_row(workload, method, partial(fit_and_evaluate, fit, task))
 

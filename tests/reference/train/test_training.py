@@ -72,10 +72,11 @@ def test_tensorflow_reaches_the_target_and_measures_latency_off_the_clock(tmp_pa
 
 
 def test_two_processes_learn_what_one_does(tmp_path):
+    settings = {"max_samples": 262_144, "first_eval_samples": 0}
     curves = []
     for processes in (1, 2):
         log = tmp_path / f"result_{processes}.txt"
-        job = plan_job("recommendation", hyperparameters={"max_samples": 262_144}, processes=processes)
+        job = plan_job("recommendation", hyperparameters=settings, division="open", processes=processes)
         run_job(job, log, seed=5)
         assert logged(log, "processes") == [processes]
         curves.append(logged(log, "eval_accuracy"))
@@ -141,7 +142,7 @@ def test_an_interrupted_pytorch_campaign_resumes_and_is_scored(tmp_path):
             time.sleep(0.05)
         campaign.send_signal(signal.SIGTERM)
     assert campaign.returncode == 128 + signal.SIGTERM
-    finished = {log: log.read_bytes() for log in results.iterdir()}
+    finished = {log: log.read_bytes() for log in results.glob("result_*.txt")}
     assert 1 <= len(finished) < 5
 
     resumed = subprocess.run(command, capture_output=True, text=True, check=False)
