@@ -12,11 +12,11 @@ from typing import Any
 from mlaudit import MlauditError
 from mlaudit.toolkit import suggest
 
-from .._hyperparameters import options_of
-from .._job import Job
-from .._lookup import find_workload
-from .._plan import plan_job
-from .._suite import choose_ruleset, load_rules
+from .._define.lookup import find_workload
+from .._define.suite import choose_ruleset, load_rules
+from .._jobs.hyperparameters import options_of
+from .._jobs.job import Job
+from .._jobs.plan import plan_job
 
 MOST_CONFIGURATIONS = 100
 _OF_THE_JOB = ("framework", "processes", "threads")  # every other setting is a hyperparameter
@@ -56,7 +56,8 @@ class Grid:
     def schedule(self, seeds: int) -> Iterator[tuple[Point, int]]:
         """A round for each seed, every other one backwards, so that a drift in speed hits all alike."""
         for seed in range(seeds):
-            for point in reversed(self.jobs) if seed % 2 else self.jobs:
+            points = reversed(self.jobs) if seed % 2 else iter(self.jobs)
+            for point in points:
                 yield point, seed
 
 
@@ -98,8 +99,9 @@ def plan_grid(
         except MlauditError as error:
             grid.impossible[point] = str(error)
     for point, reason in grid.impossible.items():
-        if any(all(other[n] != value for other in grid.jobs) for n, value in enumerate(point)):
-            raise MlauditError(f"{grid.label(point)} cannot run: {reason}")
+        for axis, value in enumerate(point):
+            if value not in [possible[axis] for possible in grid.jobs]:
+                raise MlauditError(f"{grid.label(point)} cannot run: {reason}")
     return grid
 
 

@@ -1,0 +1,47 @@
+"""Files: written whole or not at all, known by their digest, and evicted from the page cache."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sys
+from pathlib import Path
+
+from mlaudit.toolkit import replace_file
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """An interruption leaves the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replace_file(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_json(path: Path, content: object) -> None:
+    write_whole(path, (json.dumps(content, indent=2) + "\n").encode())
+
+
+def sha256_of(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+def evict_from_page_cache(path: Path) -> bool:
+    """Ask the system to forget the file's pages, and say whether it provably did."""
+    if sys.platform != "linux":
+        return False
+    with path.open("rb", buffering=0) as file:
+        try:
+            os.fsync(file.fileno())  # dirty pages cannot be dropped
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)  # the probe must not read ahead
+            os.preadv(file.fileno(), [bytearray(1)], 0, os.RWF_NOWAIT)
+        except BlockingIOError:  # the read would have to wait for the disk
+            return True
+        except OSError:  # this file system cannot tell
+            return False
+    return False
