@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from . import constants
 from . import mllog as mllog
+from ._checkpoint import Checkpoint
 from ._run.power import NvmlPower, PowerSampler
-from ._run.progress import Checkpoint
 from ._run.run import Run
-from ._run.target import Target
+from ._target import Target
 from ._write.alias import alias_mlperf_logging
 from ._write.capture import Event, capture
 from ._write.distributed import rank

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from .. import constants as c
 from .._settings.optimiser import read_optimiser
+from .._target import Target
 from .._write.warning import ask_for, warn
 from .run import Run
-from .target import Target
 
 Metric = str | Mapping[str, str]
 

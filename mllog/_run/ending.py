@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from .. import constants as c
+from .._checkpoint import Checkpoint
 from .._secrets import Masker
 from .._write.warning import is_users, masker
-from .progress import Checkpoint
 
 _LONGEST_MESSAGE = 500
 

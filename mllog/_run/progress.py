@@ -3,17 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from .. import constants as c
-
-
-@dataclass(frozen=True)
-class Checkpoint:
-    """When a checkpoint was taken, and after how much training. ``Run.checkpoint()`` makes one."""
-
-    time_ms: int
-    position: Mapping[str, object]  #: samples_count and epoch_num, as far as the run counts them
 
 
 class Progress:

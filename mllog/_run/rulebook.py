@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import Any
 
 from .. import constants as c
+from .._target import Target, target_from_thresholds
 from .._write.warning import warn
-from .target import Target, target_from_thresholds
 
 _KNOWN_ON_THE_CLOCK = (c.TRAIN_SAMPLES, c.EVAL_SAMPLES)  # since they take touching the data
 

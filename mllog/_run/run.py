@@ -10,8 +10,10 @@ from types import MappingProxyType, TracebackType
 from typing import Any
 
 from .. import constants as c
+from .._checkpoint import Checkpoint
 from .._settings.algorithm import SPELLINGS
 from .._settings.hyperparameters import new_hyperparameters
+from .._target import Judge, Target, read_quality
 from .._write import distributed
 from .._write.encode import to_plain
 from .._write.logger import MLLogger, get_mllogger
@@ -20,9 +22,8 @@ from .._write.sigterm import on_sigterm
 from .._write.warning import warn
 from .ending import ON_SIGTERM, Ending, Stop
 from .log import RunLog
-from .progress import Checkpoint, Progress
+from .progress import Progress
 from .rulebook import Rulebook
-from .target import Judge, Target, read_quality
 
 _ALWAYS_REQUIRED = (c.SEED, c.GLOBAL_BATCH_SIZE, c.GRADIENT_ACCUMULATION_STEPS)
 _PHASE_DESCRIPTIONS = {

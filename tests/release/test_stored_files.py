@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import mlaudit
+import mllog
 from generated import codes, write_package
 from mlaudit._cli.main import main
 from release.examples import run
@@ -153,3 +155,11 @@ def test_a_recorded_history_still_reads(capsys):
     for read, cells in zip(found, stored, strict=True):
         assert (read["system"], read["benchmark"]) == (cells["system"], cells["benchmark"])
         assert (read["score"], read["train_s"]) == (float(cells["score"]), float(cells["train_s"]))
+
+
+@pytest.mark.parametrize(
+    ("stored", "kind"),
+    [(b"cmllog._checkpoint\nCheckpoint\n.", mllog.Checkpoint), (b"cmllog._target\nTarget\n.", mllog.Target)],
+)
+def test_what_a_script_may_have_pickled_with_its_weights_is_found(stored, kind):
+    assert pickle.loads(stored) is kind

@@ -14,7 +14,7 @@ import mlaudit
 import mllog
 from mlaudit import MlauditError
 from mlaudit.toolkit import ITEMS_PRICED, inference_cost
-from mllog._run.target import target_from_thresholds
+from mllog._target import target_from_thresholds
 
 from .._define.files import evict_from_page_cache
 from .._define.interfaces import FRAMEWORKS, Metrics, Trainer

@@ -1,4 +1,4 @@
-"""The quality that ends a run."""
+"""The quality that ends a run. Users' pickles name this module, so it stays where it is."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .. import constants
-from .._write.encode import NON_FINITE, to_plain
-from .._write.warning import warn
+from . import constants
+from ._write.encode import NON_FINITE, to_plain
+from ._write.warning import warn
 
 _UNNAMED = ""  # stands for the metric's name where the quality is one number
 
