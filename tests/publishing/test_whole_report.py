@@ -11,13 +11,15 @@ import pytest
 import mlaudit
 from generated import BENCHMARK, RULESET, aborted, power_files, valid_events, write_log, write_package
 from mlaudit._cli.main import main
-from mlaudit._commands.report.page import page
-from mlaudit._commands.summary.markdown import summary_markdown
-from mlaudit._commands.summary.official import official_rows
+from mlaudit._commands.check.github import github_annotations
+from mlaudit._commands.check.junit import junit_xml
+from mlaudit._commands.report.view import report_page
+from mlaudit._commands.summary.official import official_tables
 from mlaudit._commands.summary.records import summary_json
 from mlaudit._commands.summary.summary import summarise
-from mlaudit._output.ci import github_annotations, junit_xml
+from mlaudit._commands.summary.view import summary_markdown
 from mlaudit._output.report_json import report_json
+from mlaudit._output.spreadsheet import as_csv
 from mlaudit.toolkit import Terminal, print_report
 
 
@@ -37,7 +39,15 @@ def all_outputs(report):
     return [
         text.getvalue(),
         *(render(report) for render in (report_json, github_annotations, junit_xml)),
-        *(render(summary) for render in (summary_json, summary_markdown, official_rows, page)),
+        *(
+            render(summary)
+            for render in (
+                summary_json,
+                summary_markdown,
+                lambda each: as_csv(*official_tables(each)),
+                report_page,
+            )
+        ),
     ]
 
 

@@ -1,1 +1,1 @@
-"""Text, JSON, tables and the page. Each is a function of a value, and reads nothing that was checked."""
+"""What views share: the document, its renderers, and the wording of figures, findings and reports."""

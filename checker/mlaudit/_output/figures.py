@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 
+from mlaudit._base.words import format_amount
+from mlaudit._model.report import Run, Unit
 from mlaudit._rules.target import Quality
 
 
@@ -10,6 +12,25 @@ def format_minutes(minutes: float | None) -> str:
     if minutes is None:
         return ""
     return f"{minutes:.3f}" if minutes >= 0.1 else f"{minutes:.4f}"
+
+
+def format_score(score: float | None, unit: Unit) -> str:
+    return format_minutes(score) if unit == "minutes" else format_trained(score)
+
+
+def format_lone_score(score: float | None, unit: Unit) -> str:
+    """Where no heading names the unit. Minutes go without saying."""
+    text = format_score(score, unit)
+    return f"{text} {unit}" if text and unit != "minutes" else text
+
+
+def figure_in(unit: Unit, run: Run) -> float | None:
+    """What the run gives to a score in that unit."""
+    return run.minutes if unit == "minutes" else run.amount
+
+
+def format_trained(amount: float | None) -> str:
+    return "" if amount is None else format_amount(amount)
 
 
 def mark_estimate(text: str, *, is_estimate: bool) -> str:
@@ -27,8 +48,10 @@ def format_optional(value: float | None, form: str) -> str:
     return "" if value is None else format(value, form)
 
 
-def format_significant(value: float, digits: int = 4) -> str:
+def format_significant(value: float | None, digits: int = 4) -> str:
     """Without an exponent, unless the number is absurd."""
+    if value is None:
+        return ""
     if not 1e-9 < abs(value) < 1e15:
         return f"{value:.{digits}g}"
     whole_digits = math.floor(math.log10(abs(value))) + 1

@@ -1,7 +1,7 @@
 """A finding as a person reads it: what is wrong, where, and what to do."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlaudit._base.files import from_here
@@ -10,13 +10,14 @@ from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import Level, level_of
 from mlaudit._model.report import Finding
 
-from .terminal import Span, Terminal
+from .document import Block, Line
+from .spans import Span
 
 LEVEL_STYLES = {"error": "bold red", "warning": "bold yellow", "waived": "bold magenta", "note": "bold cyan"}
 _MOST_OTHER_FILES_NAMED = 2
 
 
-def print_finding(group: list[Finding], root: Path, terminal: Terminal) -> None:
+def finding_lines(group: list[Finding], root: Path) -> Iterator[Block]:
     """`group` is the same fault in one or more places."""
     first = group[0]
     remarks = []
@@ -24,17 +25,17 @@ def print_finding(group: list[Finding], root: Path, terminal: Terminal) -> None:
         remarks.append(f"logged at {first.logged_at}")
     if len(group) > 1:
         remarks.append(other_places(group))
-    terminal.line(code_label(level_of(first), first.code), (f": {first.message}", "bold"))
-    terminal.line(("  --> ", "blue"), location(root, first), aside(remarks))
+    yield Line(code_label(level_of(first), first.code), (f": {first.message}", "bold"))
+    yield Line(("  --> ", "blue"), location(root, first), aside(remarks))
     if first.waived is None:
-        terminal.line(("  help", "cyan"), f": {first.help}")
+        yield Line(("  help", "cyan"), f": {first.help}")
     else:
-        terminal.line(("  reason", "cyan"), f": {waiver_worded(first)}")
-    terminal.line()
+        yield Line(("  reason", "cyan"), f": {_waiver_worded(first)}")
+    yield Line()
 
 
-def print_note(text: str, terminal: Terminal) -> None:
-    terminal.line(("note", LEVEL_STYLES["note"]), f": {text}")
+def note_line(text: str) -> Line:
+    return Line(("note", LEVEL_STYLES["note"]), f": {text}")
 
 
 def code_label(level: Level, code: str) -> Span:
@@ -45,7 +46,11 @@ def count_worded(count: int, level: Level) -> str:
     return f"{count} waived" if level == "waived" else format_count(count, level)
 
 
-def waiver_worded(finding: Finding) -> str:
+def advice(finding: Finding) -> str:
+    return f"help: {finding.help}" if finding.waived is None else f"waived: {_waiver_worded(finding)}"
+
+
+def _waiver_worded(finding: Finding) -> str:
     reason = " ".join((finding.waived or "").split())
     return f"{reason} ({finding.waiver_link})" if finding.waiver_link else reason
 

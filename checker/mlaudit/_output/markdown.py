@@ -1,10 +1,11 @@
-"""Text and tables as Markdown, in which users' text stays text."""
+"""Documents and text as Markdown, in which users' text stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from .terminal import escape_controls
+from .document import Block, Changes, Document, Facts, Items, Line, Note, Section, Table
+from .spans import escape_controls, text_and_style
 
 _MARKUP = re.compile(
     r"""
@@ -17,12 +18,56 @@ _MARKUP = re.compile(
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def markdown_table(headers: Sequence[str], rows: Iterable[Iterable[str]], right: Sequence[str] = ()) -> str:
-    """`right` names the columns that are aligned to the right."""
+def as_markdown(document: Document, title: str = "") -> str:
+    warnings = map(Note, document.warnings)
+    blocks = [document.verdict, *warnings, *document.blocks, Note(document.small_print)]
+    paragraphs = [_heading(title, 1), *_paragraphs(blocks, level=2)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _paragraphs(blocks: Iterable[Block], level: int) -> Iterator[str]:
+    """`level` is that of their headings."""
+    for block in blocks:
+        match block:
+            case Line():
+                yield _line(block)
+            case Note():
+                yield markdown_text(block.text)
+            case Items():
+                yield "\n".join(f"- {_line(line)}" for line in block.lines)
+            case Facts():
+                lines = [
+                    Line(f"{name}: ", (figure, "bold"), f" ({remark})") for name, figure, remark in block.rows
+                ]
+                yield from _paragraphs([Items(lines)], level)
+            case Changes():
+                yield from _paragraphs([block.table], level)
+            case Table():
+                yield _heading(block.title, level)
+                yield _table(block)
+                yield markdown_text(block.note)
+            case Section():
+                yield _heading(block.full_title, level)
+                yield markdown_text(block.headline.capitalize())
+                yield from _paragraphs(block.blocks, level + 1)
+
+
+def _heading(text: str, level: int) -> str:
+    return f"{'#' * level} {markdown_text(text)}" if text else ""
+
+
+def _line(line: Line) -> str:
+    return "".join(
+        f"**{markdown_text(text)}**" if "bold" in style else markdown_text(text)
+        for text, style in map(text_and_style, line)
+    )
+
+
+def _table(table: Table) -> str:
     lines = [
-        map(markdown_text, headers),
-        ["--:" if header in right else "---" for header in headers],
-        *(map(markdown_text, row) for row in rows),
+        [markdown_text(name) for name in table.names],
+        ["--:" if column.numeric else "---" for column in table.columns],
+        *([markdown_text(cell.text) for cell in row.cells] for row in table.rows),
     ]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 

@@ -1,6 +1,7 @@
 """A report for a person: findings, scores, and a one-line verdict."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from mlaudit._base.numbers import safe_ratio
@@ -9,11 +10,13 @@ from mlaudit._model.grouping import LEVELS, Level, count_by_level, count_warning
 from mlaudit._model.report import Finding, Report, Result, System
 from mlaudit._model.triage import EVERYTHING, Selection, triage
 
-from .figures import format_minutes, format_optional, format_quality, mark_estimate
-from .findings import count_worded, print_finding
-from .runs_text import print_runs
-from .terminal import Span, Terminal
-from .triage import print_triage
+from .document import Block, Line, Note, Table, table_of
+from .figures import format_lone_score, format_minutes, format_optional, format_quality, mark_estimate
+from .findings import count_worded, finding_lines
+from .runs_text import runs_view
+from .spans import Span
+from .terminal import Terminal
+from .triage import triage_table
 
 _MOST_WARNINGS_OF_A_CODE = 3
 
@@ -22,32 +25,33 @@ def print_report(
     report: Report, terminal: Terminal | None = None, *, quiet: bool = False, verbose: bool = False
 ) -> None:
     """As `mlaudit check` does. `quiet` shows errors only; `verbose` adds notes, every warning and run."""
-    print_selection(report, EVERYTHING, terminal, quiet=quiet, verbose=verbose)
-
-
-def print_selection(
-    report: Report, selection: Selection, terminal: Terminal | None = None, *, quiet: bool, verbose: bool
-) -> None:
     terminal = terminal or Terminal()
+    terminal.show(report_view(report, EVERYTHING, terminal.width, quiet=quiet, verbose=verbose))
+
+
+def report_view(
+    report: Report, selection: Selection, width: int | None, *, quiet: bool, verbose: bool
+) -> Iterator[Block]:
     if report.ruleset_reason:
-        for line in ruleset_choices(report):
-            terminal.line(*line)
-        terminal.line()
+        yield from ruleset_choices(report)
+        yield Line()
     levels = levels_shown(quiet, verbose, selection)
     groups = group_repeats(
         each for each in report.findings if level_of(each) in levels and selection.has(each)
     )
     if groups and len({result.organisation for result in report.results}) > 1:
-        print_triage(triage(groups), terminal)
+        yield triage_table(triage(groups))
+        yield Line()
     is_narrowed = bool(selection.codes or selection.organisations)
-    _print_findings(groups, report.root, terminal, all_warnings=verbose or is_narrowed)
+    yield from _findings(groups, report.root, all_warnings=verbose or is_narrowed)
     if results := selection.results_of(report):
-        _print_results(report, results, terminal, verbose=verbose)
+        yield from _results(report, results, width, verbose=verbose)
     if report.systems:
-        _print_systems(report, terminal)
+        yield _systems_table(report)
+        yield Line()
     if left_out := left_out_worded(report, selection):
-        terminal.line((left_out, "yellow"))
-    terminal.line(*verdict(report, notes_shown="note" in levels))
+        yield Note(left_out, "yellow")
+    yield verdict(report, notes_shown="note" in levels)
 
 
 def levels_shown(quiet: bool, verbose: bool = False, selection: Selection = EVERYTHING) -> tuple[Level, ...]:
@@ -64,16 +68,18 @@ def left_out_worded(report: Report, selection: Selection) -> str:
     return f"Not shown, but counted in the verdict: {', '.join(hidden)}" if hidden else ""
 
 
-def ruleset_choice(name: str, reason: str) -> list[Span]:
-    return [("ruleset", "bold"), f": {name}, because {reason}"]
+def ruleset_choice(name: str, reason: str) -> Line:
+    return Line(("ruleset", "bold"), f": {name}, because {reason}")
 
 
-def ruleset_choices(report: Report) -> list[list[Span]]:
+def ruleset_choices(report: Report) -> list[Line]:
     """A line for each part, where they differ in their rulesets."""
     if len(report.rulesets) < 2:
         return [ruleset_choice(report.ruleset, report.ruleset_reason)] if report.ruleset_reason else []
     return [
-        [("ruleset", "bold"), f" of {shown_path(report, part.path)}: {part.ruleset}, because {part.reason}"]
+        Line(
+            ("ruleset", "bold"), f" of {shown_path(report, part.path)}: {part.ruleset}, because {part.reason}"
+        )
         for part in report.parts
     ]
 
@@ -91,7 +97,7 @@ def count_valid(report: Report) -> str:
     return join_words(counts)
 
 
-def verdict(report: Report, *, notes_shown: bool = True) -> list[Span]:
+def verdict(report: Report, *, notes_shown: bool = True) -> Line:
     counts = count_by_level(group_repeats(report.findings))
     tally = ", ".join(
         count_worded(count, level) for level, count in counts.items() if count or level == "error"
@@ -99,16 +105,14 @@ def verdict(report: Report, *, notes_shown: bool = True) -> list[Span]:
     if counts["note"] and not notes_shown:
         tally += " (see -v)"
     word = ("PASS", "bold green") if report.passed else ("FAIL", "bold red")
-    return [word, f": {count_valid(report)} valid under {ruleset_list(report)}; {tally}"]
+    return Line(word, f": {count_valid(report)} valid under {ruleset_list(report)}; {tally}")
 
 
 def ruleset_list(report: Report) -> str:
     return join_words(report.rulesets or [report.ruleset])
 
 
-def _print_findings(
-    groups: list[list[Finding]], root: Path, terminal: Terminal, *, all_warnings: bool
-) -> None:
+def _findings(groups: list[list[Finding]], root: Path, *, all_warnings: bool) -> Iterator[Block]:
     warnings: Counter[str] = Counter()
     for group in groups:
         first = group[0]
@@ -116,7 +120,7 @@ def _print_findings(
             warnings[first.code] += 1
             if warnings[first.code] > _MOST_WARNINGS_OF_A_CODE:
                 continue
-        print_finding(group, root, terminal)
+        yield from finding_lines(group, root)
     hidden = [
         f"{count - _MOST_WARNINGS_OF_A_CODE} {code}"
         for code, count in warnings.items()
@@ -124,27 +128,27 @@ def _print_findings(
     ]
     if hidden:
         advice = "which `mlaudit check` shows with --code CODE or --verbose"
-        terminal.line((f"More warnings, {advice}: {', '.join(hidden)}", "yellow"))
-        terminal.line()
+        yield Note(f"More warnings, {advice}: {', '.join(hidden)}", "yellow")
+        yield Line()
 
 
-def _print_results(report: Report, results: list[Result], terminal: Terminal, *, verbose: bool) -> None:
+def _results(report: Report, results: list[Result], width: int | None, *, verbose: bool) -> Iterator[Block]:
     for result in results:
         # Without a score, the runs show how far the result has come, unless none of them counts.
         is_unfinished = result.score is None and any(run.valid for run in result.runs)
         if result.runs and (verbose or (is_unfinished and result.kind != "log")):
-            terminal.line((f"Runs of {_name(report, result)}", "bold"))
-            print_runs(result, terminal, with_time=verbose)
-            terminal.line()
+            yield Line((f"Runs of {_name(report, result)}", "bold"))
+            yield from runs_view(result, width, with_time=verbose)
+            yield Line()
     figures = ("runs", "minutes", "factor", "score", "kJ", "USD", "latency ms")
     headers = ("result", "benchmark", "division", *figures, "quality", "warnings", "status")
     warnings = count_warnings(report)
     rows = [_result_row(report, result, warnings[result.path]) for result in results]
-    terminal.table(headers, rows, right=(*figures, "warnings"))
-    terminal.line()
+    yield table_of(headers, rows, right=(*figures, "warnings"))
+    yield Line()
 
 
-def _print_systems(report: Report, terminal: Terminal) -> None:
+def _systems_table(report: Report) -> Table:
     rows: list[list[Span]] = [
         [
             system.path,
@@ -156,8 +160,7 @@ def _print_systems(report: Report, terminal: Terminal) -> None:
         for system in report.systems
     ]
     counts = ("nodes", "accelerators")
-    terminal.table(("system description", "division", *counts, "status"), rows, right=counts)
-    terminal.line()
+    return table_of(("system description", "division", *counts, "status"), rows, right=counts)
 
 
 def _is_valid(system: System, report: Report) -> bool:
@@ -180,6 +183,7 @@ def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
     name = _name(report, result)
     is_lone_log = result.kind == "log"
     valid_runs = sum(run.valid for run in result.runs)
+    kilojoules = format_optional(safe_ratio(result.joules, 1000), ".1f")
     return [
         name,
         result.benchmark if result.benchmark and result.benchmark not in name.split("/") else "",
@@ -187,10 +191,8 @@ def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
         f"{valid_runs}/{len(result.runs)}" if result.runs and not is_lone_log else "",
         _minutes_cell(result),
         f"{result.scaling_factor:.4f}" if result.scaling_factor != 1 and result.score else "",
-        (format_minutes(result.score), "bold"),
-        mark_estimate(
-            format_optional(safe_ratio(result.joules, 1000), ".1f"), is_estimate=result.joules_estimated
-        ),
+        (format_lone_score(result.score, result.unit), "bold"),
+        mark_estimate(kilojoules, is_estimate=result.joules_estimated),
         format_optional(result.usd, ".4g" if (result.usd or 0) < 100 else ".0f"),
         format_optional(result.inference.mean_ms if result.inference else None, ".4g"),
         format_quality(result.quality) if is_lone_log else "",

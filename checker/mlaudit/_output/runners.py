@@ -1,11 +1,14 @@
-"""Keeps users' text from being obeyed by a CI runner, which takes commands from a job's output."""
+"""A CI runner takes commands from a job's output. This writes ours, and keeps users' text from being one."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, TextIO, cast
 
 # GitHub obeys `::name` at the start of a line and `##[name]` anywhere. Azure and TeamCity have their own.
 _START_OF_A_COMMAND = re.compile(r"^([^\S\n]*):(?=:\w)|#(?=#(?:vso|teamcity)?\[)", re.MULTILINE)
 _AS_IN_JSON = "\\u{:04x}"
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def without_commands(text: str, escape: str = _AS_IN_JSON) -> str:
@@ -13,6 +16,13 @@ def without_commands(text: str, escape: str = _AS_IN_JSON) -> str:
     if "::" not in text and "##" not in text:
         return text
     return _START_OF_A_COMMAND.sub(lambda found: found[0][:-1] + escape.format(ord(found[0][-1])), text)
+
+
+def workflow_command(kind: str, text: str, properties: Mapping[str, str]) -> str:
+    joined = ",".join(
+        f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items() if value
+    )
+    return f"::{kind} {without_commands(joined)}::{without_commands(text).translate(_IN_MESSAGE)}"
 
 
 class _GuardedStream:

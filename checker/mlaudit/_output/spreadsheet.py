@@ -1,13 +1,13 @@
-"""Rows as CSV, in which users' text stays text."""
+"""Tables and rows as CSV, in which users' text stays text."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
-from .terminal import escape_controls
+from .document import Cell, Column, Row, Table, Value
+from .spans import escape_controls
 
-Value: TypeAlias = str | float | bool | None
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -19,10 +19,22 @@ def write_csv(rows: Iterable[Sequence[Value]], stream: TextIO) -> None:
     csv.writer(stream, lineterminator="\n").writerows([_csv_cell(value) for value in row] for row in rows)
 
 
-def csv_text(rows: Iterable[Sequence[Value]]) -> str:
+def as_csv(*tables: Table) -> str:
+    """One under the other, each with its header."""
     text = io.StringIO()
-    write_csv(rows, text)
+    for table in tables:
+        rows = ([cell.text if cell.value is None else cell.value for cell in row.cells] for row in table.rows)
+        write_csv([table.names, *rows], text)
     return text.getvalue()
+
+
+def data_table(names: Iterable[str], records: Iterable[Iterable[Value]]) -> Table:
+    """For programs: with every digit, and every column even if it is empty."""
+    return Table(list(map(Column, names)), list(map(data_row, records)))
+
+
+def data_row(values: Iterable[Value], subject: object = None) -> Row:
+    return Row([Cell("" if value is None else str(value), value) for value in values], subject)
 
 
 def _csv_cell(value: Value) -> Value:

@@ -1,48 +1,16 @@
-"""Writes lines and tables: with rich on a terminal, and as plain text anywhere else.
+"""Writes lines, tables and documents: with rich on a terminal, and as plain text anywhere else.
 
-Text is never read as markup, and control characters are shown, not sent. Importing rich takes longer than
-checking a log, so a pipe does without it.
+Text is never read as markup, and control characters are shown, not sent.
 """
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TextIO, TypeAlias
+from typing import TextIO
 
+from .document import Block, Changes, Document, Facts, Items, Line, Note, Section, Table, table_of
 from .runners import guarded
-
-if TYPE_CHECKING:
-    import rich.table
-    from rich.console import Console
-    from rich.text import Text
-
-Span: TypeAlias = str | tuple[str, str]  # text, or text and its rich style
-
-_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-
-
-def escape_controls(text: str) -> str:
-    if text.isprintable():
-        return text
-    return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)
-
-
-def plain_text(*spans: Span) -> str:
-    return "".join(span if isinstance(span, str) else span[0] for span in spans)
-
-
-def _escaped(span: Span) -> str:
-    return escape_controls(plain_text(span))
-
-
-def _styled(spans: Iterable[Span]) -> "Text":
-    from rich.text import Text
-
-    text = Text()
-    for span in spans:
-        text.append(_escaped(span), style="" if isinstance(span, str) else span[1])
-    return text
+from .spans import Span, escape_controls, plain_text
 
 
 class Terminal:
@@ -50,62 +18,92 @@ class Terminal:
 
     def __init__(self, stream: TextIO | None = None, *, plain: bool = False) -> None:
         self._stream = guarded(stream or sys.stdout)
-        self._console: Console | None = None
+        self._screen = None
         if not plain and (self._stream.isatty() or os.environ.get("FORCE_COLOR")):
-            import rich.console
+            from .screen import Screen  # rich is slow to import, so a pipe does without it
 
-            self._console = rich.console.Console(file=self._stream, highlight=False)
-
-    def line(self, *spans: Span) -> None:
-        if self._console:
-            self._console.print(_styled(spans), soft_wrap=True)
-        else:
-            self._stream.write(escape_controls(plain_text(*spans)) + "\n")
+            self._screen = Screen(self._stream)
 
     @property
     def width(self) -> int | None:
         """In characters; None where the output is not a terminal."""
-        return self._console.width if self._console else None
+        return self._screen.width if self._screen else None
 
     def flush(self) -> None:
         self._stream.flush()
+
+    def line(self, *spans: Span) -> None:
+        if self._screen:
+            self._screen.line(spans)
+        else:
+            self._stream.write(escape_controls(plain_text(*spans)) + "\n")
 
     def table(
         self, headers: Sequence[str], rows: Sequence[Sequence[Span]], right: Sequence[str] = ()
     ) -> None:
         """`right` names the columns that are aligned to the right. An empty column is left out."""
-        used = [index for index in range(len(headers)) if any(plain_text(row[index]) for row in rows)]
-        headers = [headers[index] for index in used]
-        rows = [[row[index] for index in used] for row in rows]
-        if self._console:
-            self._console.print(_rich_table(headers, rows, right))
-        else:
-            for line in _aligned_lines(headers, rows, right):
-                self.line(line)
+        self.show([table_of(headers, rows, right)])
+
+    def show(self, view: Document | Iterable[Block]) -> None:
+        """Prints one of mlaudit's own views."""
+        blocks = _blocks_of(view) if isinstance(view, Document) else view
+        for part in _lines_and_tables(blocks):
+            if isinstance(part, Line):
+                self.line(*part)
+            elif self._screen:
+                self._screen.table(part)
+            else:
+                for text in _aligned_lines(part):
+                    self.line(text)
 
 
-def _rich_table(
-    headers: Sequence[str], rows: Sequence[Sequence[Span]], right: Sequence[str]
-) -> "rich.table.Table":
-    import rich.box
-    import rich.table
-
-    table = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for header in headers:
-        table.add_column(_styled([header]), justify="right" if header in right else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(_styled([cell]) for cell in row))
-    return table
+def _blocks_of(document: Document) -> Iterator[Block]:
+    yield from document.blocks
+    for warning in document.warnings:
+        yield Note(warning, "yellow")
+    if document.verdict:
+        yield document.verdict
+    if document.small_print:
+        yield Line()
+        yield Note(document.small_print)
 
 
-def _aligned_lines(
-    headers: Sequence[str], rows: Sequence[Sequence[Span]], right: Sequence[str]
-) -> Iterator[str]:
-    lines = [[_escaped(cell) for cell in row] for row in (headers, *rows)]
+def _lines_and_tables(blocks: Iterable[Block]) -> Iterator[Line | Table]:
+    for block in blocks:
+        match block:
+            case Line():
+                yield block
+            case Note():
+                yield Line((block.text, block.style))
+            case Items():
+                yield from (Line(block.indent, *line) for line in block.lines)
+            case Facts():
+                for name, figure, remark in block.rows:
+                    yield Line(f"  {name:<11} ", (figure, "bold"), f" ({remark})")
+            case Changes():
+                yield Line((block.title, "bold"))
+                yield from (Line(f"  {name}: {old} -> {new}") for name, old, new in block.rows)
+            case Table():
+                if block.title:
+                    yield Line((block.title, "bold cyan"))
+                yield block.without_empty_columns()
+                if block.note:
+                    yield Line((block.note, "dim"))
+            case Section():
+                if block.headline:
+                    yield Line((block.full_title, "bold"), f": {block.headline}")
+                else:
+                    yield Line((block.full_title, "bold underline"))
+                yield from _lines_and_tables(block.blocks)
+
+
+def _aligned_lines(table: Table) -> Iterator[str]:
+    texts = [table.names, *([cell.text for cell in row.cells] for row in table.rows)]
+    lines = [list(map(escape_controls, line)) for line in texts]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = [
-            cell.rjust(width) if header in right else cell.ljust(width)
-            for cell, width, header in zip(line, widths, headers, strict=True)
+            text.rjust(width) if column.numeric else text.ljust(width)
+            for text, width, column in zip(line, widths, table.columns, strict=True)
         ]
         yield "  ".join(cells).rstrip()

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from mlaudit._model.triage import TriageRow
 
+from .document import Table, table_of
 from .findings import LEVEL_STYLES
-from .terminal import Span, Terminal
+from .spans import Span
 
 NO_ORGANISATION = "no organisation"
 
@@ -14,11 +15,8 @@ def row_name(row: TriageRow) -> str:
     return f"{row.code} (dropped run)" if row.in_dropped_runs else row.code
 
 
-def print_triage(rows: Sequence[TriageRow], terminal: Terminal) -> None:
-    terminal.table(
-        ("severity", "finding", "count", "organisations"), list(map(_cells, rows)), right=["count"]
-    )
-    terminal.line()
+def triage_table(rows: Sequence[TriageRow]) -> Table:
+    return table_of(("severity", "finding", "count", "organisations"), map(_cells, rows), right=["count"])
 
 
 def _cells(row: TriageRow) -> list[Span]:

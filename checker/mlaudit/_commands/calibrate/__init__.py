@@ -1,1 +1,1 @@
-"""`mlaudit calibrate`."""
+"""Turns reference runs into convergence points and reference times."""

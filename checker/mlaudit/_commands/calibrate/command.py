@@ -15,7 +15,7 @@ from mlaudit._rules.loading import full_name, load_without_reference
 from mlaudit._rules.reference import ReferenceEntry, read_reference
 
 from .calibration import calibrate
-from .view import print_calibration, reference_json
+from .view import calibration_view, reference_json
 
 _USUAL_SOURCE = "Measured with mlaudit calibrate"
 
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         source = stored_source if stored_source and args.source == _USUAL_SOURCE else args.source
         scratch.write_text(reference_json(entries, source), encoding="utf-8")
     terminal = Terminal()
-    print_calibration(calibration, terminal)
+    terminal.show(calibration_view(calibration))
     terminal.line(f"Wrote {args.output}")
     return 0
 

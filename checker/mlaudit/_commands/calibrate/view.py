@@ -1,21 +1,21 @@
 """A calibration as a table, and as a reference file."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 
 from mlaudit._base.numbers import int_if_whole
 from mlaudit._base.stats import population_deviation, without_extremes
+from mlaudit._output.document import Block, Line, table_of
 from mlaudit._output.figures import format_minutes
-from mlaudit._output.terminal import Terminal
 from mlaudit._rules.reference import ReferenceEntry
 
 from .calibration import Calibration
 
 
-def print_calibration(calibration: Calibration, terminal: Terminal) -> None:
+def calibration_view(calibration: Calibration) -> Iterator[Block]:
     for remark in calibration.left_out:
-        terminal.line(("left out", "yellow"), f": {remark}")
+        yield Line(("left out", "yellow"), f": {remark}")
     figures = ("batch size", "runs", "mean to converge", "deviation", "minutes")
     rows = [
         [
@@ -28,7 +28,7 @@ def print_calibration(calibration: Calibration, terminal: Terminal) -> None:
         ]
         for point in calibration.points
     ]
-    terminal.table(("benchmark", *figures), rows, right=figures)
+    yield table_of(("benchmark", *figures), rows, right=figures)
 
 
 def reference_json(entries: Mapping[str, ReferenceEntry], source: str) -> str:

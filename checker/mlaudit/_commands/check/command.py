@@ -10,9 +10,11 @@ from mlaudit._commands.common import options
 from mlaudit._model.report import Report
 from mlaudit._model.triage import Selection, known_codes, known_organisations
 from mlaudit._output.report_json import report_json
-from mlaudit._output.report_text import levels_shown, print_selection
+from mlaudit._output.report_text import levels_shown, report_view
 from mlaudit._output.runners import unguarded
+from mlaudit._output.terminal import Terminal
 
+# The other formats and --lists are imported where they are used: they would add MEASURED to a plain check.
 _FORMATS = ("text", "json", "github", "junit", "markdown")
 
 
@@ -52,9 +54,12 @@ def run(args: argparse.Namespace) -> int:
         known_organisations(args.skip_organisation, report),
     )
     if args.lists:
-        _write_lists(report, selection, args)
+        from .lists_folder import write_lists
+
+        write_lists(args.lists, report, selection, levels_shown(False, args.verbose, selection))
     if args.format == "text":
-        print_selection(report, selection, quiet=args.quiet, verbose=args.verbose)
+        terminal = Terminal()
+        terminal.show(report_view(report, selection, terminal.width, quiet=args.quiet, verbose=args.verbose))
     else:
         stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
         stream.write(_formatted(report, selection, args))
@@ -68,12 +73,10 @@ def _formatted(report: Report, selection: Selection, args: argparse.Namespace) -
         from .lists import report_markdown
 
         return report_markdown(report, selection, levels_shown(args.quiet, args.verbose, selection))
-    from mlaudit._output.ci import github_annotations, junit_xml
+    if args.format == "github":
+        from .github import github_annotations
 
-    return github_annotations(report, selection) if args.format == "github" else junit_xml(report, selection)
+        return github_annotations(report, selection)
+    from .junit import junit_xml
 
-
-def _write_lists(report: Report, selection: Selection, args: argparse.Namespace) -> None:
-    from .lists_folder import write_lists
-
-    write_lists(args.lists, report, selection, levels_shown(False, args.verbose, selection))
+    return junit_xml(report, selection)

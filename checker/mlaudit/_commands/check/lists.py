@@ -11,7 +11,7 @@ from mlaudit._model.triage import Selection, organisations_of
 from mlaudit._output.findings import count_worded, other_places, with_line
 from mlaudit._output.markdown import markdown_code, markdown_link, markdown_text
 from mlaudit._output.report_text import left_out_worded, ruleset_list, verdict
-from mlaudit._output.terminal import plain_text
+from mlaudit._output.spans import plain_text
 
 _TITLES = {"error": "To fix", "warning": "To look at", "waived": "Waived", "note": "Notes"}
 _LONGEST_FILE_NAME = 60
@@ -21,7 +21,9 @@ def submitter_lists(report: Report, selection: Selection, levels: Collection[Lev
     """By organisation, with or without findings. What is nobody's has the name of the checked folder."""
     findings = group_by(report.findings, lambda finding: finding.organisation or "")
     results = group_by(report.results, lambda result: result.organisation or "")
-    names = [*organisations_of(report), *([""] if "" in findings or "" in results else [])]
+    names = organisations_of(report)
+    if "" in findings or "" in results:
+        names.append("")
     lists = {}
     for name in filter(selection.has_organisation, names):
         own = findings.get(name, [])
@@ -43,12 +45,10 @@ def as_withdrawn(text: str) -> str | None:
 
 
 def report_markdown(report: Report, selection: Selection, levels: Collection[Level]) -> str:
-    closing = [
-        _text(line) for line in (left_out_worded(report, selection), plain_text(*verdict(report))) if line
-    ]
-    return "\n".join(
-        [*submitter_lists(report, selection, levels).values(), *(f"{line}\n" for line in closing)]
-    )
+    parts = list(submitter_lists(report, selection, levels).values())
+    closing = (left_out_worded(report, selection), plain_text(*verdict(report)))
+    parts += [f"{_text(line)}\n" for line in closing if line]
+    return "\n".join(parts)
 
 
 def file_names(titles: Iterable[str]) -> list[str]:

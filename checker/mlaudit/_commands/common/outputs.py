@@ -45,10 +45,9 @@ def write_outputs(
         if path not in renewed:
             refuse_replacing_input(path, *reports)
     for path, content in contents.items():
+        data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
         with replace_file(path) as scratch:
-            scratch.write_bytes(
-                content.encode(errors="backslashreplace") if isinstance(content, str) else content
-            )
+            scratch.write_bytes(data)
 
 
 def write_text_report(output: str, report: Report) -> None:

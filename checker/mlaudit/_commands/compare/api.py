@@ -49,8 +49,8 @@ def compare(
     comparisons = [_comparison(*pair, Method(margin / 100, paired)) for pair in pairs]
     report = ComparisonReport(
         comparisons=tuple(comparisons),
-        only_old=_without(old_groups, [pair[0] for pair in pairs]),
-        only_new=_without(new_groups, [pair[1] for pair in pairs]),
+        only_old=_unpaired_paths(old_groups, [pair[0] for pair in pairs]),
+        only_new=_unpaired_paths(new_groups, [pair[1] for pair in pairs]),
         fail_above=fail_above,
         margin=margin,
         old=old,
@@ -116,12 +116,13 @@ def _side(group: Group, other: Group) -> Side:
     failed = [LeftOut(run, "failed") for run in group.failed if has_times or not run.stretches]
     counts = [_evaluations_on_the_clock(run) for run in runs]
     may_be_thinned = max(counts, default=0) >= MOST_EVALUATIONS // 2
+    compared_by_pace = [] if has_times else [run for run in group.failed if run.stretches]
     return Side(
         path=group.shown_path,
         ruleset=group.result.ruleset,
         division=group.result.division,
         score=group.score,
-        runs=(*runs, *(run for run in group.failed if not has_times and run.stretches)),
+        runs=(*runs, *compared_by_pace),
         left_out=(*failed, *group.unusable),
         minutes=geometric_mean_of([run.minutes for run in runs]),
         time=mean_split(runs, other.converged, accelerators_of(group.result)),
@@ -135,7 +136,7 @@ def _evaluations_on_the_clock(run: Run) -> int:
     return sum(point.minutes is not None and 0 <= point.minutes <= end for point in run.evaluations)
 
 
-def _without(groups: Sequence[Group], paired: Sequence[Group]) -> tuple[str, ...]:
+def _unpaired_paths(groups: Sequence[Group], paired: Sequence[Group]) -> tuple[str, ...]:
     taken = set(map(id, paired))
     return tuple(group.shown_path for group in groups if id(group) not in taken)
 

@@ -3,33 +3,27 @@ Exits with 1 only under --fail-above, and with 2 if nothing can be compared."""
 
 import argparse
 import sys
-from collections.abc import Callable
 
 from mlaudit._base.words import join_words
 from mlaudit._commands.common import options
 from mlaudit._commands.common.outputs import add_outputs, by_suffix, write_outputs
+from mlaudit._output.markdown import as_markdown
 from mlaudit._output.runners import unguarded
 from mlaudit._output.terminal import Terminal
 
 from .api import compare
+from .github import github_annotations
 from .model import ComparisonReport
 from .records import comparisons_json
-from .text import comparisons_for_github, comparisons_markdown, print_comparisons
+from .view import comparisons_page, comparisons_view
 
 
-def _page(report: ComparisonReport) -> str:
-    from .page import comparison_page
-
-    return comparison_page(report)
+def _markdown(report: ComparisonReport) -> str:
+    return as_markdown(comparisons_view(report))
 
 
-_Renderer = Callable[[ComparisonReport], str]
-_BY_FORMAT: dict[str, _Renderer] = {
-    "json": comparisons_json,
-    "github": comparisons_for_github,
-    "markdown": comparisons_markdown,
-}
-_BY_SUFFIX: dict[str, _Renderer] = {".html": _page, ".md": comparisons_markdown, ".json": comparisons_json}
+_BY_FORMAT = {"json": comparisons_json, "github": github_annotations, "markdown": _markdown}
+_BY_SUFFIX = {".html": comparisons_page, ".md": _markdown, ".json": comparisons_json}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         terminal = Terminal()
         if outputs and not args.quiet:
             terminal.line(f"Wrote {join_words(map(str, outputs))}")
-        print_comparisons(report, terminal, quiet=args.quiet)
+        terminal.show(comparisons_view(report, quiet=args.quiet))
     else:
         stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
         stream.write(_BY_FORMAT[args.format](report))

@@ -81,12 +81,13 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
 
     for benchmark, own in group_by(runs, lambda pair: benchmark_of(pair[1])).items():
         converged, failed, unusable = _sorted_out([(run, codes_in.get(file, set())) for file, run in own])
+        is_whole_result = len(results) == 1 and len(own) == len(runs)
         yield Group(
             benchmark=benchmark,
             result=first,
             path=path,
             shown_path=from_here(report.root / path),
-            score=first.score if len(results) == 1 and len(own) == len(runs) else None,
+            score=first.score if is_whole_result and first.unit == "minutes" else None,
             converged=converged,
             failed=failed,
             unusable=unusable,

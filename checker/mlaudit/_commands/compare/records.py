@@ -26,9 +26,8 @@ def comparisons_json(report: ComparisonReport) -> str:
 
 def _comparison(comparison: Comparison, report: ComparisonReport) -> dict[str, Any]:
     sides = {"old": _side(comparison.old), "new": _side(comparison.new)}
-    return (
-        asdict(comparison) | sides | {"passed": not report.fails(comparison), "summary": headline(comparison)}
-    )
+    outcome = {"passed": not report.fails(comparison), "summary": headline(comparison)}
+    return asdict(comparison) | sides | outcome
 
 
 def _side(side: Side) -> dict[str, Any]:

@@ -15,7 +15,7 @@ _OF_ONE_RUN = ("seed", "tracked_stats", "inference_latency_")
 def settings_that_differ(old: Group, new: Group) -> list[Change]:
     before, after = _values_by_key(old), _values_by_key(new)
     own = _own_to_each_run(old, before) | _own_to_each_run(new, after)
-    changes = changes_between(_settled(before), _settled(after))
+    changes = changes_between(_value_or_variety(before), _value_or_variety(after))
     return sorted((change for change in changes if change.key not in own), key=lambda change: change.key)
 
 
@@ -24,12 +24,12 @@ def system_fields_that_differ(old: Group, new: Group) -> list[Change]:
     before, after = old.result.system, new.result.system
     if before is None or after is None:
         return []
-    changes = changes_between(_flat(before.description), _flat(after.description))
+    changes = changes_between(_flat_fields(before.description), _flat_fields(after.description))
     # Descriptions hold a count as a number or as text, and leave a field out or blank.
     return [each for each in changes if _as_text(each.old) != _as_text(each.new)]
 
 
-def _flat(description: Mapping[str, Any]) -> dict[str, Any]:
+def _flat_fields(description: Mapping[str, Any]) -> dict[str, Any]:
     """A field that holds a whole software stack differs in its entries."""
     fields = {}
     for name, value in description.items():
@@ -57,7 +57,7 @@ def _own_to_each_run(group: Group, values: dict[str, list[Any]]) -> set[str]:
     return {key for key, distinct in values.items() if len(distinct) == runs > 1}
 
 
-def _settled(values: dict[str, list[Any]]) -> dict[str, Any]:
+def _value_or_variety(values: dict[str, list[Any]]) -> dict[str, Any]:
     return {
         key: distinct[0] if len(distinct) == 1 else {"varies": distinct} for key, distinct in values.items()
     }

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from mlaudit._base.groups import group_by
 from mlaudit._base.intervals import MOST_RUNS
 from mlaudit._base.words import format_count, join_words
+from mlaudit._output.document import Line
 from mlaudit._output.figures import format_factor
-from mlaudit._output.terminal import Span
 from mlaudit._output.time_split import delay_place, delay_words
 
 from .model import Comparison, ComparisonReport, Effect, Side, Verdict
@@ -18,10 +18,6 @@ PART_NAMES = {
     "other": "other time",
 }
 _UNDECIDED: dict[Verdict, str] = {"noise": "only noise", "unknown": "open"}
-LEGEND = (
-    "Means are geometric. An effect is on the whole time, with the other parts held equal; the effects "
-    "multiply to the total. Intervals are 99% for a part and 95% for the total."
-)
 
 
 def format_effect(factor: float) -> str:
@@ -33,12 +29,15 @@ def format_effect(factor: float) -> str:
     return f"{change:+.1%}" if change < 1 else f"{change:+.0%}"
 
 
-def format_interval(interval: tuple[float, float] | None) -> str:
-    return " to ".join(map(format_effect, interval)) if interval else ""
-
-
 def title(comparison: Comparison) -> str:
     return comparison.benchmark or "unknown benchmark"
+
+
+def distinct_title(comparison: Comparison, report: ComparisonReport) -> str:
+    """For where its sides are not listed."""
+    if len(report.comparisons) == 1:
+        return title(comparison)
+    return f"{comparison.old.path} -> {comparison.new.path}"
 
 
 def describe_side(side: Side) -> str:
@@ -120,15 +119,15 @@ def unaccounted(report: ComparisonReport) -> Iterator[str]:
                 yield f"Not read, of the {name} side: {finding.message}."
 
 
-def gate(report: ComparisonReport) -> list[Span]:
+def gate(report: ComparisonReport) -> Line:
     """The last line under --fail-above. Without that, it is empty."""
     if report.fail_above is None:
-        return []
+        return Line()
     limit = f"{report.fail_above:g}%"
     if not report.passed:
         reasons = [_why_failed(each, report) for each in report.comparisons if report.fails(each)]
         reasons += [f"{path} has no counterpart" for path in report.only_old]
-        return [("FAIL", "bold red"), f": {join_words(reasons, most=4)}; the limit is {limit}"]
+        return Line(("FAIL", "bold red"), f": {join_words(reasons, most=4)}; the limit is {limit}")
     text = f": the runs show no slowdown above {limit}"
     ceiling = 1 + report.fail_above / 100
     open_parts = {
@@ -139,7 +138,7 @@ def gate(report: ComparisonReport) -> list[Span]:
     }
     if open_parts:
         text += f", but cannot rule one out in {join_words(sorted(open_parts), 'or')}"
-    return [("PASS", "bold green"), text]
+    return Line(("PASS", "bold green"), text)
 
 
 def _why_failed(comparison: Comparison, report: ComparisonReport) -> str:

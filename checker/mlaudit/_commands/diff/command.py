@@ -17,8 +17,9 @@ from mlaudit._output.report_text import levels_shown
 from mlaudit._output.terminal import Terminal
 
 from .difference import difference_between
+from .records import difference_json
 from .revisions import exported
-from .view import difference_json, print_difference
+from .view import difference_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print(difference_json(difference, args.old, args.new))
     else:
-        print_difference(difference, Terminal(), levels_shown(args.quiet, args.verbose))
+        Terminal().show(difference_view(difference, levels_shown(args.quiet, args.verbose)))
     return 0
 
 

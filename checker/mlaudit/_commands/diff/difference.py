@@ -12,13 +12,13 @@ from mlaudit._base.groups import group_by
 from mlaudit._check.result.fingerprint import clock_of
 from mlaudit._check.review.reuse import reused_runs
 from mlaudit._model.changes import Change, changes_between, identity_of
-from mlaudit._model.report import Finding, Report, Result
+from mlaudit._model.report import Finding, Report, Result, Unit
 from mlaudit._rules.codes import CODES_ABOUT_WAIVERS
 
 from .alignment import with_aligned_paths
 from .borrowing import Lender, Lenders
 
-_FIGURES = ("valid", "division", "score", "minutes", "scaling_factor", "joules", "usd", "models")
+_FIGURES = ("valid", "division", "score", "unit", "minutes", "scaling_factor", "joules", "usd", "models")
 _UNREADABLE = ("system-unreadable", "unreadable-file")
 
 
@@ -41,6 +41,7 @@ class ResultChange(Struct, frozen=True, kw_only=True):
     benchmark: str | None
     valid: bool  # this and the score are the latest known
     score: float | None
+    unit: Unit
     moved_from: str | None = None
     runs_added: int = 0
     runs_removed: int = 0
@@ -89,7 +90,7 @@ def difference_between(old: Report, new: Report) -> Difference:
         if earlier is None and (originals := gone_by_runs.get(_runs_key(result))):
             earlier = gone.pop(originals.pop(0).path)
         if earlier is None:
-            added = _entry(result, "added")
+            added = _change_of(result, "added")
             results.append(replace(added, runs_added=len(result.runs), borrowed_from=lenders.of(result)))
         elif change := _changed(earlier, result, lenders):
             results.append(change)
@@ -101,7 +102,7 @@ def difference_between(old: Report, new: Report) -> Difference:
     others = after.keys() - {change.path for change in results}
     in_doubt = sum(not unread_files.isdisjoint(_files_of(after[path])) for path in others)
     results += [
-        replace(_entry(result, "withdrawn"), runs_removed=len(result.runs)) for result in gone.values()
+        replace(_change_of(result, "withdrawn"), runs_removed=len(result.runs)) for result in gone.values()
     ]
     # What left with its result was not resolved.
     standing = [finding for finding in old.findings if not finding.result or finding.result in after]
@@ -155,9 +156,14 @@ def _retimed(results: Sequence[Result], before: Sequence[Result]) -> dict[str, l
     return retimed
 
 
-def _entry(result: Result, status: ResultStatus) -> ResultChange:
+def _change_of(result: Result, status: ResultStatus) -> ResultChange:
     return ResultChange(
-        path=result.path, status=status, benchmark=result.benchmark, valid=result.valid, score=result.score
+        path=result.path,
+        status=status,
+        benchmark=result.benchmark,
+        valid=result.valid,
+        score=result.score,
+        unit=result.unit,
     )
 
 
@@ -173,7 +179,7 @@ def _changed(old: Result, new: Result, lenders: Lenders) -> ResultChange | None:
     if not has_moved and old_runs == new_runs and not figures and not hyperparameters:
         return None
     return replace(
-        _entry(new, "moved" if has_moved else "changed"),
+        _change_of(new, "moved" if has_moved else "changed"),
         moved_from=old.path if has_moved else None,
         runs_added=(new_runs - old_runs).total(),
         runs_removed=(old_runs - new_runs).total(),

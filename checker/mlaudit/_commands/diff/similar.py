@@ -42,6 +42,5 @@ class SimilarResults:
     def _window(self, key: str, number: float) -> range:
         margin = abs(number) * _WINDOW
         first = bisect.bisect_left(self._by_number[key], number - margin, key=lambda pair: pair[0])
-        return range(
-            first, bisect.bisect_right(self._by_number[key], number + margin, key=lambda pair: pair[0])
-        )
+        end = bisect.bisect_right(self._by_number[key], number + margin, key=lambda pair: pair[0])
+        return range(first, end)

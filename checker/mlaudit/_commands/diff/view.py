@@ -1,10 +1,8 @@
-"""A difference as text and as JSON."""
+"""A difference for a person."""
 
 import posixpath
 from collections import Counter
-from collections.abc import Sequence
-
-from msgspec.structs import asdict
+from collections.abc import Iterator, Sequence
 
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
@@ -12,11 +10,11 @@ from mlaudit._base.words import format_count, format_value, join_words
 from mlaudit._model.changes import Change
 from mlaudit._model.grouping import Level, group_repeats, level_of
 from mlaudit._model.report import Finding
-from mlaudit._output.changes import format_change, strict_json
-from mlaudit._output.figures import format_minutes
+from mlaudit._output.changes import format_change
+from mlaudit._output.document import Block, Line
+from mlaudit._output.figures import format_lone_score, format_minutes
 from mlaudit._output.findings import aside, code_label, with_line
-from mlaudit._output.report_json import finding_data
-from mlaudit._output.terminal import Span, Terminal
+from mlaudit._output.spans import Span
 
 from .difference import Difference, ResultChange, Retimed, Unread
 
@@ -24,74 +22,68 @@ _STATUS_STYLES = {"added": "green", "withdrawn": "red", "changed": "yellow", "mo
 _INDENT = " " * 4
 
 
-def difference_json(difference: Difference, old: str, new: str | None) -> str:
-    data = {"schema": 1, "old": old, "new": new, **asdict(difference)}
-    data["new_findings"] = [finding_data(finding) for finding in difference.new_findings]
-    data["resolved_findings"] = [finding_data(finding) for finding in difference.resolved_findings]
-    return strict_json(data)
-
-
-def print_difference(difference: Difference, terminal: Terminal, levels: Sequence[Level]) -> None:
+def difference_view(difference: Difference, levels: Sequence[Level]) -> Iterator[Block]:
     if difference.results:
-        terminal.line(("Results", "bold"))
+        yield Line(("Results", "bold"))
         for result in difference.results:
-            _print_result(result, terminal)
-        terminal.line()
+            yield from _result(result)
+        yield Line()
     if difference.systems:
-        terminal.line(("Systems", "bold"))
+        yield Line(("Systems", "bold"))
         for system in difference.systems:
-            terminal.line("  ", (system.status, _STATUS_STYLES[system.status]), f" {system.path}")
+            yield Line("  ", (system.status, _STATUS_STYLES[system.status]), f" {system.path}")
             for change in system.changes:
-                terminal.line(_INDENT, format_change(change))
-        terminal.line()
+                yield Line(_INDENT, format_change(change))
+        yield Line()
     new = group_repeats(each for each in difference.new_findings if level_of(each) in levels)
     resolved = group_repeats(each for each in difference.resolved_findings if level_of(each) in levels)
-    _print_findings("New findings", new, terminal)
-    _print_findings("Resolved findings", resolved, terminal)
+    yield from _findings("New findings", new)
+    yield from _findings("Resolved findings", resolved)
 
-    _print_unread(difference.unread, terminal)
+    yield from _unread(difference.unread)
     statuses: Counter[str] = Counter(result.status for result in difference.results)
     tally = [f"{statuses[status]} {status}" for status in _STATUS_STYLES if statuses[status]]
-    parts = [f"results: {', '.join([*tally, f'{difference.unchanged_results} unchanged'])}"]
+    tally.append(f"{difference.unchanged_results} unchanged")
     if difference.unread_results:
-        parts[0] += f", {difference.unread_results} not compared"
+        tally.append(f"{difference.unread_results} not compared")
+    parts = [f"results: {', '.join(tally)}"]
     if difference.systems:
         parts.append(f"systems that differ: {len(difference.systems)}")
     if new or resolved:
         parts.append(f"findings: {len(new)} new, {len(resolved)} resolved")
-    terminal.line((f"Under {difference.ruleset}", "bold"), f", {'; '.join(parts)}")
+    yield Line((f"Under {difference.ruleset}", "bold"), f", {'; '.join(parts)}")
 
 
-def _print_unread(unread: Sequence[Unread], terminal: Terminal) -> None:
+def _unread(unread: Sequence[Unread]) -> Iterator[Block]:
     if not unread:
         return
-    terminal.line(("Not compared", "bold"))
+    yield Line(("Not compared", "bold"))
     for first, *others in group_by(unread, lambda each: (each.side, posixpath.dirname(each.path))).values():
         more = [f"and {len(others)} more"] if others else []
-        terminal.line("  ", (first.side, "yellow"), f" {first.path}: {first.reason}", aside(more))
-    terminal.line()
+        yield Line("  ", (first.side, "yellow"), f" {first.path}: {first.reason}", aside(more))
+    yield Line()
 
 
-def _print_result(result: ResultChange, terminal: Terminal) -> None:
-    terminal.line(
+def _result(result: ResultChange) -> Iterator[Block]:
+    yield Line(
         "  ", (result.status, _STATUS_STYLES[result.status]), f" {result.path}", aside(_remarks(result), ", ")
     )
     figures = {change.key: (change.old, change.new) for change in result.changes}
+    old_unit, _ = figures.get("unit", (result.unit, result.unit))
     for change in result.changes:
         repeats_the_score = change.key == "minutes" and figures["minutes"] == figures.get("score")
         if not repeats_the_score:
-            terminal.line(_INDENT, _figure_change(change))
+            yield Line(_INDENT, _figure_change(change, old_unit, result.unit))
     for change in result.hyperparameters:
-        terminal.line(_INDENT, format_change(change))
+        yield Line(_INDENT, format_change(change))
     for alike in group_by(result.retimed, lambda run: (run.edited, posixpath.dirname(run.was))).values():
-        terminal.line(_INDENT, *_retimed_worded(alike, result.path))
+        yield Line(_INDENT, *_retimed_worded(alike, result.path))
     lead = "hyperparameters borrowed from"
-    for organisation, (lender, *more) in group_by(
-        result.borrowed_from, lambda each: each.organisation
-    ).items():
+    lenders = group_by(result.borrowed_from, lambda each: each.organisation)
+    for organisation, (lender, *more) in lenders.items():
         where = f"{lender.path} and {len(more)} more" if more else lender.path
         apart = f", apart from {join_words(lender.apart_from)}" if lender.apart_from else ""
-        terminal.line(_INDENT, (f"{lead} {organisation}", "bold"), f" ({where}){apart}")
+        yield Line(_INDENT, (f"{lead} {organisation}", "bold"), f" ({where}){apart}")
         lead = "or from"
 
 
@@ -100,13 +92,11 @@ def _retimed_worded(runs: Sequence[Retimed], path: str) -> list[Span]:
     what = "the same runs, with edited times" if first.edited else "the same quality values at other times"
     origin = posixpath.dirname(first.was)
     count = format_count(len(runs), "run") + ("" if origin in (path, "") else f" of {origin}")
-    times = (
-        f"{first.file} went from {format_minutes(first.old_minutes)} to {format_minutes(first.new_minutes)}"
-    )
     if first.old_minutes == first.new_minutes:
         example = f"{first.file} has another date"
     else:
-        example = f"{times} minutes"
+        old, new = format_minutes(first.old_minutes), format_minutes(first.new_minutes)
+        example = f"{first.file} went from {old} to {new} minutes"
     doubt = "" if first.edited else "; a deterministic rerun from the same seed gives that too"
     return [(what, "bold red" if first.edited else "bold"), f" ({count}; {example}{doubt})"]
 
@@ -117,7 +107,7 @@ def _remarks(result: ResultChange) -> list[str]:
         remarks.append(f"from {result.moved_from}")
     if result.status in ("added", "withdrawn"):
         if result.score:
-            remarks.append(f"score {format_minutes(result.score)}")
+            remarks.append(f"score {format_lone_score(result.score, result.unit)}")
         if not result.valid:
             remarks.append("invalid")
     else:
@@ -128,11 +118,16 @@ def _remarks(result: ResultChange) -> list[str]:
     return remarks
 
 
-def _figure_change(change: Change) -> str:
-    text = f"{change.key}: {_format_figure(change.old)} -> {_format_figure(change.new)}"
-    old = as_finite(change.old)
-    new = as_finite(change.new)
-    if old and new is not None:
+def _figure_change(change: Change, old_unit: str, new_unit: str) -> str:
+    before, after = _format_figure(change.old), _format_figure(change.new)
+    old, new = as_finite(change.old), as_finite(change.new)
+    is_score = change.key == "score"
+    if is_score and {old_unit, new_unit} != {"minutes"}:
+        before += "" if old is None else f" {old_unit}"
+        after += "" if new is None else f" {new_unit}"
+    text = f"{change.key}: {before} -> {after}"
+    is_comparable = not is_score or old_unit == new_unit
+    if old and new is not None and is_comparable:
         text += f" ({new / old - 1:+.2%})"
     return text
 
@@ -143,12 +138,12 @@ def _format_figure(value: object) -> str:
     return f"{value:.7g}" if isinstance(value, float) else format_value(value)
 
 
-def _print_findings(title: str, groups: list[list[Finding]], terminal: Terminal) -> None:
+def _findings(title: str, groups: list[list[Finding]]) -> Iterator[Block]:
     if not groups:
         return
-    terminal.line((title, "bold"))
+    yield Line((title, "bold"))
     for first, *others in groups:
-        terminal.line("  ", code_label(level_of(first), first.code), f": {first.message}")
+        yield Line("  ", code_label(level_of(first), first.code), f": {first.message}")
         more = [f"and {len(others)} more"] if others else []
-        terminal.line(_INDENT, with_line(first.path, first.line), aside(more))
-    terminal.line()
+        yield Line(_INDENT, with_line(first.path, first.line), aside(more))
+    yield Line()

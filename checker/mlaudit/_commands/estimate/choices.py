@@ -17,9 +17,11 @@ class Limits(NamedTuple):
 
     def share_used(self, estimate: Estimate, *, at_worst: bool = False) -> float:
         """Of the tighter limit. `at_worst` is by the top of its range."""
-        pairs = ((self.deadline, estimate.minutes), (self.budget, estimate.usd))
-        shares = [(each.high if at_worst else each.value) / limit for limit, each in pairs if limit and each]
-        return max(shares, default=0)
+        shares = [0.0]
+        for limit, figure in ((self.deadline, estimate.minutes), (self.budget, estimate.usd)):
+            if limit and figure:
+                shares.append((figure.high if at_worst else figure.value) / limit)
+        return max(shares)
 
     def are_met_by(self, estimate: Estimate, *, at_worst: bool = False) -> bool:
         return self.share_used(estimate, at_worst=at_worst) <= 1

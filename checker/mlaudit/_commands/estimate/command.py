@@ -6,22 +6,26 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import unique
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._base.words import join_words
 from mlaudit._commands.common.outputs import add_outputs, by_suffix, write_outputs
-from mlaudit._commands.history import arguments as past_results
-from mlaudit._commands.history.names import accelerator_named
+from mlaudit._commands.history import (
+    accelerator_named,
+    add_history_arguments,
+    load_history,
+    refuse_replacing_history,
+    system_size,
+)
 from mlaudit._output.terminal import Terminal
 
-from .choices import Choices, Limits, choose
-from .estimate import Estimate, Estimator
+from .choices import Limits, choose
+from .estimate import Estimator
 from .grounds import Grounds
 from .records import choices_json, estimate_json
-from .text import print_choices, print_estimate
+from .view import choices_view, estimate_page, estimate_view
 
 _FORMATS = {".html": "html", ".json": "json"}
 _DURATION = re.compile(r"(.*?)\s*([a-z]*)")
@@ -42,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A",
         help="a model in any spelling, such as H100; may be repeated with a deadline or a budget",
     )
-    parser.add_argument("--accelerators", type=past_results.size, metavar="N", help="how many, in all")
+    parser.add_argument("--accelerators", type=system_size, metavar="N", help="how many, in all")
     parser.add_argument(
         "--price",
         action="append",
@@ -58,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     add_outputs(parser, "also write an .html page with a plot, or a .json file")
-    past_results.add_history_arguments(parser)
+    add_history_arguments(parser)
 
 
 def _usd(text: str) -> float:
@@ -87,25 +91,31 @@ def run(args: argparse.Namespace) -> int:
     is_one_system = len(args.accelerator) == 1 and args.accelerators is not None
     if not is_one_system and limits == Limits():
         raise MlauditError("give one --accelerator and --accelerators, or a --deadline or a --budget")
-    past_results.refuse_replacing_history(args)
-    grounds = Grounds(past_results.load_history(args), args.benchmark, args.round)
+    refuse_replacing_history(args)
+    grounds = Grounds(load_history(args), args.benchmark, args.round)
     models = unique(accelerator_named(text, grounds.history) for text in args.accelerator)
     estimator = Estimator(grounds, _prices(args.price, models, grounds))
     if args.budget and not estimator.prices:
         raise MlauditError("--budget needs a --price, such as --price H100=2.50")
-    answer: Estimate | Choices
     if is_one_system:
-        answer = estimator.estimate(models[0], args.accelerators)
-        is_met = limits.are_met_by(answer)
+        estimate = estimator.estimate(models[0], args.accelerators)
+        is_met = limits.are_met_by(estimate)
+        question = "How long would it take?"
+        view, record = estimate_view(estimate, limits, estimator), estimate_json(estimate, limits, grounds)
     else:
-        answer = choose(estimator, limits, models, args.accelerators)
-        is_met = bool(answer.within_limits)
-    contents = {path: _render(answer, limits, estimator, form) for path, form in formats.items()}
-    write_outputs(contents)
+        choices = choose(estimator, limits, models, args.accelerators)
+        is_met = bool(choices.within_limits)
+        question = "Which system?"
+        view, record = choices_view(choices, grounds), choices_json(choices, grounds)
+    page = estimate_page(view, question, grounds) if "html" in formats.values() else ""
+    write_outputs({path: page if form == "html" else record for path, form in formats.items()})
     if args.format == "json":
-        sys.stdout.write(_render(answer, limits, estimator, "json"))
+        sys.stdout.write(record)
     else:
-        _print(answer, limits, grounds, args.output)
+        terminal = Terminal()
+        if formats:
+            terminal.line(f"Wrote {join_words(map(str, formats))}")
+        terminal.show(view)
     return 0 if is_met else 1
 
 
@@ -117,25 +127,3 @@ def _prices(given: Sequence[tuple[str, float]], models: Sequence[str], grounds: 
     if prices and models and prices.keys().isdisjoint(models):
         raise MlauditError(f"--price is for {join_words(prices)}, but --accelerator is {join_words(models)}")
     return prices
-
-
-def _render(answer: Estimate | Choices, limits: Limits, estimator: Estimator, form: str) -> str:
-    if form == "html":
-        from .page import choices_page, estimate_page
-
-        if isinstance(answer, Choices):
-            return choices_page(answer, estimator.grounds)
-        return estimate_page(answer, limits, estimator.curve(answer), estimator.grounds)
-    if isinstance(answer, Choices):
-        return choices_json(answer, estimator.grounds)
-    return estimate_json(answer, limits, estimator.grounds)
-
-
-def _print(answer: Estimate | Choices, limits: Limits, grounds: Grounds, written: Sequence[Path]) -> None:
-    terminal = Terminal()
-    if written:
-        terminal.line(f"Wrote {join_words(map(str, written))}")
-    if isinstance(answer, Choices):
-        print_choices(answer, grounds, terminal)
-    else:
-        print_estimate(answer, limits, grounds, terminal)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import join_words
-from mlaudit._commands.history import names
+from mlaudit._commands.history import benchmarks_named, round_named
 from mlaudit._history.row import Row, Timed, latest_round, of_latest_round, on_accelerators, timed
 from mlaudit._history.versions import round_order
 
@@ -20,11 +20,11 @@ class Grounds:
         self.history = history
         self.all_results = on_accelerators(timed(history))
         self._all_by_model = group_by(self.all_results, lambda result: result.accelerator)
-        benchmarks = names.benchmarks_named(benchmark, history)
+        benchmarks = benchmarks_named(benchmark, history)
         named = [result for result in self.all_results if result.row.benchmark in benchmarks]
         wanted = named
         if round_name is not None:
-            round_name = names.round_named(round_name, history)
+            round_name = round_named(round_name, history)
             wanted = [result for result in named if result.round == round_name]
         if not wanted:
             where = f" in {round_name}" if round_name else ""

@@ -4,19 +4,19 @@ import json
 from typing import Any
 
 from mlaudit._base.numbers import round_significant
-from mlaudit._commands.history.records import named_row
+from mlaudit._commands.history import named_row
 
 from .choices import Choices, Limits
 from .estimate import Estimate
 from .grounds import Grounds
 from .process import Range
-from .tables import notice
+from .words import notice_on
 
 _DIGITS = 6  # the later ones differ between machines
 
 
 def estimate_json(estimate: Estimate, limits: Limits, grounds: Grounds) -> str:
-    return _document(grounds, limits, _estimate(estimate, limits))
+    return _json(grounds, limits, _estimate(estimate, limits))
 
 
 def choices_json(choices: Choices, grounds: Grounds) -> str:
@@ -26,12 +26,12 @@ def choices_json(choices: Choices, grounds: Grounds) -> str:
         "considered": len(choices.considered),
         "unpriced": choices.unpriced,
     }
-    return _document(grounds, choices.limits, fields)
+    return _json(grounds, choices.limits, fields)
 
 
-def _document(grounds: Grounds, limits: Limits, fields: dict[str, Any]) -> str:
+def _json(grounds: Grounds, limits: Limits, fields: dict[str, Any]) -> str:
     head = {"schema": 1, "benchmark": grounds.benchmark, "round": grounds.round, **limits._asdict()}
-    return json.dumps({**head, **fields, "verified": False, "notice": notice(grounds)}) + "\n"
+    return json.dumps({**head, **fields, "verified": False, "notice": notice_on(grounds)}) + "\n"
 
 
 def _estimate(estimate: Estimate, limits: Limits) -> dict[str, Any]:

@@ -43,13 +43,14 @@ class _Usual:
             for size, own in sorted(group_by(results, lambda result: result.size).items())
         }
         self._sizes = list(self.by_size)
-        self._doublings = [np.log2(np.array(each, float)) for each in (self._sizes, [*self.by_size.values()])]
+        self._size_doublings = np.log2(np.array(self._sizes, float))
+        self._batch_doublings = np.log2(np.array(list(self.by_size.values()), float))
 
     def spans(self, size: int) -> bool:
         return self._sizes[0] <= size <= self._sizes[-1]
 
     def doublings_at(self, size: int) -> float:
-        return float(np.interp(math.log2(size), self._doublings[0], self._doublings[1]))
+        return float(np.interp(math.log2(size), self._size_doublings, self._batch_doublings))
 
 
 class Power(NamedTuple):

@@ -10,7 +10,7 @@ from mlaudit._output.terminal import Terminal
 from mlaudit._rules.codes import CODES
 from mlaudit._rules.loading import bundled_rulesets
 
-from .view import codes_markdown, print_code, print_codes
+from .view import code_view, codes_markdown, codes_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,11 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.code:
-        print_code(_known_code(args.code), bundled_rulesets(), Terminal())
+        Terminal().show(code_view(_known_code(args.code), bundled_rulesets()))
     elif args.format == "markdown":
         sys.stdout.write(codes_markdown())
     else:
-        print_codes(Terminal())
+        Terminal().show(codes_view())
     return 0
 
 

@@ -16,7 +16,7 @@ from mlaudit._output.terminal import Terminal
 
 from .entry import describe_entries, entry_name, tasks, training_table, write_entries
 from .event_files import FORMAT_BY_SUFFIX, WRITERS, export_events
-from .view import print_exported
+from .view import exported_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,5 +90,5 @@ def _export_entry(args: argparse.Namespace) -> int:
     for file in write_entries(args.output, task, name, entries, table):
         terminal.line(("Wrote", "bold"), f" {file}")
     lacking = [f"--{field}" for field in DESCRIBING_FIELDS if field not in entry]
-    print_exported(result, task, table, lacking, terminal)
+    terminal.show(exported_view(result, task, table, lacking))
     return 0

@@ -6,7 +6,8 @@ from typing import Any, TextIO
 
 from mlaudit._base.numbers import as_finite
 from mlaudit._output.changes import strict_json
-from mlaudit._output.spreadsheet import Value, write_csv
+from mlaudit._output.document import Value
+from mlaudit._output.spreadsheet import write_csv
 
 from .outline import OutlinedLog
 

@@ -57,7 +57,7 @@ def is_copy_of_history(file: Path, history: Iterable[Row]) -> bool:
     )
 
 
-def size(text: str) -> int:
+def system_size(text: str) -> int:
     if not text.isdecimal() or not 1 <= float(text) <= MOST_ACCELERATORS:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {MOST_ACCELERATORS}")
     return int(text)

@@ -12,12 +12,19 @@ from mlaudit._commands.common.outputs import add_outputs, by_suffix, write_outpu
 from mlaudit._history.sources import Sources, read_sources
 from mlaudit._output.terminal import Terminal
 
-from . import arguments as past_results
-from . import tables, text, words
-from .recording import Stated, own_rows
+from .arguments import (
+    add_history_arguments,
+    check_paths,
+    is_copy_of_history,
+    load_history,
+    refuse_replacing_history,
+    system_size,
+)
+from .new_rows import Stated, own_rows
 from .records import history_json, view_csv
 from .selection import Filters, Selection, select, select_rivals
 from .trends import TRENDS
+from .view import history_page, history_view, notice_on
 
 _VIEWS = ("results", *TRENDS, "missing")
 _FORMATS = {".html": "html", ".csv": "csv", ".json": "json"}
@@ -29,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--accelerator", metavar="A", help="a model in any spelling, such as H100")
     parser.add_argument(
         "--accelerators",
-        type=past_results.size,
+        type=system_size,
         metavar="N",
         help="how many, in all. With a PATH, this and --accelerator describe logs that have no system",
     )
@@ -44,19 +51,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=("text", "json", "csv"), default="text", help="default: text")
     add_outputs(parser, "write an .html page with plots, or a .csv or .json file, in place of the text")
-    past_results.add_history_arguments(parser)
+    add_history_arguments(parser)
     options.add_check_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     formats = {path: by_suffix(path, _FORMATS) for path in args.output}
-    past_results.refuse_replacing_history(args)
-    history = past_results.load_history(args)
+    refuse_replacing_history(args)
+    history = load_history(args)
     filters = Filters(*(getattr(args, name) for name in Filters._fields))
     for path in args.paths:
         if not Path(path).exists() and any(row.benchmark == path for row in history):
             raise MlauditError(f"{path}: no such file or directory; did you mean --benchmark {path}?")
-    reports = [past_results.check_paths(args, args.paths)] if args.paths else []
+    reports = [check_paths(args, args.paths)] if args.paths else []
     if reports:
         options.require_all_checked(reports[0])
         own = own_rows(reports[0], Stated(args.accelerator, args.accelerators))
@@ -65,44 +72,22 @@ def run(args: argparse.Namespace) -> int:
         selection = select(history, filters)
     sources = None if args.history else read_sources()
     contents = {path: _render(selection, form, args.view, sources) for path, form in formats.items()}
-    copies = [path for path in contents if past_results.is_copy_of_history(path, history)]
+    copies = [path for path in contents if is_copy_of_history(path, history)]
     write_outputs(contents, *reports, renewed=copies)
     if args.format != "text":
         sys.stdout.write(_render(selection, args.format, args.view, sources))
     elif formats:
         Terminal().line(f"Wrote {join_words(map(str, formats))}")
     else:
-        _print(selection, args.view, sources, is_narrowed=filters != Filters())
+        Terminal().show(history_view(selection, args.view, sources, is_narrowed=filters != Filters()))
     return 0
-
-
-def _notice(selection: Selection) -> str:
-    return words.notice(tables.DERIVED, selection.rows, has_own=bool(selection.standings))
 
 
 def _render(selection: Selection, form: str, view: str | None, sources: Sources | None) -> str:
     if form == "html":
-        from .page import history_page
-
-        return history_page(selection, sources, _notice(selection))
-    first = "standings" if selection.standings else "results"
+        return history_page(selection, sources)
+    if view is None and selection.standings:
+        view = "standings"
     if form == "csv":
-        return view_csv(selection, view or first)
-    views = [view] if view else [first] if selection.standings else _VIEWS
-    return history_json(selection, views, sources, _notice(selection))
-
-
-def _print(selection: Selection, view: str | None, sources: Sources | None, *, is_narrowed: bool) -> None:
-    terminal = Terminal()
-    if view == "missing":
-        text.print_missing(selection, sources, terminal)
-        return
-    if view:
-        text.print_sections(selection.sections, [view], terminal)
-    elif selection.standings:
-        text.print_standings(selection, terminal)
-    elif is_narrowed or not selection.rows:
-        text.print_sections(selection.sections, ["results", *TRENDS], terminal)
-    else:
-        text.print_overview(selection, terminal)
-    text.print_notice(_notice(selection), terminal)
+        return view_csv(selection, view or "results")
+    return history_json(selection, [view] if view else _VIEWS, sources, notice_on(selection))

@@ -1,7 +1,7 @@
 """The history as CSV, which `--history` reads back, and as JSON."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, astuple
@@ -10,7 +10,8 @@ from mlaudit._base.groups import unique
 from mlaudit._history.row import COLUMNS, Row
 from mlaudit._history.sources import Sources
 from mlaudit._history.table import Line
-from mlaudit._output.spreadsheet import AsTyped, Value, csv_text
+from mlaudit._output.document import Table, Value
+from mlaudit._output.spreadsheet import AsTyped, as_csv, data_table
 
 from .selection import Selection
 from .standing import Place, Standing
@@ -26,26 +27,28 @@ def history_csv(lines: Sequence[Line]) -> str:
     records = [
         asdict(line.row) | {name: AsTyped(cell) for name, cell in line.cells.items()} for line in lines
     ]
-    return _csv(list(map(AsTyped, columns)), [list(map(record.get, columns)) for record in records])
+    return _csv(map(AsTyped, columns), (map(record.get, columns) for record in records))
 
 
 def view_csv(selection: Selection, view: str) -> str:
-    return _csv(*_view(selection, view))
+    table = _view(selection, view)
+    return _csv(table.names, (row.values for row in table.rows))
 
 
-def _csv(columns: Sequence[str], records: Sequence[Sequence[Value]]) -> str:
-    return csv_text([columns, *(list(map(_compact, record)) for record in records)])
+def _csv(columns: Iterable[str], records: Iterable[Iterable[Value]]) -> str:
+    return as_csv(data_table(columns, (map(_int_if_whole, record) for record in records)))
 
 
-def _compact(value: Value) -> Value:
+def _int_if_whole(value: Value) -> Value:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def history_json(selection: Selection, views: Sequence[str], sources: Sources | None, notice: str) -> str:
     data: dict[str, Any] = {"schema": 1}
     for view in views:
-        columns, records = _view(selection, view)
-        data[view] = [dict(zip(columns, record, strict=True)) for record in records]
+        table = _view(selection, view)
+        names = table.names
+        data[view] = [dict(zip(names, row.values, strict=True)) for row in table.rows]
     if "missing" in views:
         data["absent"] = [asdict(absence) for absence in sources.absent] if sources else []
     return json.dumps({**data, "notice": notice}) + "\n"
@@ -56,22 +59,22 @@ def named_row(row: Row) -> Mapping[str, Value]:
     return {column: getattr(row, column) for column in _NAMING_COLUMNS}
 
 
-def _view(selection: Selection, view: str) -> tuple[Sequence[str], list[Sequence[Value]]]:
-    """Its columns, and a record for each of its lines."""
-    if view in ("results", "missing"):
-        return COLUMNS, [
-            astuple(row) for row in (selection.rows if view == "results" else selection.unscored)
-        ]
+def _view(selection: Selection, view: str) -> Table:
+    if view == "results":
+        return data_table(COLUMNS, map(astuple, selection.rows))
+    if view == "missing":
+        return data_table(COLUMNS, map(astuple, selection.unscored))
     if view == "standings":
         places = (f"{place}_{column}" for place in _PLACES for column in _PLACE_COLUMNS)
-        return [*_NAMING_COLUMNS, "note", *places], list(map(_standing, selection.standings))
+        return data_table([*_NAMING_COLUMNS, "note", *places], map(_standing, selection.standings))
     ratio = "unverified_efficiency" if view == "scaling" else "unverified_speed_up"
-    return [*_NAMING_COLUMNS, "comparable_since", ratio], [
-        [*named_row(point.result.row).values(), section.version.first_round, point.ratio]
-        for section in selection.sections
-        for series in section.trends[view]
+    records = [
+        [*named_row(point.result.row).values(), comparable.version.first_round, point.ratio]
+        for comparable in selection.versions
+        for series in comparable.trends[view]
         for point in series
     ]
+    return data_table([*_NAMING_COLUMNS, "comparable_since", ratio], records)
 
 
 def _standing(standing: Standing) -> Sequence[Value]:

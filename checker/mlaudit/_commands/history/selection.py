@@ -24,7 +24,7 @@ class Filters(NamedTuple):
     organisation: str | None = None
 
 
-class Section(NamedTuple):
+class Comparable(NamedTuple):
     """Results that may be compared with each other."""
 
     version: Version
@@ -38,7 +38,7 @@ class Section(NamedTuple):
 class Selection(NamedTuple):
     rows: list[Row]  # that have a score
     unscored: list[Row]
-    sections: list[Section]  # the latest first
+    versions: list[Comparable]  # the latest first
     standings: Sequence[Standing] = ()
 
 
@@ -46,9 +46,11 @@ def select(history: Sequence[Row], filters: Filters) -> Selection:
     chosen = sorted(_filtered(history, filters), key=table_order)
     rows = [row for row in chosen if row.score]
     by_version = group_by(chosen, lambda row: row.version)
-    sections = [_section(version, by_version[version]) for version in sorted({row.version for row in rows})]
-    sections.sort(key=lambda section: round_order(section.rounds[-1]), reverse=True)
-    return Selection(rows, [row for row in chosen if not row.score], sections)
+    versions = [
+        _comparable(version, by_version[version]) for version in sorted({row.version for row in rows})
+    ]
+    versions.sort(key=lambda comparable: round_order(comparable.rounds[-1]), reverse=True)
+    return Selection(rows, [row for row in chosen if not row.score], versions)
 
 
 def select_rivals(history: Sequence[Row], filters: Filters, own: Sequence[Row]) -> Selection:
@@ -81,10 +83,10 @@ def _filtered(history: Sequence[Row], filters: Filters) -> list[Row]:
     return [row for row in history if all(getattr(row, field) in allowed[field] for field in allowed)]
 
 
-def _section(version: Version, rows: list[Row]) -> Section:
+def _comparable(version: Version, rows: list[Row]) -> Comparable:
     closed = timed(rows)
     trends = {name: trend(closed) for name, trend in TRENDS.items()}
     unscored = [row for row in rows if not row.score]
     scored = [row for row in rows if row.score]
     rounds = sorted({row.round for row in scored}, key=round_order)
-    return Section(version, rounds, scored, closed, trends, unscored)
+    return Comparable(version, rounds, scored, closed, trends, unscored)

@@ -1,20 +1,16 @@
-"""The history's tables, for the terminal and the page."""
+"""The history's tables, and the remarks under a standing."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mlaudit._base.groups import group_by
+from msgspec.structs import replace
+
 from mlaudit._history.row import Row, fastest
 from mlaudit._history.versions import round_order
-from mlaudit._output.figures import format_factor
-from mlaudit._output.text_table import TextTable
-
-from .selection import Section
-from .standing import Place, Standing
-from .trends import Point, Series
-from .words import (
+from mlaudit._output.document import Table, table_of
+from mlaudit._output.figures import format_factor, format_significant
+from mlaudit._output.history_words import (
     UNVERIFIED,
-    format_figure,
     format_kwh,
     hardware,
     marked_score,
@@ -23,42 +19,43 @@ from .words import (
     short_span,
 )
 
-DERIVED = "Speed-ups, efficiencies, paces and ranks"
-STANDING_MEANING = (
-    "Each rank is among the results of its division, in the rounds that may be compared with its own. "
-    "Like systems have as many accelerators of the same model."
-)
+from .selection import Comparable
+from .standing import Place, Standing
+from .trends import Point, Series
 
 
-def overview_table(sections: Sequence[Section]) -> TextTable:
+def overview_table(versions: Sequence[Comparable]) -> Table:
     rows = []
-    for section in sections:
+    for comparable in versions:
         best = ["", ""]
-        if section.closed:
-            row = fastest(section.closed).row
-            best = [format_figure(row.score), ", ".join(filter(None, (hardware(row), marks(row))))]
-        rows.append([section.version.benchmark, short_span(section.rounds), str(len(section.rows)), *best])
+        if comparable.closed:
+            row = fastest(comparable.closed).row
+            best = [format_significant(row.score), ", ".join(filter(None, (hardware(row), marks(row))))]
+        rows.append(
+            [comparable.version.benchmark, short_span(comparable.rounds), str(len(comparable.rows)), *best]
+        )
     headers = ["benchmark", "comparable rounds", "results", "best minutes", "on"]
-    return TextTable(headers, rows, right=headers[2:4])
+    return table_of(headers, rows, right=["results", "best minutes"])
 
 
-def results_table(rows: Sequence[Row]) -> TextTable:
+def results_table(rows: Sequence[Row]) -> Table:
     cells = [
         [
             short_round(row.round),
             hardware(row),
-            format_figure(row.score),
+            format_significant(row.score),
             marks(row),
             str(row.batch_size or ""),
-            format_figure(row.samples_per_s, 3),
+            format_significant(row.samples_per_s, 3),
             _evaluation_share(row),
             format_kwh(row.joules),
             row.label,
         ]
         for row in rows
     ]
-    headers = ["round", "hardware", "minutes", "status", "batch", "samples/s", "eval", "kWh", "system"]
-    return TextTable(headers, cells, right=["minutes", *headers[4:8]]).without_empty_columns()
+    figures = ["batch", "samples/s", "eval", "kWh"]
+    headers = ["round", "hardware", "minutes", "status", *figures, "system"]
+    return table_of(headers, cells, right=["minutes", *figures], folded_under=f"All results ({len(rows)})")
 
 
 def _evaluation_share(row: Row) -> str:
@@ -66,17 +63,18 @@ def _evaluation_share(row: Row) -> str:
     return f"{row.eval_s / total:.0%}" if row.eval_s is not None and total else ""
 
 
-def missing_table(rows: Sequence[Row]) -> TextTable:
+def missing_table(rows: Sequence[Row]) -> Table:
     cells = [[row.round, row.benchmark, row.label, row.note] for row in rows]
-    return TextTable(["round", "benchmark", "system", "why"], cells)
+    label = f"Results without a score ({len(rows)})"
+    return table_of(["round", "benchmark", "system", "why"], cells, folded_under=label)
 
 
-def _ranked_table(series: Sequence[Series]) -> TextTable:
+def _ranked_table(series: Sequence[Series]) -> Table:
     cells = [
         [
             short_round(result.round),
             hardware(result.row),
-            format_figure(result.minutes),
+            format_significant(result.minutes),
             marks(result.row),
             "" if ratio is None else format_factor(ratio),
             result.row.label,
@@ -85,10 +83,10 @@ def _ranked_table(series: Sequence[Series]) -> TextTable:
         for result, ratio in points
     ]
     headers = ["round", "hardware", "minutes", "status", "speed-up", "system"]
-    return TextTable(headers, cells, right=["minutes", "speed-up"]).without_empty_columns()
+    return table_of(headers, cells, right=["minutes", "speed-up"])
 
 
-def _software_table(series: Sequence[Series]) -> TextTable:
+def _software_table(series: Sequence[Series]) -> Table:
     rounds = sorted({point.result.round for points in series for point in points}, key=round_order)
     cells = []
     for points in series:
@@ -98,10 +96,10 @@ def _software_table(series: Sequence[Series]) -> TextTable:
             [hardware(points[0].result.row), *(scores.get(name, "") for name in rounds), format_factor(gain)]
         )
     headers = ["hardware", *map(short_round, rounds), "gain"]
-    return TextTable(headers, cells, right=headers[1:])
+    return table_of(headers, cells, right=headers[1:])
 
 
-def _scaling_table(series: Sequence[Series]) -> TextTable:
+def _scaling_table(series: Sequence[Series]) -> Table:
     cells = [
         [
             short_round(points[0].result.round),
@@ -111,7 +109,7 @@ def _scaling_table(series: Sequence[Series]) -> TextTable:
         ]
         for points in series
     ]
-    return TextTable(["round", "from", "minutes", "efficiency at each size"], cells, right=["minutes"])
+    return table_of(["round", "from", "minutes", "efficiency at each size"], cells, right=["minutes"])
 
 
 def _efficiency(point: Point) -> str:
@@ -119,30 +117,30 @@ def _efficiency(point: Point) -> str:
     return f"{point.result.size}: {point.ratio:.0%}" + (f" ({status})" if status else "")
 
 
-class Trend(NamedTuple):
+class TrendView(NamedTuple):
     title: str
     meaning: str
-    table: Callable[[Sequence[Series]], TextTable]
+    table: Callable[[Sequence[Series]], Table]
 
 
-TRENDS = {
-    "best": Trend(
+TREND_VIEWS = {
+    "best": TrendView(
         "Best time by round",
         "The fastest closed result, and its speed-up since the round before.",
         _ranked_table,
     ),
-    "software": Trend(
+    "software": TrendView(
         "The same hardware across rounds",
         "Best closed minutes. The gain is from the first round to the best since: that of software, though "
         "hosts, networks and submitters may differ.",
         _software_table,
     ),
-    "scaling": Trend(
+    "scaling": TrendView(
         "Scaling efficiency by model",
         "In each model's latest round with several sizes. At 100%, twice the size takes half the time.",
         _scaling_table,
     ),
-    "generations": Trend(
+    "generations": TrendView(
         "Generations at equal size",
         "Each model's best closed result, and its speed-up over the slowest model of that size.",
         _ranked_table,
@@ -150,27 +148,22 @@ TRENDS = {
 }
 
 
-def by_system(standings: Sequence[Standing]) -> dict[str, list[Standing]]:
-    """By a heading that names the system and its rules."""
-
-    def heading(standing: Standing) -> str:
-        row = standing.row
-        return ", ".join(filter(None, (row.label, hardware(row), row.round)))
-
-    return group_by(standings, heading)
+def trend_table(name: str, series: Sequence[Series]) -> Table:
+    title, meaning, table = TREND_VIEWS[name]
+    return replace(table(series), title=title, note=meaning, folded_under=title)
 
 
-def standings_table(standings: Sequence[Standing]) -> TextTable:
+def standings_table(standings: Sequence[Standing]) -> Table:
     cells = [
         [
             standing.row.benchmark or "unknown",
-            f"{format_figure(standing.row.score)} {UNVERIFIED}" if standing.row.score else "",
+            f"{format_significant(standing.row.score)} {UNVERIFIED}" if standing.row.score else "",
             *map(_rank, (standing.like, standing.same_size, standing.overall)),
         ]
         for standing in standings
     ]
     headers = ["benchmark", "minutes", "like systems", "same size", "all"]
-    return TextTable(headers, cells, right=headers[1:]).without_empty_columns()
+    return table_of(headers, cells, right=headers[1:])
 
 
 def _rank(place: Place | None) -> str:
@@ -189,9 +182,8 @@ def standing_remark(standing: Standing) -> str:
     if row.models:
         return f"{start} is not ranked: it is a throughput result"
     if standing.overall is None:
-        return (
-            f"{start}: the history has no {row.division} result that may be compared with one of {row.round}"
-        )
+        rival = f"{row.division} result that may be compared with one of {row.round}"
+        return f"{start}: the history has no {rival}"
     if row.accelerators is None or (row.accelerators and not row.accelerator):
         return f"{start}: for its like systems, give --accelerator and --accelerators"
     if standing.like is None:

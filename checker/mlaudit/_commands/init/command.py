@@ -15,7 +15,7 @@ from mlaudit._rules.ruleset import Ruleset
 
 from .machine import describe_system
 from .skeleton import lay_out
-from .view import print_skeleton
+from .view import skeleton_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if args.cost_per_hour is not None:
         description["cost_per_hour"] = args.cost_per_hour
     skeleton = lay_out(args.package, ruleset, system, args.benchmark, args.mode, description)
-    print_skeleton(skeleton, args.package, ruleset, description, Terminal())
+    Terminal().show(skeleton_view(skeleton, args.package, ruleset, description))
     return 0
 
 

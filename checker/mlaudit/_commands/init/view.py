@@ -1,25 +1,25 @@
 """What `init` says of the files that it made, and of the next steps."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from mlaudit._base.words import format_count
 from mlaudit._check.system import allowed_statuses
 from mlaudit._check.system_answers import UNFILLED
-from mlaudit._output.terminal import Terminal
+from mlaudit._output.document import Block, Line
 from mlaudit._rules.ruleset import Ruleset
 
 from .skeleton import Skeleton
 
 
-def print_skeleton(
-    skeleton: Skeleton, package: Path, ruleset: Ruleset, description: Mapping[str, Any], terminal: Terminal
-) -> None:
-    terminal.line(("ruleset", "bold"), f": {ruleset.name}")
+def skeleton_view(
+    skeleton: Skeleton, package: Path, ruleset: Ruleset, description: Mapping[str, Any]
+) -> Iterator[Block]:
+    yield Line(("ruleset", "bold"), f": {ruleset.name}")
     for path in skeleton.paths:
-        terminal.line(("made", "green") if path in skeleton.made else ("kept", "yellow"), f" {path}")
+        yield Line(("made", "green") if path in skeleton.made else ("kept", "yellow"), f" {path}")
     steps = []
     if skeleton.description_file in skeleton.made:
         steps.append(_review_step(skeleton.description_file, ruleset, description))
@@ -27,9 +27,9 @@ def print_skeleton(
         f"Put the logs in {skeleton.log_folder} as result_0.txt and so on, or let `mlaudit select` do it."
     )
     steps.append(shlex.join(["mlaudit", "pack", str(package), "--ruleset", ruleset.name]))
-    terminal.line()
+    yield Line()
     for number, step in enumerate(steps, 1):
-        terminal.line((f"{number}. ", "bold"), step)
+        yield Line((f"{number}. ", "bold"), step)
 
 
 def _review_step(file: Path, ruleset: Ruleset, description: Mapping[str, Any]) -> str:

@@ -16,7 +16,7 @@ from mlaudit._output.terminal import Terminal
 from .archive import is_archive_of, write_archive
 from .contents import Contents
 from .secrets import with_secrets_refused
-from .view import print_packed
+from .view import packed_view
 
 _ALTERING_OPTIONS = ("rcp_bypass", "seed_checker_bypass", "rcp_bert_train_samples", "custom_rcps", "waivers")
 
@@ -63,5 +63,5 @@ def run(args: argparse.Namespace) -> int:
         return 1
     used = [f"--{name.replace('_', '-')}" for name in _ALTERING_OPTIONS if getattr(args, name)]
     manifest = write_archive(contents, report, used, output)
-    print_packed(output, manifest, contents.remarks, terminal)
+    terminal.show(packed_view(output, manifest, contents.remarks))
     return 0

@@ -14,7 +14,7 @@ from mlaudit._rules.loading import as_ruleset
 
 from .config_files import read_configuration
 from .plan import Plan, plan
-from .view import plan_json, print_plan
+from .view import plan_json, plan_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,5 +90,5 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print(plan_json(planned, configuration))
     else:
-        print_plan(planned, configuration, Terminal())
+        Terminal().show(plan_view(planned, configuration))
     return 0 if planned.passed else 1

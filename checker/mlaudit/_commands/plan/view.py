@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
@@ -9,9 +10,10 @@ from msgspec.structs import asdict, replace
 
 from mlaudit._base.words import format_amount, format_count, format_number, format_value
 from mlaudit._model.report import Finding
-from mlaudit._output.findings import print_finding, print_note
+from mlaudit._output.document import Block, Line, Note, table_of
+from mlaudit._output.findings import finding_lines, note_line
 from mlaudit._output.report_json import finding_data
-from mlaudit._output.terminal import Span, Terminal
+from mlaudit._output.spans import Span
 from mlaudit._rules.benchmark import BATCH_SIZE
 
 from .config_files import COMMAND_LINE, Configuration
@@ -69,45 +71,45 @@ def _largest_factor(convergence: ConvergencePlan) -> float | None:
     return convergence.factor_at(convergence.lowest_mean) if convergence.lowest_mean else None
 
 
-def print_plan(plan: Plan, configuration: Configuration, terminal: Terminal) -> None:
+def plan_view(plan: Plan, configuration: Configuration) -> Iterator[Block]:
     size = "" if plan.batch_size is None else f", at batch size {format_number(plan.batch_size)}"
-    terminal.line((f"{plan.benchmark.name} under {plan.rules.name}", "bold"), f", {plan.division}{size}")
-    terminal.line(f"A result is {format_count(plan.benchmark.runs, 'run')}, each to {plan.target}.")
-    terminal.line()
-    _print_values(plan, configuration, terminal)
+    yield Line((f"{plan.benchmark.name} under {plan.rules.name}", "bold"), f", {plan.division}{size}")
+    yield Line(f"A result is {format_count(plan.benchmark.runs, 'run')}, each to {plan.target}.")
+    yield Line()
+    yield from _values(plan, configuration)
     if plan.evaluations:
-        _print_evaluations(plan.evaluations, plan.benchmark.axis, terminal)
+        yield from _evaluations(plan.evaluations, plan.benchmark.axis)
     if plan.convergence:
-        _print_convergence(plan.convergence, plan.benchmark.axis, terminal)
+        yield from _convergence(plan.convergence, plan.benchmark.axis)
     if plan.evaluations and plan.convergence:
-        _print_endings(plan.evaluations, plan.convergence, plan.benchmark.axis, terminal)
+        yield from _endings(plan.evaluations, plan.convergence, plan.benchmark.axis)
     for finding in plan.findings:
-        print_finding([_placed(finding, configuration)], Path(), terminal)
+        yield from finding_lines([_placed(finding, configuration)], Path())
     for remark in configuration.remarks:
-        print_note(remark, terminal)
-    terminal.line(*_verdict(plan, configuration))
+        yield note_line(remark)
+    yield _verdict(plan, configuration)
 
 
-def _print_values(plan: Plan, configuration: Configuration, terminal: Terminal) -> None:
+def _values(plan: Plan, configuration: Configuration) -> Iterator[Block]:
     """As YAML, which `--config` reads back."""
     yours = {
         key: setting for key, setting in sorted(configuration.settings.items()) if key not in plan.required
     }
     if plan.required:
-        terminal.line(("# Fixed or derived by the rules", "dim"))
+        yield Note("# Fixed or derived by the rules")
         for key, value in plan.required.items():
-            terminal.line(_as_yaml(key, value))
-    terminal.line(("# Yours to choose", "dim"))
+            yield Line(_as_yaml(key, value))
+    yield Note("# Yours to choose")
     for key, setting in yours.items():
         origin = "" if setting.name == key else f"  # from {setting.name}"
-        terminal.line(_as_yaml(key, setting.value), (origin, "dim"))
+        yield Line(_as_yaml(key, setting.value), (origin, "dim"))
     for key, allowed in plan.to_choose.items():
-        terminal.line((f"# {key}: {allowed}", "dim"))
+        yield Note(f"# {key}: {allowed}")
     if plan.to_log:
-        terminal.line(("# The log must also state", "dim"))
+        yield Note("# The log must also state")
     for key, allowed in plan.to_log.items():
-        terminal.line((f"# {key}: {allowed}", "dim"))
-    terminal.line()
+        yield Note(f"# {key}: {allowed}")
+    yield Line()
 
 
 def _as_yaml(key: str, value: object) -> str:
@@ -116,16 +118,16 @@ def _as_yaml(key: str, value: object) -> str:
     return f"{key}: {in_a_list[1:-1]}"
 
 
-def _print_evaluations(evaluations: EvaluationPlan, axis: str, terminal: Terminal) -> None:
+def _evaluations(evaluations: EvaluationPlan, axis: str) -> Iterator[Block]:
     if evaluations.at_multiples:
         then = f"at the step that reaches each multiple of {format_number(evaluations.every.amount)}"
     else:
-        then = f"every {_worded(evaluations.every)}"
-    terminal.line(("Evaluate", "bold"), f" first at {axis} {_worded(evaluations.first)}, then {then}.")
-    terminal.line()
+        then = f"every {_training_worded(evaluations.every)}"
+    yield Line(("Evaluate", "bold"), f" first at {axis} {_training_worded(evaluations.first)}, then {then}.")
+    yield Line()
 
 
-def _worded(training: Training) -> str:
+def _training_worded(training: Training) -> str:
     amount = format_number(training.amount)
     if training.steps is None:
         return amount
@@ -133,28 +135,25 @@ def _worded(training: Training) -> str:
     return f"{amount} ({samples}{format_count(training.steps, 'step')})"
 
 
-def _print_convergence(convergence: ConvergencePlan, axis: str, terminal: Terminal) -> None:
+def _convergence(convergence: ConvergencePlan, axis: str) -> Iterator[Block]:
     reference = _mean_worded(convergence.reference_mean, convergence.reference_steps)
     lowest = _mean_worded(convergence.lowest_mean, convergence.lowest_steps)
-    terminal.line(
+    yield Line(
         ("The reference", "bold"), f" needs a mean {axis} of {reference}; the least allowed is {lowest}."
     )
     largest = _largest_factor(convergence)
     limit = "" if largest is None else f", which is at most {largest:.4f}"
     is_scaled = "is scaled" if convergence.is_scaled else "may be scaled in review"
-    terminal.line(f"A result that needs less {is_scaled} by the reference's mean over its own{limit}.")
-    terminal.line()
+    yield Line(f"A result that needs less {is_scaled} by the reference's mean over its own{limit}.")
+    yield Line()
 
 
 def _mean_worded(amount: float, steps: int | None) -> str:
-    return (
-        format_amount(amount) if steps is None else f"{format_amount(amount)} ({format_count(steps, 'step')})"
-    )
+    text = format_amount(amount)
+    return text if steps is None else f"{text} ({format_count(steps, 'step')})"
 
 
-def _print_endings(
-    evaluations: EvaluationPlan, convergence: ConvergencePlan, axis: str, terminal: Terminal
-) -> None:
+def _endings(evaluations: EvaluationPlan, convergence: ConvergencePlan, axis: str) -> Iterator[Block]:
     """From the last point that is too early to the first that needs no factor."""
     points = evaluations.points
     too_early = sum(point.amount < convergence.lowest_mean for point in points)
@@ -171,8 +170,8 @@ def _print_endings(
         for point in endings
     ]
     headers = (axis, "step", "if the runs end there")
-    terminal.table(headers, rows, right=headers[:2])
-    terminal.line()
+    yield table_of(headers, rows, right=headers[:2])
+    yield Line()
 
 
 def _fate(amount: float, convergence: ConvergencePlan) -> Span:
@@ -183,13 +182,12 @@ def _fate(amount: float, convergence: ConvergencePlan) -> Span:
     return "the time stands"
 
 
-def _verdict(plan: Plan, configuration: Configuration) -> list[Span]:
+def _verdict(plan: Plan, configuration: Configuration) -> Line:
     if not plan.passed:
         errors = sum(finding.severity == "error" for finding in plan.findings)
-        return [
-            ("FAIL", "bold red"),
-            f": such a result would be refused, for {format_count(errors, 'error')}",
-        ]
+        return Line(
+            ("FAIL", "bold red"), f": such a result would be refused, for {format_count(errors, 'error')}"
+        )
     text = ": the settings that were given are legal"
     if warnings := sum(finding.severity == "warning" for finding in plan.findings):
         text += f", with {format_count(warnings, 'warning')}"
@@ -197,5 +195,5 @@ def _verdict(plan: Plan, configuration: Configuration) -> list[Span]:
         text += f"; {format_count(len(plan.to_choose), 'value')} left to choose"
     if configuration.has_files and plan.not_found:
         lacking = f"{format_count(len(plan.not_found), 'fixed value')} not found, and so not examined"
-        return [("INCOMPLETE", "bold yellow"), f"{text}; {lacking}: {', '.join(plan.not_found)}"]
-    return [("PASS", "bold green"), text]
+        return Line(("INCOMPLETE", "bold yellow"), f"{text}; {lacking}: {', '.join(plan.not_found)}")
+    return Line(("PASS", "bold green"), text)

@@ -1,1 +1,1 @@
-"""`mlaudit record`."""
+"""Adds results to a history file."""

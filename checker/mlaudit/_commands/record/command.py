@@ -8,15 +8,13 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.locks import locked
 from mlaudit._commands.common import options
 from mlaudit._commands.common.outputs import write_outputs
-from mlaudit._commands.history import arguments as past_results
-from mlaudit._commands.history.recording import Stated, is_recordable, own_rows, published_rows
-from mlaudit._commands.history.records import history_csv
-from mlaudit._commands.history.text import print_recorded
+from mlaudit._commands.history import Stated, check_paths, history_csv, own_rows, published_rows, system_size
 from mlaudit._history.row import Row
-from mlaudit._history.table import Line, read_lines
+from mlaudit._history.table import Line, is_readable, read_lines
 from mlaudit._output.terminal import Terminal
 
 from .merging import merged
+from .view import recorded_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     stated = parser.add_argument_group("for logs without a system description")
     stated.add_argument("--accelerator", metavar="A", help="the model, such as H100")
-    stated.add_argument("--accelerators", type=past_results.size, metavar="N", help="how many, in all")
+    stated.add_argument("--accelerators", type=system_size, metavar="N", help="how many, in all")
     stated.add_argument("--system", metavar="NAME", help="default: the folder of the logs")
     stated.add_argument("--organisation", "--organization", "--org", metavar="NAME", help="default: none")
     options.add_check_arguments(parser)
@@ -45,20 +43,25 @@ def run(args: argparse.Namespace) -> int:
         if stated != Stated():
             raise MlauditError("--published results describe themselves; leave out the flags for logs")
         for path in args.paths:  # one by one, so that many rounds need the memory of one
-            rows += published_rows(past_results.check_paths(args, [path]))
+            rows += published_rows(check_paths(args, [path]))
     else:
-        report = past_results.check_paths(args, args.paths)
+        report = check_paths(args, args.paths)
         options.require_all_checked(report)
         rows = own_rows(report, stated)
-    recorded = [row for row in rows if is_recordable(row)]
-    left_out = [row for row in rows if not is_recordable(row)]
+    recorded = [row for row in rows if _is_recordable(row)]
+    left_out = [row for row in rows if not _is_recordable(row)]
     with locked(args.output):
         lines = merged(_stored_lines(args.output), recorded)
         if recorded:
             write_outputs({args.output: history_csv(lines)}, renewed=[args.output])
-    print_recorded(recorded, left_out, args.output, len(lines), Terminal())
+    Terminal().show(recorded_view(recorded, left_out, args.output, len(lines)))
     return 1 if left_out else 0
 
 
 def _stored_lines(file: Path) -> list[Line]:
     return read_lines(file) if file.is_file() else []
+
+
+def _is_recordable(row: Row) -> bool:
+    """A published result without a score is kept, to say that it is missing."""
+    return bool(row.benchmark) and (row.published or row.score is not None) and is_readable(row)

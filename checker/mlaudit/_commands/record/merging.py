@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mlaudit._base.groups import group_by, unique
-from mlaudit._commands.history.recording import PROVISIONAL
+from mlaudit._commands.history import PROVISIONAL
 from mlaudit._history.row import COLUMNS, Row, table_order
 from mlaudit._history.table import Line
 
@@ -34,7 +34,8 @@ def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
         earlier = [line for line in stored.get((row.round, row.benchmark), ()) if _outdates(row, line.row)]
         outdated.update(map(id, earlier))
         # One system may have two results of a benchmark, and each keeps its own cells.
-        added.append(_in_place_of([line for line in earlier if line.row.score == row.score] or earlier, row))
+        with_its_score = [line for line in earlier if line.row.score == row.score]
+        added.append(_in_place_of(with_its_score or earlier, row))
     kept = [line for line in lines if id(line) not in outdated]
     return sorted([*kept, *added], key=lambda line: table_order(line.row))
 

@@ -1,1 +1,1 @@
-"""`mlaudit report`."""
+"""The interactive page on which a round is reviewed."""

@@ -6,24 +6,23 @@ from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._commands.common.outputs import write_outputs
-from mlaudit._commands.summary import arguments as publishing
-from mlaudit._commands.summary.text import print_conclusion
+from mlaudit._commands.summary import add_summary_arguments, conclusion_view, summarise_paths
 from mlaudit._output.terminal import Terminal
+
+from .view import report_page
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="FILE.html", help="the file to write"
     )
-    publishing.add_arguments(parser)
+    add_summary_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.output.suffix.lower() not in (".html", ".htm"):
         raise MlauditError(f"--output {args.output}: the name must end in .html")
-    summary = publishing.summarise_paths(args)
-    from .page import page
-
-    write_outputs({args.output: page(summary)}, summary.report)
-    print_conclusion(summary, [args.output], Terminal(), quiet=args.quiet)
+    summary = summarise_paths(args)
+    write_outputs({args.output: report_page(summary)}, summary.report)
+    Terminal().show(conclusion_view(summary, [args.output], quiet=args.quiet))
     return 0 if summary.report.passed else 1

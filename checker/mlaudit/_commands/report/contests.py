@@ -1,64 +1,62 @@
-"""The report's tables for the results of one benchmark and division."""
+"""The report's tables for the results of one benchmark, division and unit."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
-from mlaudit._commands.summary import columns
-from mlaudit._commands.summary.entry import Entry
-from mlaudit._commands.summary.summary import Summary, contest, standing
-from mlaudit._commands.summary.table import Cell, Column, Heading, Table, tabulate
-from mlaudit._commands.summary.tables import boards, side_by_side, time_split
+from mlaudit._commands.summary import (
+    WARNINGS,
+    Entry,
+    Field,
+    Summary,
+    boards,
+    side_by_side,
+    tabulate,
+    time_split,
+)
+from mlaudit._output.document import Cell, Column, Table
 
 from .details import hyperparameter_texts
 
 
 class Contest(NamedTuple):
-    entries: list[Entry]
+    name: str  # in the page's address
+    first: Entry
+    scored: list[Entry]
     boards: list[Table]
-    side_by_side: Table | None
+    side_by_side: Table
     time_split: Table
     hyperparameters: Table
 
 
-def contests(summary: Summary) -> list[Contest]:
-    by_contest = group_by(summary.entries, contest)
-    return [_contest(summary, sorted(by_contest[key], key=standing)) for key in sorted(by_contest)]
-
-
-def _contest(summary: Summary, entries: list[Entry]) -> Contest:
-    tables = summary.layout
-    timed = [entry for entry in entries if entry.has_time_to_train]
+def contest_of(summary: Summary, entries: list[Entry]) -> Contest:
+    layout, first = summary.layout, entries[0]
+    name = f"{first.benchmark_name}.{first.result.division}"
+    if first.result.unit != "minutes":
+        name += f".{first.result.unit}"
+    scored = [entry for entry in entries if entry.is_scored]
     return Contest(
-        entries,
-        list(
-            boards(
-                summary,
-                entries,
-                columns.named(tables.full_names),
-                [columns.WARNINGS],
-                columns.named(tables.beside_time),
-            )
-        ),
-        side_by_side(summary, timed, columns.named(tables.brief_names)) if timed else None,
-        time_split(timed, columns.named(tables.brief_names)),
-        _hyperparameters(entries),
+        name,
+        first,
+        scored,
+        list(boards(summary, entries, layout.full_names, [WARNINGS], layout.beside_score)),
+        side_by_side(summary, scored, layout.brief_names),
+        time_split(scored, layout.brief_names),
+        _hyperparameters(summary, entries),
     )
 
 
-def _hyperparameters(entries: Sequence[Entry]) -> Table:
+def _hyperparameters(summary: Summary, entries: Sequence[Entry]) -> Table:
     """All of them. The page's script puts aside those that are the same in the results that it shows."""
     texts = {entry: hyperparameter_texts(entry) for entry in entries}
     logging_some = [entry for entry in entries if texts[entry]]
     keys = sorted({key for own in texts.values() for key in own})
-    settings = [_setting_column(key, texts) for key in keys]
-    table = tabulate("hyperparameters", [columns.LABEL, columns.MINUTES, *settings], logging_some)
-    return table._replace(main=columns.MINUTES.heading)
+    fields = [summary.layout.name, summary.layout.score, *(_setting(key, texts) for key in keys)]
+    return tabulate("hyperparameters", fields, logging_some, main=summary.layout.score)
 
 
-def _setting_column(key: str, texts: Mapping[Entry, Mapping[str, str]]) -> Column:
+def _setting(key: str, texts: Mapping[Entry, Mapping[str, str]]) -> Field:
     def cell(entry: Entry) -> Cell:
         return Cell(texts[entry].get(key, ""), as_finite(entry.result.hyperparameters.get(key)))
 
-    return Column(Heading(key, numeric=True), cell)
+    return Field(Column(key, numeric=True), cell)

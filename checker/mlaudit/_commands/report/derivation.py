@@ -1,39 +1,45 @@
 """How a result's factor and score were reached, step by step."""
 
+from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import format_amount, format_count, format_number, join_words
 from mlaudit._model.report import Convergence, Result
-from mlaudit._output.figures import format_minutes
+from mlaudit._output.figures import figure_in, format_score
 from mlaudit._rules.benchmark import Benchmark
 
 _MOST_RUNS_NAMED = 8
 
 
+def unscaled_score(result: Result) -> float | None:
+    return result.minutes if result.unit == "minutes" else safe_ratio(result.score, result.scaling_factor)
+
+
 def score_steps(result: Result, benchmark: Benchmark | None) -> list[str]:
-    """Empty for a result whose score is simply its one time."""
+    """Empty for a result whose score is simply that of its one run."""
     if result.score is None or benchmark is None or (len(result.runs) < 2 and result.scaling_factor == 1):
         return []
     kept = sum(run.kept for run in result.runs)
-    minutes = format_minutes(result.minutes)
+    mean, unit = format_score(unscaled_score(result), result.unit), result.unit
     if result.kind == "throughput":
-        return [f"The {kept} valid runs take {minutes} minutes from the first start to the last stop."]
+        return [f"The {kept} valid runs take {mean} {unit} from the first start to the last stop."]
     return [
         *_dropped(result),
-        f"The mean of the {format_count(kept, 'kept run')} is {minutes} minutes.",
+        f"The mean of the {format_count(kept, 'kept run')} is {mean} {unit}.",
         _factor(result, benchmark),
-        f"The score is {minutes} x {result.scaling_factor:.4f} = {format_minutes(result.score)} minutes.",
+        f"The score is {mean} x {result.scaling_factor:.4f} = {format_score(result.score, unit)} {unit}.",
     ]
 
 
 def _dropped(result: Result) -> list[str]:
-    dropped = sorted(
-        (run for run in result.runs if not run.kept), key=lambda run: (not run.valid, run.minutes or 0)
-    )
-    named = [f"{run.file} ({format_minutes(run.minutes) if run.valid else 'failed'})" for run in dropped]
-    if not named:
+    dropped = [(run, figure_in(result.unit, run)) for run in result.runs if not run.kept]
+    if not dropped:
         return []
-    return [
-        f"Of {len(result.runs)} runs, the extremes are dropped: {join_words(named, most=_MOST_RUNS_NAMED)}."
+    dropped.sort(key=lambda pair: (not pair[0].valid, pair[1] or 0))
+    named = [
+        f"{run.file} ({format_score(figure, result.unit) if run.valid else 'failed'})"
+        for run, figure in dropped
     ]
+    files = join_words(named, most=_MOST_RUNS_NAMED)
+    return [f"Of {len(result.runs)} runs, the extremes are dropped: {files}."]
 
 
 def _factor(result: Result, benchmark: Benchmark) -> str:

@@ -2,54 +2,16 @@
 
 import json
 from collections import Counter
-from typing import NamedTuple
 
 from mlaudit._base.numbers import is_number
 from mlaudit._base.words import format_count, format_number
-from mlaudit._commands.summary import columns
-from mlaudit._commands.summary.entry import Entry
-from mlaudit._commands.summary.ranking import MEASURES
-from mlaudit._commands.summary.summary import Summary
-from mlaudit._commands.summary.table import Cell, Heading, Row, Table
-from mlaudit._model.report import Run
+from mlaudit._commands.summary import Entry
+from mlaudit._model.report import Result, Run
+from mlaudit._output.document import Cell, Column, Row, Table
 from mlaudit._output.figures import format_minutes, format_quality, format_significant, mark_estimate
 from mlaudit._output.time_split import SAMPLES, TIME_COLUMNS, delay_place, delay_words, mean_run_name
 
 _LONGEST_SETTING = 400
-
-
-class Fact(NamedTuple):
-    name: str
-    text: str
-    meaning: str = ""
-
-
-def facts(entry: Entry, summary: Summary) -> list[Fact]:
-    factor = entry.result.scaling_factor
-    tables = summary.layout
-    by_title = {
-        tables.time_title: columns.BY_NAME[tables.time],
-        "spread, minutes": columns.SPREAD,
-        "too close to rank": columns.TOO_CLOSE,
-        f"speed-up over {summary.speed_up_over}": columns.SPEED_UP,
-        "models trained": columns.MODELS,
-        "models an hour": columns.MODELS_AN_HOUR,
-        "quality": columns.QUALITY,
-        "cost, USD": columns.USD,
-        "energy, kJ": columns.ENERGY,
-        "mean power, W": columns.POWER,
-        "mean latency, ms": columns.LATENCY,
-        "median latency, ms": columns.MEDIAN_LATENCY,
-        "99th percentile, ms": columns.P99_LATENCY,
-        "10,000 items, USD": columns.INFERENCE_COST,
-    }
-    found = [
-        Fact(title, column.cell(entry).text, column.heading.meaning) for title, column in by_title.items()
-    ]
-    if factor != 1:
-        found.append(Fact("scaling factor", f"{factor:.4f}", "the score is the mean time times this"))
-    found += [Fact(f"rank by {MEASURES[name].title}", str(place)) for name, place in entry.ranks.items()]
-    return [fact for fact in found if fact.text]
 
 
 def target_text(entry: Entry) -> str:
@@ -88,43 +50,44 @@ def run_state(run: Run, entry: Entry) -> str:
 
 
 def runs_table(entry: Entry) -> Table:
-    runs = entry.result.runs
-    is_metered = any(run.joules for run in runs)
-    headings = [Heading("run"), *(Heading(name, numeric=True) for name in ("minutes", "trained", "quality"))]
-    if is_metered:
-        headings.append(Heading("kJ", numeric=True))
-    headings.append(Heading("status"))
+    figures = (Column(name, numeric=True) for name in ("minutes", "trained", "quality", "kJ"))
     rows = []
-    for run in runs:
+    for run in entry.result.runs:
+        kilojoules = format_significant(run.joules / 1000) if run.joules else ""
         cells = [
             Cell(run.file),
             Cell(format_minutes(run.minutes), run.minutes),
             Cell("" if run.amount is None else format_number(round(run.amount, 4)), run.amount),
             Cell(format_quality(run.quality)),
+            Cell(mark_estimate(kilojoules, is_estimate=run.joules_estimated), run.joules),
+            Cell(run_state(run, entry)),
         ]
-        if is_metered:
-            kilojoules = format_significant(run.joules / 1000) if run.joules else ""
-            cells.append(Cell(mark_estimate(kilojoules, is_estimate=run.joules_estimated), run.joules))
-        cells.append(Cell(run_state(run, entry)))
         rows.append(Row(cells))
-    return Table("runs", headings, rows)
+    return Table([Column("run"), *figures, Column("status")], rows, "runs").without_empty_columns()
 
 
 def time_table(entry: Entry) -> Table | None:
-    """Without the columns that no log can fill."""
     result = entry.result
     if all(run.time.train_s is None for run in result.runs):
         return None
     splits = [(run.file, run.time) for run in result.runs]
     if len(splits) > 1:
         splits.append((mean_run_name(result), result.time))
-    told = [column for column in (*TIME_COLUMNS, SAMPLES) if any(column.text(split) for _, split in splits)]
-    headings = [Heading("run"), *(Heading(each.name, numeric=True, meaning=each.meaning) for each in told)]
+    parts = (*TIME_COLUMNS, SAMPLES)
+    columns = [Column("run"), *(Column(part.name, numeric=True, meaning=part.meaning) for part in parts)]
     rows = [
-        Row([Cell(name), *(Cell(each.text(split), each.value(split)) for each in told)])
+        Row([Cell(name), *(Cell(part.text(split), part.value(split)) for part in parts)])
         for name, split in splits
     ]
-    return Table("where the time goes", headings, rows)
+    return Table(columns, rows, "where the time goes").without_empty_columns()
+
+
+def runs_caption(result: Result) -> str:
+    if result.kind == "throughput":
+        return "From the first start to the last stop."
+    if result.score is None:
+        return f"There is no score: {result.no_score_because}."
+    return "The score is the mean of the kept runs, times the scaling factor."
 
 
 def delays(entry: Entry) -> list[tuple[str, str]]:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from mlaudit._base.groups import unique
-from mlaudit._commands.summary.entry import Entry
-from mlaudit._commands.summary.tables import benchmark_name
+from mlaudit._commands.summary import Entry
 from mlaudit._model.described import AVAILABLE, is_available
-from mlaudit._output.terminal import escape_controls
+from mlaudit._output.spans import escape_controls
 
 
 def _availabilities(entry: Entry) -> list[str]:
@@ -15,7 +14,7 @@ def _availabilities(entry: Entry) -> list[str]:
 
 # A result matches each of its values.
 _FILTERS: dict[str, Callable[[Entry], Iterable[str]]] = {
-    "benchmark": lambda entry: [benchmark_name(entry)],
+    "benchmark": lambda entry: [entry.benchmark_name],
     "division": lambda entry: [entry.result.division or ""],
     "availability": _availabilities,
     "organisation": lambda entry: [entry.organisation],
@@ -42,4 +41,4 @@ def choices(entries: Sequence[Entry]) -> dict[str, list[str]]:
 def searched_text(entry: Entry) -> str:
     names = (entry.id, entry.public_id or "", entry.label, entry.system_name, entry.availability)
     described = map(entry.described, ("accelerator_model_name", "framework", "model"))
-    return " ".join((*names, benchmark_name(entry), entry.accelerator, *described)).lower()
+    return " ".join((*names, entry.benchmark_name, entry.accelerator, *described)).lower()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from mlaudit._base.groups import group_by
-from mlaudit._commands.summary.entry import id_from
+from mlaudit._commands.summary import id_from
 from mlaudit._model.grouping import Level, count_by_level, level_of
 from mlaudit._model.report import Finding
 from mlaudit._output.triage import NO_ORGANISATION

@@ -7,24 +7,23 @@ from mlaudit._base.dates import MINUTE_MS
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._check.result.convergence import training_amount
-from mlaudit._commands.summary.entry import Entry
-from mlaudit._commands.summary.summary import Summary
-from mlaudit._commands.summary.tables import benchmark_name
-from mlaudit._commands.summary.unbeaten import figures_to_beat
+from mlaudit._commands.summary import Entry, Summary, figures_to_beat
 from mlaudit._model.event import LOGGING_DELAY_MS
 from mlaudit._model.report import Evaluation, Run
+from mlaudit._output.figures import figure_in
 from mlaudit._output.page.curves import (
     goal_lines,
     goals_of,
-    parts,
+    plotted,
     points_for_each,
     qualities,
-    short,
     thinned_evaluations,
+    time_parts,
 )
-from mlaudit._output.terminal import escape_controls
+from mlaudit._output.spans import escape_controls
 from mlaudit._rules.target import Threshold
 
+from .derivation import unscaled_score
 from .details import run_state
 from .filters import filter_values, searched_text
 
@@ -35,13 +34,12 @@ _AMOUNT_ROUNDING = 1e-3
 def plot_data(summary: Summary) -> dict[str, Any]:
     points = points_for_each(sum(len(entry.result.runs) for entry in summary.entries))
     models = Counter(entry.accelerator for entry in summary.entries)
+    by_benchmark = group_by(summary.entries, lambda entry: entry.benchmark_name)
     return {
         "results": {entry.id: _result(entry, points) for entry in summary.entries},
         # The commonest first. A model's place here gives it its colour, whatever the filters.
         "models": [escape_controls(name) for name, _ in models.most_common()],
-        "references": {
-            name: _reference(entries) for name, entries in group_by(summary.entries, benchmark_name).items()
-        },
+        "references": {name: _reference(entries) for name, entries in by_benchmark.items()},
     }
 
 
@@ -49,36 +47,37 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
     result = entry.result
     convergence = None
     if result.convergence:
-        convergence = {"batchSize": result.convergence.batch_size, "mean": short(result.convergence.mean)}
+        convergence = {"batchSize": result.convergence.batch_size, "mean": plotted(result.convergence.mean)}
     first_start = min((run.start_ms for run in result.runs if run.start_ms is not None), default=0)
-    unit = _unit_of_training(entry)
+    curve_unit = _unit_of_training(entry)
     goals = list(goals_of(entry.benchmark, result.runs).values())
     return {
         "label": escape_controls(entry.label),
         "search": searched_text(entry),
         "values": filter_values(entry),
-        "benchmark": escape_controls(benchmark_name(entry)),
+        "benchmark": escape_controls(entry.benchmark_name),
         "accelerator": escape_controls(entry.accelerator),
         "kind": result.kind,
-        "toBeat": figures_to_beat(entry) if entry.has_time_to_train else None,
+        "toBeat": figures_to_beat(entry) if entry.is_scored else None,
         "accelerators": entry.accelerators,
-        "minutes": short(result.minutes),
-        "score": short(result.score),
-        "usd": short(result.usd),
-        "kilojoules": short(safe_ratio(result.joules, 1000)),
+        "unit": result.unit,
+        "mean": plotted(unscaled_score(result)),
+        "score": plotted(result.score),
+        "usd": plotted(result.usd),
+        "kilojoules": plotted(safe_ratio(result.joules, 1000)),
         "estimated": result.joules_estimated,
         "goals": goal_lines(entry.benchmark, result.division, result.runs),
-        "curveUnit": unit,
+        "curveUnit": curve_unit,
         "convergence": convergence,
         "runs": [
             {
                 "file": escape_controls(run.file),
                 "state": run_state(run, entry),
-                "start": short(((run.start_ms or first_start) - first_start) / MINUTE_MS),
-                "minutes": short(run.minutes),
-                "amount": short(training_amount(run, entry.benchmark)) if entry.benchmark else None,
-                "parts": parts(run),
-                **_curve(run, goals, points, by_training=unit is not None),
+                "start": plotted(((run.start_ms or first_start) - first_start) / MINUTE_MS),
+                "figure": plotted(figure_in(result.unit, run)),
+                "amount": plotted(training_amount(run, entry.benchmark)) if entry.benchmark else None,
+                "parts": time_parts(run),
+                **_curve(run, goals, points, by_training=curve_unit is not None),
             }
             for run in result.runs
         ],
@@ -86,11 +85,13 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
 
 
 def _unit_of_training(entry: Entry) -> str | None:
-    """Where checkpoints are evaluated afterwards, the time of an evaluation says nothing of the run."""
-    benchmark = entry.benchmark
-    if benchmark is None or not benchmark.target(entry.result.division or "open").off_clock:
+    """For curves that cannot run along the clock: there is none, or checkpoints are evaluated later."""
+    benchmark, result = entry.benchmark, entry.result
+    if benchmark is None:
         return None
-    is_placed = all(point.amount is not None for run in entry.result.runs for point in run.evaluations)
+    if result.unit == "minutes" and not benchmark.target(result.division or "open").off_clock:
+        return None
+    is_placed = all(point.amount is not None for run in result.runs for point in run.evaluations)
     return benchmark.axis if is_placed else None
 
 
@@ -100,11 +101,11 @@ def _curve(run: Run, goals: list[Threshold], most: int, *, by_training: bool) ->
     def place(point: Evaluation) -> float:
         return (point.amount if by_training else point.minutes) or 0
 
-    points = sorted(thinned_evaluations(run, most), key=place)
+    points = sorted(thinned_evaluations(run, most, by_training=by_training), key=place)
     end = run.amount if by_training else run.minutes
     leeway = _AMOUNT_ROUNDING if by_training else LOGGING_DELAY_MS / MINUTE_MS
     return {
-        "places": [short(place(point)) for point in points],
+        "places": [plotted(place(point)) for point in points],
         "qualities": qualities(points, goals),
         "inRun": sum(end is None or place(point) <= end + leeway for point in points),
     }
@@ -128,6 +129,6 @@ def _reference(entries: list[Entry]) -> dict[str, Any] | None:
         "axis": benchmark.axis,
         "measured": measured,
         "sizes": [size for size, _ in sampled],
-        "means": [short(point.mean) for _, point in sampled],
-        "limits": [short(point.lowest_mean) for _, point in sampled],
+        "means": [plotted(point.mean) for _, point in sampled],
+        "limits": [plotted(point.lowest_mean) for _, point in sampled],
     }

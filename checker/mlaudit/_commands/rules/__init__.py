@@ -1,1 +1,1 @@
-"""`mlaudit rules`."""
+"""Shows what a ruleset requires, and what changed since another."""

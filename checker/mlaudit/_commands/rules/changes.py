@@ -1,9 +1,10 @@
 """What differs between two rulesets, in words."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlaudit._base.words import join_words
-from mlaudit._output.terminal import Terminal
+from mlaudit._output.document import Block, Line
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.codes import CODES
 from mlaudit._rules.ruleset import Ruleset
@@ -18,20 +19,20 @@ class _Change(NamedTuple):
     after: str
 
 
-def print_rule_changes(old: Ruleset, new: Ruleset, benchmark: str | None, terminal: Terminal) -> None:
+def rule_changes_view(old: Ruleset, new: Ruleset, benchmark: str | None) -> Iterator[Block]:
     names = sorted({*old.benchmarks, *new.benchmarks})
     if benchmark:
         names = [(old.find_benchmark(benchmark) or new.benchmark(benchmark)).name]
     sections = {title: changes for title, changes in _sections(old, new, names).items() if changes}
-    terminal.line(f"From {old.name} (-) to {new.name} (+)", "" if sections else ", nothing changed")
+    yield Line(f"From {old.name} (-) to {new.name} (+)", "" if sections else ", nothing changed")
     for title, changes in sections.items():
-        terminal.line()
-        terminal.line((title, "bold"))
+        yield Line()
+        yield Line((title, "bold"))
         for change in changes:
             if change.before:
-                terminal.line((f"  - {change.rule}", "red"), f": {change.before}")
+                yield Line((f"  - {change.rule}", "red"), f": {change.before}")
             if change.after:
-                terminal.line((f"  + {change.rule}", "green"), f": {change.after}")
+                yield Line((f"  + {change.rule}", "green"), f": {change.after}")
 
 
 def _sections(old: Ruleset, new: Ruleset, names: list[str]) -> dict[str, list[_Change]]:

@@ -10,8 +10,8 @@ from mlaudit._output.terminal import Terminal
 from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.loading import bundled_rulesets, full_name, load_ruleset
 
-from .changes import print_rule_changes
-from .view import print_benchmark, print_benchmarks, print_rulesets
+from .changes import rule_changes_view
+from .view import benchmark_view, benchmarks_view, rulesets_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,21 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     terminal = Terminal()
-    name, benchmark, since = _understood(args)
+    name, benchmark, since = _request_in(args)
     if not name:
         if since or args.resolved:
             raise MlauditError("name a ruleset first; `mlaudit rules` lists them")
-        print_rulesets(bundled_rulesets(), terminal)
+        terminal.show(rulesets_view(bundled_rulesets()))
         return 0
     ruleset = load_ruleset(full_name(name, args.usage))
     if args.resolved:
         sys.stdout.write(ruleset.to_yaml(benchmark))
     elif since:
-        print_rule_changes(load_ruleset(full_name(since, args.usage)), ruleset, benchmark, terminal)
+        terminal.show(rule_changes_view(load_ruleset(full_name(since, args.usage)), ruleset, benchmark))
     elif benchmark:
-        print_benchmark(ruleset, ruleset.benchmark(benchmark), terminal)
+        terminal.show(benchmark_view(ruleset, ruleset.benchmark(benchmark)))
     else:
-        print_benchmarks(ruleset, terminal)
+        terminal.show(benchmarks_view(ruleset))
     return 0
 
 
@@ -51,7 +51,7 @@ class _Request(NamedTuple):
     since: str | None
 
 
-def _understood(args: argparse.Namespace) -> _Request:
+def _request_in(args: argparse.Namespace) -> _Request:
     """Beside --ruleset, the first word is the benchmark. Two rulesets are an old and a new one."""
     if args.ruleset:
         ruleset, second = args.ruleset, args.benchmark or args.name

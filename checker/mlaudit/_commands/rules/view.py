@@ -1,37 +1,36 @@
 """Rulesets and their benchmarks, as `mlaudit rules` shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from mlaudit._output.terminal import Terminal
+from mlaudit._output.document import Block, Line, table_of
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.ruleset import Ruleset
 
 from .wording import benchmark_facts, event_rows, reference_rows, target_wording, with_divisions_joined
 
 
-def print_rulesets(rulesets: Iterable[Ruleset], terminal: Terminal) -> None:
+def rulesets_view(rulesets: Iterable[Ruleset]) -> Iterator[Block]:
     rows = [[ruleset.name, ruleset.title, ", ".join(ruleset.benchmarks)] for ruleset in rulesets]
-    terminal.table(("ruleset", "title", "benchmarks"), rows)
+    yield table_of(("ruleset", "title", "benchmarks"), rows)
 
 
-def print_benchmarks(ruleset: Ruleset, terminal: Terminal) -> None:
+def benchmarks_view(ruleset: Ruleset) -> Iterator[Block]:
     rows = [
         [each.name, each.title, str(each.runs), target_wording(each.target())]
         for each in ruleset.benchmarks.values()
     ]
-    terminal.table(("benchmark", "task", "runs", "closed target"), rows, right=("runs",))
+    yield table_of(("benchmark", "task", "runs", "closed target"), rows, right=("runs",))
 
 
-def print_benchmark(ruleset: Ruleset, benchmark: Benchmark, terminal: Terminal) -> None:
-    terminal.line(
-        (f"{benchmark.name} under {ruleset.name}", "bold"), f": {benchmark.title}" if benchmark.title else ""
-    )
+def benchmark_view(ruleset: Ruleset, benchmark: Benchmark) -> Iterator[Block]:
+    task = f": {benchmark.title}" if benchmark.title else ""
+    yield Line((f"{benchmark.name} under {ruleset.name}", "bold"), task)
     for name, text in benchmark_facts(ruleset, benchmark).items():
-        terminal.line((f"  {name:<16}", "cyan"), text)
-    terminal.line()
+        yield Line((f"  {name:<16}", "cyan"), text)
+    yield Line()
     events = with_divisions_joined(event_rows(ruleset, benchmark))
-    terminal.table(("event", "division", "requirement"), [[*topic, text] for topic, text in events.items()])
+    yield table_of(("event", "division", "requirement"), [[*topic, text] for topic, text in events.items()])
     if points := reference_rows(benchmark):
-        terminal.line()
+        yield Line()
         headers = ("batch size", f"reference {benchmark.axis}", "lowest allowed")
-        terminal.table(headers, points, right=headers)
+        yield table_of(headers, points, right=headers)

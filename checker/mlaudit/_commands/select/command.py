@@ -17,7 +17,7 @@ from .copying import copy_chosen
 from .dump import read_dump
 from .selection import Selection, select
 from .series import BENCHMARK
-from .view import print_selection, selection_json
+from .view import selection_json, selection_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print(selection_json(selection, folders))
     else:
-        print_selection(selection, folders, Terminal())
+        Terminal().show(selection_view(selection, folders))
     _require_enough_runs(selection)
     return 0 if selection.is_complete else 1
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,11 @@ from mlaudit._base.dates import format_date
 from mlaudit._base.words import format_count, format_value
 from mlaudit._model.report import Run
 from mlaudit._output.changes import strict_json
+from mlaudit._output.document import Block, Line, table_of
 from mlaudit._output.figures import format_minutes
-from mlaudit._output.findings import print_note, with_line
+from mlaudit._output.findings import note_line, with_line
 from mlaudit._output.report_text import ruleset_choice
-from mlaudit._output.terminal import Span, Terminal
+from mlaudit._output.spans import Span
 
 from .selection import Choice, Selection
 from .windows import Window, ranked
@@ -57,36 +58,36 @@ def _choice_data(choice: Choice, folders: Mapping[str, Path]) -> dict[str, Any]:
         "chosen": window_data(choice.median) if choice.median else None,
         "settings": choice.settings,
         "needed": choice.needed,
-        "copied_to": folder and str(folder),
+        "copied_to": str(folder) if folder else None,
     }
 
 
-def print_selection(selection: Selection, folders: Mapping[str, Path], terminal: Terminal) -> None:
+def selection_view(selection: Selection, folders: Mapping[str, Path]) -> Iterator[Block]:
     report, root = selection.dump.report, selection.dump.root
     if report.ruleset_reason:
-        terminal.line(*ruleset_choice(report.ruleset, report.ruleset_reason))
-        terminal.line()
+        yield ruleset_choice(report.ruleset, report.ruleset_reason)
+        yield Line()
     if selection.left_out:
         rows = [
             [with_line(os.path.relpath(each.path, root), each.line), each.reason]
             for each in selection.left_out
         ]
-        terminal.table(("left out", "because"), rows)
-        terminal.line()
+        yield table_of(("left out", "because"), rows)
+        yield Line()
     for choice in selection.choices:
         if len(selection.choices) > 1:
-            terminal.line((_title(choice), "bold"))
-        _print_runs(choice, root, terminal)
+            yield Line((_title(choice), "bold"))
+        yield from _runs(choice, root)
         if choice.windows:
-            _print_windows(choice, terminal)
+            yield from _windows(choice)
     for choice in selection.choices:
-        terminal.line(*_verdict(choice))
+        yield _verdict(choice)
     if len(selection.choices) > len(selection.by_benchmark):
-        print_note("--where KEY=VALUE takes one configuration, and --ignore KEY joins them", terminal)
+        yield note_line("--where KEY=VALUE takes one configuration, and --ignore KEY joins them")
     for folder in folders.values():
-        terminal.line(f"Copied them to {folder}")
+        yield Line(f"Copied them to {folder}")
     if not folders and any(choice.median for choice in selection.choices):
-        terminal.line("--output FOLDER copies them into a result folder")
+        yield Line("--output FOLDER copies them into a result folder")
 
 
 def _title(choice: Choice) -> str:
@@ -94,22 +95,24 @@ def _title(choice: Choice) -> str:
     return f"{choice.benchmark.name} with {settings}" if settings else choice.benchmark.name
 
 
-def _verdict(choice: Choice) -> list[Span]:
+def _verdict(choice: Choice) -> Line:
     among = f"{format_count(len(choice.windows), 'window')} of {_title(choice)}"
     more = f"it needs {format_count(choice.needed, 'more valid run')}"
     if not choice.windows:
         has = f"{_title(choice)} has {len(choice.candidates)} of {choice.benchmark.runs} runs"
-        return [("Too few runs", "bold red"), f": {has}; {more}"]
+        return Line(("Too few runs", "bold red"), f": {has}; {more}")
     if choice.median is None:
-        return [("No valid result", "bold red"), f": too many runs failed in the median of {among}; {more}"]
+        return Line(
+            ("No valid result", "bold red"), f": too many runs failed in the median of {among}; {more}"
+        )
     which = "the median" if len(choice.windows) % 2 == 1 else "the slower of the middle two"
-    return [
+    return Line(
         (f"Submit {_window_name(choice.median, choice)}", "bold green"),
         f": {format_minutes(choice.median.minutes)} minutes, {which} of {among}",
-    ]
+    )
 
 
-def _print_runs(choice: Choice, root: Path, terminal: Terminal) -> None:
+def _runs(choice: Choice, root: Path) -> Iterator[Block]:
     rows: list[list[Span]] = [
         [
             str(number),
@@ -122,11 +125,11 @@ def _print_runs(choice: Choice, root: Path, terminal: Terminal) -> None:
         ]
         for number, each in enumerate(choice.candidates, 1)
     ]
-    terminal.table(("run", "log", "start (UTC)", "minutes", "status", "", ""), rows, right=("run", "minutes"))
-    terminal.line()
+    yield table_of(("run", "log", "start (UTC)", "minutes", "status", "", ""), rows, right=("run", "minutes"))
+    yield Line()
 
 
-def _print_windows(choice: Choice, terminal: Terminal) -> None:
+def _windows(choice: Choice) -> Iterator[Block]:
     ranks = {window: rank for rank, window in enumerate(ranked(choice.windows), 1)}
     rows: list[list[Span]] = [
         [
@@ -137,8 +140,8 @@ def _print_windows(choice: Choice, terminal: Terminal) -> None:
         ]
         for window in choice.windows
     ]
-    terminal.table(("window", "minutes", "rank", ""), rows, right=("minutes", "rank"))
-    terminal.line()
+    yield table_of(("window", "minutes", "rank", ""), rows, right=("minutes", "rank"))
+    yield Line()
 
 
 def _window_name(window: Window, choice: Choice) -> str:

@@ -10,7 +10,7 @@ from .public_ids import GivenIds, ids_to_keep, read_given_ids
 from .summary import Summary, summarise
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_summary_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_paths(parser)
     parser.add_argument(
         "--baseline",

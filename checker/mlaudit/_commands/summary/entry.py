@@ -43,6 +43,14 @@ class Entry:
         return f"{self.organisation}/{self.system}" if self.organisation else self.system
 
     @property
+    def benchmark_name(self) -> str:
+        return self.result.benchmark or "unknown benchmark"
+
+    @property
+    def division_name(self) -> str:
+        return f"{self.result.division or 'unknown'} division"
+
+    @property
     def description(self) -> Mapping[str, Any]:
         return self.result.system.description if self.result.system else {}
 
@@ -73,7 +81,8 @@ class Entry:
         return self.result.system.accelerators if self.result.system else None
 
     @property
-    def has_time_to_train(self) -> bool:
+    def is_scored(self) -> bool:
+        """Whether it has a valid score for training to the target."""
         return self.result.valid and self.result.kind == "time" and self.result.score is not None
 
     @property
@@ -91,6 +100,17 @@ class Entry:
         """The time of a lone log, or of the runs so far."""
         result = self.result
         return result.runs[0].minutes if result.kind == "log" else result.provisional_minutes
+
+    @property
+    def mark_details(self) -> dict[str, str]:
+        """For each of its marks, what it is about."""
+        result = self.result
+        details = {
+            "waived": f"({', '.join(result.waived)})",
+            "bypassed": f"({', '.join(result.bypassed)})",
+            "scaled": f"x{result.scaling_factor:.4f}",
+        }
+        return {mark: details[mark] for mark in result.marks}
 
     @property
     def remark(self) -> str:
@@ -113,6 +133,7 @@ def entries_of(report: Report) -> list[Entry]:
         own_names = (*owner, result.kind, result.benchmark)
         # A result that describes its own system shares it with no other, whatever their names.
         is_own_system = result.system is not None and result.system.path == result.path
+        codes = {error.code for path in result.rests_on for error in errors_about.get(path, ())}
         entries.append(
             Entry(
                 result=result,
@@ -121,9 +142,7 @@ def entries_of(report: Report) -> list[Entry]:
                 system_id=id_from("s", own_names if is_own_system else owner),
                 organisation=result.organisation or "",
                 system=result.system_folder,
-                errors=sorted(
-                    {error.code for path in result.rests_on for error in errors_about.get(path, ())}
-                ),
+                errors=sorted(codes),
                 warnings=warnings[result.path],
             )
         )

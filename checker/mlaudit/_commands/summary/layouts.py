@@ -1,93 +1,65 @@
-"""The columns in which results are shown: those of packages, and those of entries."""
+"""The fields with which results are shown: those of packages, and those of entries."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-ColumnName: TypeAlias = Literal[
-    "accelerator",
-    "availability",
-    "chips",
-    "clock",
-    "described_accelerator",
-    "energy",
-    "entry",
-    "framework",
-    "inference_cost",
-    "label",
-    "latency",
-    "median_latency",
-    "minutes",
-    "model",
-    "models",
-    "models_an_hour",
-    "organisation",
-    "p99_latency",
-    "power",
-    "processor",
-    "quality",
-    "speed_up",
-    "spread",
-    "system",
-    "too_close",
-    "usd",
-]
+from . import fields
+from .fields import CHIPS, CLOCK, LATENCY, ORGANISATION, QUALITY, SCORE, SPEED_UP, SYSTEM, USD, Field
 
 
 class Ranking(Struct, frozen=True):
-    by: ColumnName
-    figures: tuple[ColumnName, ...]
+    by: Field
+    figures: tuple[Field, ...]
 
 
 class TableLayout(Struct, frozen=True, kw_only=True):
     has_divisions: bool  # and with them a convergence check, and official tables by division
     rankings: Mapping[str, Ranking]  # by measure
-    time: ColumnName
-    time_title: str
-    name: ColumnName  # names a system in one column
-    brief_names: tuple[ColumnName, ...]  # in a few, on the page
-    full_names: tuple[ColumnName, ...]
-    published_names: tuple[ColumnName, ...]  # in the table to publish
-    beside_time: tuple[ColumnName, ...]  # further figures of the page's ranking by time
+    score: Field
+    name: Field  # names a system in one column
+    brief_names: tuple[Field, ...]  # in a few, on the page
+    full_names: tuple[Field, ...]
+    published_names: tuple[Field, ...]  # in the table to publish
+    beside_score: tuple[Field, ...]  # further figures of the page's ranking by score
 
 
 OF_PACKAGES = TableLayout(
     has_divisions=True,
     rankings={
-        "time": Ranking("minutes", ("chips", "minutes", "spread", "too_close", "speed_up")),
-        "throughput": Ranking("models_an_hour", ("chips", "models", "minutes", "models_an_hour")),
-        "latency": Ranking("latency", ("latency", "median_latency", "p99_latency", "inference_cost")),
+        "time": Ranking(SCORE, (CHIPS, SCORE, fields.SPREAD, fields.TOO_CLOSE, SPEED_UP)),
+        "throughput": Ranking(fields.MODELS_AN_HOUR, (CHIPS, fields.MODELS, SCORE, fields.MODELS_AN_HOUR)),
+        "latency": Ranking(
+            LATENCY, (LATENCY, fields.MEDIAN_LATENCY, fields.P99_LATENCY, fields.INFERENCE_COST)
+        ),
     },
-    time="minutes",
-    time_title="score, minutes",
-    name="label",
-    brief_names=("organisation", "system", "chips"),
-    full_names=("organisation", "system", "availability", "accelerator"),
+    score=SCORE,
+    name=fields.LABEL,
+    brief_names=(ORGANISATION, SYSTEM, CHIPS),
+    full_names=(ORGANISATION, SYSTEM, fields.AVAILABILITY, fields.ACCELERATOR),
     published_names=(
-        "organisation",
-        "system",
-        "processor",
-        "described_accelerator",
-        "chips",
-        "framework",
+        ORGANISATION,
+        SYSTEM,
+        fields.PROCESSOR,
+        fields.DESCRIBED_ACCELERATOR,
+        CHIPS,
+        fields.FRAMEWORK,
     ),
-    beside_time=("usd", "energy", "power"),
+    beside_score=(USD, fields.ENERGY, fields.POWER),
 )
 # Entries have neither divisions nor repeated runs, and their times read h:mm:ss.
 OF_ENTRIES = TableLayout(
     has_divisions=False,
     rankings={
-        "time": Ranking("clock", ("clock", "speed_up", "quality")),
-        "cost": Ranking("usd", ("usd", "clock")),
-        "latency": Ranking("latency", ("latency", "quality")),
-        "inference_cost": Ranking("inference_cost", ("inference_cost", "latency")),
+        "time": Ranking(CLOCK, (CLOCK, SPEED_UP, QUALITY)),
+        "cost": Ranking(USD, (USD, CLOCK)),
+        "latency": Ranking(LATENCY, (LATENCY, QUALITY)),
+        "inference_cost": Ranking(fields.INFERENCE_COST, (fields.INFERENCE_COST, LATENCY)),
     },
-    time="clock",
-    time_title="time",
-    name="entry",
-    brief_names=("organisation", "model", "system"),
-    full_names=("organisation", "model", "system", "framework"),
-    published_names=("organisation", "model", "system", "framework"),
-    beside_time=(),
+    score=CLOCK,
+    name=fields.ENTRY,
+    brief_names=(ORGANISATION, fields.MODEL, SYSTEM),
+    full_names=(ORGANISATION, fields.MODEL, SYSTEM, fields.FRAMEWORK),
+    published_names=(ORGANISATION, fields.MODEL, SYSTEM, fields.FRAMEWORK),
+    beside_score=(),
 )

@@ -1,16 +1,17 @@
 """The table of mlperf-logging's summariser: a row for each system, and a column for each benchmark."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import as_finite
 from mlaudit._model.report import Result
-from mlaudit._output.spreadsheet import Value
+from mlaudit._output.document import Column, Table, Value
+from mlaudit._output.figures import format_lone_score
+from mlaudit._output.spreadsheet import data_row
 from mlaudit._rules.bundled import PublishedTable
 
-from .columns import marks, marks_by_benchmark
 from .entry import Entry, system_and_division
+from .fields import marks
 from .summary import Summary
 
 _SYSTEM_COLUMNS = (
@@ -30,35 +31,14 @@ _SYSTEM_COLUMNS = (
 _THROUGHPUT_FIGURES = ("number_of_models", "instance_scale", "time_to_train_all")
 
 
-class SystemRow(NamedTuple):
-    entry: Entry  # one of the system's
-    values: list[Value]
-    marks: str
-
-
-class OfficialTable(NamedTuple):
-    throughput: bool
-    header: list[Value]
-    rows: list[SystemRow]
-
-
-def official_tables(summary: Summary) -> list[OfficialTable]:
-    """Times to train, and then throughput if there is any. An invalid result is named in the notes."""
+def official_tables(summary: Summary) -> list[Table]:
+    """Times to train, and then throughput if there is any. A row's subject is its system's entries."""
     times = _table(summary, throughput=False)
     throughputs = _table(summary, throughput=True)
     return [times, throughputs] if throughputs.rows else [times]
 
 
-def official_rows(summary: Summary) -> list[list[Value]]:
-    """One table under the other, each with its header, as mlperf-logging writes them."""
-    rows = []
-    for table in official_tables(summary):
-        rows.append(table.header)
-        rows += [row.values for row in table.rows]
-    return rows
-
-
-def _table(summary: Summary, *, throughput: bool) -> OfficialTable:
+def _table(summary: Summary, *, throughput: bool) -> Table:
     published = summary.published
     benchmarks = list(published.benchmarks if published else summary.report.rules.benchmarks)
     if throughput:
@@ -68,18 +48,20 @@ def _table(summary: Summary, *, throughput: bool) -> OfficialTable:
     entries = [entry for entry in summary.entries if (entry.result.kind == "throughput") == throughput]
     rows = []
     for own in group_by(entries, system_and_division).values():
-        valid = {entry.result.benchmark: entry.result for entry in own if entry.result.valid}
+        results = (entry.result for entry in own)
+        timed = {each.benchmark: each for each in results if each.valid and each.unit == "minutes"}
         values = _system_values(own)
         for name in benchmarks:
-            result = valid.get(name)
+            result = timed.get(name)
             if throughput:
                 values += _throughput_figures(result)
             else:
                 values.append(result.score if result else None)
         values += _links(own[0], published)
-        rows.append(SystemRow(own[0], values, marks_by_benchmark(own)))
+        rows.append(data_row(values, own))
     rows.sort(key=lambda row: [_order(value) for value in row.values])
-    return OfficialTable(throughput, [*_SYSTEM_COLUMNS, *figures, "details_url", "code_url"], rows)
+    columns = [Column(name) for name in (*_SYSTEM_COLUMNS, *figures, "details_url", "code_url")]
+    return Table(columns, rows, title="throughput" if throughput else "")
 
 
 def _order(value: Value) -> tuple[int, str, float]:
@@ -92,6 +74,7 @@ def _order(value: Value) -> tuple[int, str, float]:
 
 
 def _system_values(entries: Sequence[Entry]) -> list[Value]:
+    """The notes name each result that has no cell, because it is invalid or its score is not a time."""
     entry = entries[0]
     system = entry.result.system
     invalid = [f"{each.result.benchmark} is {each.remark}" for each in entries if not each.result.valid]
@@ -100,7 +83,12 @@ def _system_values(entries: Sequence[Entry]) -> list[Value]:
         for each in entries
         if each.result.waived or each.result.bypassed
     ]
-    notes = [entry.described("hw_notes"), entry.described("sw_notes"), *invalid, *excused]
+    untimed = [
+        f"{each.result.benchmark} takes {format_lone_score(each.result.score, each.result.unit)}"
+        for each in entries
+        if each.is_scored and each.result.unit != "minutes"
+    ]
+    notes = [entry.described("hw_notes"), entry.described("sw_notes"), *invalid, *excused, *untimed]
     return [
         entry.result.division,
         entry.described("status"),

@@ -2,99 +2,90 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
-from mlaudit._output.markdown import markdown_text
-from mlaudit._output.spreadsheet import Value, csv_text
+from mlaudit._output.document import Block, Cell, Column, Document, Note, Row, Section, Table
+from mlaudit._output.markdown import as_markdown
 
-from . import columns
+from . import fields
 from .entry import Entry, system_and_division, told_apart
-from .markdown import table_markdown
-from .sections import section_title
 from .summary import Summary
-from .table import Cell, Heading, Row, Table, without_empty_columns
-from .tables import benchmark_name
+from .tables import section_title
 
-_SECTION_COLUMNS = ("division", "availability")
-
-
-def published_table(summary: Summary) -> Table:
-    """An invalid result has no place in it."""
-    listed = sorted((entry for entry in summary.entries if entry.public_id), key=_place)
-    systems = list(group_by(listed, system_and_division).values())
-    described = columns.named(summary.layout.published_names)
-    names = told_apart(
-        [own[0] for own in systems],
-        lambda entry: (
-            section_title(summary, entry),
-            entry.system_name,
-            *(column.cell(entry).text for column in described if column is not columns.SYSTEM),
-        ),
-    )
-    figures = _figure_columns(summary, listed)
-    rows = []
-    for own in systems:
-        first = own[0]
-        cells = [Cell(first.public_id or "")]
-        cells += [
-            Cell(names[first]) if column is columns.SYSTEM else column.cell(first) for column in described
-        ]
-        cells += [
-            next((by_entry[each] for each in own if each in by_entry), Cell(""))
-            for by_entry in figures.values()
-        ]
-        cells.append(Cell(columns.marks_by_benchmark(own)))
-        rows.append(Row(cells, first))
-    headings = [Heading("public id"), *(column.heading for column in described), *figures, Heading("marks")]
-    return without_empty_columns(Table("results", headings, rows))
-
-
-def _place(entry: Entry) -> tuple[object, ...]:
-    return entry.section_order, len(entry.public_id or ""), entry.public_id, benchmark_name(entry)
-
-
-def _figure_columns(summary: Summary, entries: Sequence[Entry]) -> dict[Heading, dict[Entry, Cell]]:
-    """For each benchmark, the figure of each ranking, and the energy."""
-    figures = {}
-    for benchmark, rivals in sorted(group_by(entries, benchmark_name).items()):
-        shown = [
-            (columns.BY_NAME[ranking.by], [entry for entry in rivals if measure in entry.ranks])
-            for measure, ranking in summary.layout.rankings.items()
-        ]
-        shown.append((columns.ENERGY, [entry for entry in rivals if entry.result.joules is not None]))
-        for column, having in shown:
-            heading = Heading(f"{benchmark} {column.heading.name}", numeric=True)
-            figures[heading] = {entry: column.cell(entry) for entry in having}
-    return figures
-
-
-def published_csv(summary: Summary) -> str:
-    return csv_text(published_rows(published_table(summary), summary))
-
-
-def published_rows(table: Table, summary: Summary) -> list[list[Value]]:
-    """A header and the rows, for a spreadsheet. The figures are text, with the digits that are published."""
-    sections = _SECTION_COLUMNS if summary.layout.has_divisions else ()
-    names = [heading.name for heading in table.headings] or ["public id"]
-    rows: list[list[Value]] = [[names[0], *sections, *names[1:]]]
-    for (public_id, *others), entry in table.rows:
-        section = (entry.result.division, entry.availability) if entry and sections else ()
-        rows.append([public_id.text, *section, *(cell.text for cell in others)])
-    return rows
+_PUBLIC_ID = Column("public id")
 
 
 def published_markdown(summary: Summary) -> str:
-    table = published_table(summary)
-    blocks = [f"# {markdown_text(summary.report.rules.title)}: results"]
-    sections = group_by(table.rows, lambda row: section_title(summary, row.entry) if row.entry else "")
-    for title, rows in sections.items():
-        section = without_empty_columns(table._replace(rows=rows))
-        blocks += [f"## {markdown_text(title)}", table_markdown(section)]
+    table = _table(summary)
+    blocks: list[Block] = [
+        Section(title, [replace(table, rows=rows).without_empty_columns()])
+        for title, rows in group_by(table.rows, lambda row: section_title(summary, row.subject)).items()
+    ]
     if any(entry.result.marks for entry in summary.entries if entry.public_id):
-        blocks.append(markdown_text(f"Marks: {columns.MARKS.heading.meaning}."))
-    return "\n\n".join(blocks) + "\n"
+        blocks.append(Note(f"Marks: {fields.MARKS.column.meaning}."))
+    return as_markdown(Document(blocks), summary.title)
+
+
+def published_sheet(summary: Summary) -> Table:
+    """A spreadsheet has no sections, so columns say which one each row is in."""
+    table = _table(summary)
+    if not summary.layout.has_divisions:
+        return replace(table, columns=[_PUBLIC_ID, *table.columns[1:]])
+    rows = []
+    for row in table.rows:
+        public_id, *others = row.cells
+        section = Cell(row.subject.result.division or ""), Cell(row.subject.availability)
+        rows.append(Row([public_id, *section, *others]))
+    return Table([_PUBLIC_ID, Column("division"), Column("availability"), *table.columns[1:]], rows)
 
 
 def left_unpublished(summary: Summary) -> str:
     count = sum(entry.public_id is None for entry in summary.entries)
     return f"The table to publish leaves out {format_count(count, 'result')} without a rank." if count else ""
+
+
+def _table(summary: Summary) -> Table:
+    """An invalid result has no place in it. The figures are text, with the digits that are published."""
+    listed = sorted((entry for entry in summary.entries if entry.public_id), key=_place)
+    systems = list(group_by(listed, system_and_division).values())
+    described = summary.layout.published_names
+
+    def as_listed(entry: Entry) -> tuple[str, ...]:
+        others = (field.cell(entry).text for field in described if field is not fields.SYSTEM)
+        return section_title(summary, entry), entry.system_name, *others
+
+    names = told_apart([own[0] for own in systems], as_listed)
+    figures = _figure_columns(summary, listed)
+    rows = []
+    for own in systems:
+        first = own[0]
+        texts = [first.public_id or ""]
+        texts += [names[first] if field is fields.SYSTEM else field.cell(first).text for field in described]
+        for by_entry in figures.values():
+            texts.append(next((by_entry[entry] for entry in own if entry in by_entry), ""))
+        texts.append(fields.marks_by_benchmark(own))
+        rows.append(Row(list(map(Cell, texts)), first))
+    columns = [_PUBLIC_ID, *(field.column for field in described), *figures, Column("marks")]
+    return Table(columns, rows).without_empty_columns()
+
+
+def _place(entry: Entry) -> tuple[object, ...]:
+    return entry.section_order, len(entry.public_id or ""), entry.public_id, entry.benchmark_name
+
+
+def _figure_columns(summary: Summary, entries: Sequence[Entry]) -> dict[Column, dict[Entry, str]]:
+    """For each benchmark, the figure of each ranking, and the energy."""
+    figures: dict[Column, dict[Entry, str]] = {}
+    contests = group_by(entries, lambda entry: (entry.benchmark_name, entry.result.unit))
+    for (benchmark, unit), rivals in sorted(contests.items()):
+        shown = [
+            (fields.in_unit(ranking.by, unit), [entry for entry in rivals if measure in entry.ranks])
+            for measure, ranking in summary.layout.rankings.items()
+        ]
+        shown.append((fields.ENERGY, [entry for entry in rivals if entry.result.joules is not None]))
+        for field, having in shown:
+            column = Column(f"{benchmark} {field.column.name}", numeric=True)
+            figures.setdefault(column, {}).update({entry: field.cell(entry).text for entry in having})
+    return figures

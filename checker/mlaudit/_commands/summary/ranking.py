@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mlaudit._base.numbers import safe_ratio
-from mlaudit._model.report import Inference, Result
+from mlaudit._model.report import Inference, Result, Unit
 
 from .entry import Entry
 
@@ -17,7 +17,9 @@ class Measure(NamedTuple):
 
 
 def models_an_hour(result: Result) -> float | None:
-    return None if result.models is None else safe_ratio(60 * result.models, result.score)
+    if result.models is None or result.unit != "minutes":
+        return None
+    return safe_ratio(60 * result.models, result.score)
 
 
 def inference_of(result: Result) -> Inference:
@@ -31,6 +33,10 @@ MEASURES = {
     "latency": Measure("inference latency", lambda result: inference_of(result).mean_ms),
     "inference_cost": Measure("inference cost", lambda result: inference_of(result).usd_per_10000),
 }
+
+
+def measure_title(measure: str, unit: Unit) -> str:
+    return f"{unit} to train" if measure == "time" and unit != "minutes" else MEASURES[measure].title
 
 
 def rank(rivals: Sequence[Entry]) -> None:

@@ -9,16 +9,15 @@ import msgspec
 from msgspec.structs import asdict
 
 from mlaudit._model.report import Result
+from mlaudit._output.document import Table, Value
 from mlaudit._output.figures import format_quality
 from mlaudit._output.report_json import time_data
-from mlaudit._output.spreadsheet import Value
+from mlaudit._output.spreadsheet import data_table
 
 from .entry import Entry
 from .ranking import MEASURES, inference_of, models_an_hour
-from .spread import spread, valid_times
+from .spread import spread, valid_figures
 from .summary import Summary
-
-_ESTIMATED = "joules_estimated"
 
 
 def summary_json(summary: Summary) -> str:
@@ -65,7 +64,7 @@ def _system(entry: Entry) -> dict[str, Any]:
 
 def _record(entry: Entry) -> dict[str, Any]:
     result = entry.result
-    times = valid_times(result)
+    figures = valid_figures(result)
     return {
         "id": entry.id,
         "division": result.division,
@@ -86,8 +85,8 @@ def _record(entry: Entry) -> dict[str, Any]:
         "unscored_minutes": entry.unscored_minutes,
         "runs": len(result.runs),
         "spread": spread(result),
-        "fastest": min(times, default=None),
-        "slowest": max(times, default=None),
+        "fastest": min(figures, default=None),
+        "slowest": max(figures, default=None),
         "ranks": {name: entry.ranks.get(name) for name in MEASURES},
         "too_close_to": [other.id for other in entry.too_close_to],
         "speed_up": entry.speed_up,
@@ -100,7 +99,7 @@ def _record(entry: Entry) -> dict[str, Any]:
         "models_an_hour": models_an_hour(result),
         "inference": asdict(result.inference) if result.inference else None,
         "path": result.path,
-        _ESTIMATED: result.joules_estimated,
+        "joules_estimated": result.joules_estimated,
     }
 
 
@@ -116,24 +115,28 @@ def _for_publishing(entry: Entry) -> dict[str, Any]:
         "marks": list(entry.result.marks),
         "waived": list(entry.result.waived),
         "bypassed": list(entry.result.bypassed),
+        "unit": entry.result.unit,
     }
 
 
-def _last_columns(entry: Entry) -> dict[str, Value]:
-    fields = {**asdict(entry.result.time), "amount": entry.result.amount, **_for_publishing(entry)}
-    return {name: " ".join(value) if isinstance(value, list) else value for name, value in fields.items()}
-
-
-def flat_rows(summary: Summary) -> list[list[Value]]:
-    """A header, and a row for each result."""
+def flat_table(summary: Summary) -> Table:
+    """A row for each result."""
     means = {entry: score.geometric_mean for score in summary.suite for entry in score.entries}
     mean_name = "custom_geometric_mean" if summary.custom else "geometric_mean"
-    rows = [_flat(entry) | {mean_name: means.get(entry)} | _last_columns(entry) for entry in summary.entries]
-    blank = _blank_entry()
-    # A column that is added comes last, so that the others keep their places.
-    names = [*(name for name in _flat(blank) if name != _ESTIMATED), mean_name, _ESTIMATED]
-    names += _last_columns(blank)
-    return [list(names), *([row[name] for name in names] for row in rows)]
+
+    def flat_record(entry: Entry) -> dict[str, Value]:
+        record = _record(entry)
+        # Columns keep their places, so one that is added comes last.
+        last = {
+            mean_name: means.get(entry),
+            "joules_estimated": record.pop("joules_estimated"),
+            **asdict(entry.result.time),
+            "amount": entry.result.amount,
+            **_for_publishing(entry),
+        }
+        return _flattened(record | last, entry)
+
+    return data_table(flat_record(_blank_entry()), (flat_record(entry).values() for entry in summary.entries))
 
 
 def _blank_entry() -> Entry:
@@ -144,15 +147,14 @@ def _blank_entry() -> Entry:
     )
 
 
-def _flat(entry: Entry) -> dict[str, Value]:
+def _flattened(record: Mapping[str, Any], entry: Entry) -> dict[str, Value]:
     flat: dict[str, Value] = {}
-    for name, value in _record(entry).items():
+    for name, value in record.items():
         if name == "ranks":
             flat |= {f"rank_{measure}": place for measure, place in value.items()}
         elif name == "inference":
-            flat |= {
-                f"inference_{part}": number for part, number in asdict(inference_of(entry.result)).items()
-            }
+            figures = asdict(inference_of(entry.result))
+            flat |= {f"inference_{part}": number for part, number in figures.items()}
         elif isinstance(value, Mapping):
             flat[name] = format_quality(value)
         elif isinstance(value, list):

@@ -30,7 +30,7 @@ def baseline_entries(name: str, entries: Sequence[Entry]) -> list[Entry]:
     if not named:
         known = {entry.label if "/" in name else entry.system for entry in entries}
         raise MlauditError(f"--baseline: no system is named {name}; {suggest(name, sorted(known))}")
-    scored = [entry for entry in named if entry.has_time_to_train]
+    scored = [entry for entry in named if entry.is_scored]
     if not scored:
         raise MlauditError(f"--baseline: {name} has no valid time to train to compare with")
     systems = {entry.system_id: f"{entry.label} ({entry.system_id})" for entry in scored}
@@ -42,11 +42,13 @@ def baseline_entries(name: str, entries: Sequence[Entry]) -> list[Entry]:
 
 
 def set_speed_ups(entries: Sequence[Entry], baseline: Sequence[Entry]) -> None:
-    """Over the baseline's scores, or without a baseline over the ruleset's reference times."""
-    scores = {entry.benchmark: entry.result.score for entry in baseline}
+    """Over the baseline's scores in the same unit, or without a baseline over the reference times."""
+    scores = {(entry.benchmark, entry.result.unit): entry.result.score for entry in baseline}
     for entry in entries:
-        if entry.has_time_to_train and entry.benchmark:
-            base = scores.get(entry.benchmark) if baseline else entry.benchmark.reference_minutes
+        if entry.is_scored and entry.benchmark:
+            unit = entry.result.unit
+            reference = entry.benchmark.reference_minutes if unit == "minutes" else None
+            base = scores.get((entry.benchmark, unit)) if baseline else reference
             entry.speed_up = safe_ratio(base, entry.result.score) or None
 
 
@@ -68,9 +70,11 @@ def parse_subset(text: str, ruleset: Ruleset) -> dict[str, float]:
 
 
 def suite_score(entries: Sequence[Entry], weights: Mapping[str, float]) -> SuiteScore | None:
-    """For the entries of one system. None unless each benchmark has a speed-up."""
+    """For the entries of one system. None unless each benchmark has a speed-up, and all are in one unit."""
     measured = {entry.result.benchmark: entry for entry in entries if entry.speed_up}
     if any(name not in measured for name in weights):
+        return None
+    if len({measured[name].result.unit for name in weights}) > 1:
         return None
     total = math.fsum(weights.values())
     logarithms = (weight / total * math.log(measured[name].speed_up or 1) for name, weight in weights.items())

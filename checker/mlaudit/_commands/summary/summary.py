@@ -1,6 +1,6 @@
 """Sets the results of a report against one another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from mlaudit._base.errors import MlauditError
@@ -36,6 +36,15 @@ class Summary:
     public_ids: GivenIds
 
     @property
+    def title(self) -> str:
+        return f"{self.report.rules.title}: results"
+
+    @property
+    def suite_title(self) -> str:
+        scope = "a custom subset" if self.custom else "the whole suite"
+        return f"Geometric mean of speed-ups over {self.speed_up_over}, for {scope}"
+
+    @property
     def speed_up_over(self) -> str:
         return self.baseline.label if self.baseline else "the reference"
 
@@ -53,7 +62,7 @@ def summarise(
     base = [] if baseline is None else baseline_entries(baseline, entries)
     set_speed_ups(entries, base)
     _rank_within_contests(entries)
-    entries.sort(key=lambda entry: (entry.section_order, entry.result.benchmark or "", standing(entry)))
+    entries.sort(key=lambda entry: (entry.section_order, entry.result.benchmark or "", _standing(entry)))
     public_ids = give_public_ids(entries, ruleset.name, given_ids)
 
     custom = subset is not None
@@ -83,12 +92,17 @@ def summarise(
     )
 
 
-def contest(entry: Entry) -> tuple[str, str]:
-    """Results are compared within one benchmark and division."""
-    return entry.result.benchmark or "", entry.result.division or ""
+def by_contest(entries: Iterable[Entry]) -> list[list[Entry]]:
+    """Results are compared within one benchmark, division and unit. Each contest has its best first."""
+    contests = group_by(entries, _contest)
+    return [sorted(contests[key], key=_standing) for key in sorted(contests)]
 
 
-def standing(entry: Entry) -> tuple[int, int, str]:
+def _contest(entry: Entry) -> tuple[str, str, str]:
+    return entry.result.benchmark or "", entry.result.division or "", entry.result.unit
+
+
+def _standing(entry: Entry) -> tuple[int, int, str]:
     """By its first measure, with the unranked last."""
     for index, measure in enumerate(MEASURES):
         if measure in entry.ranks:
@@ -97,9 +111,9 @@ def standing(entry: Entry) -> tuple[int, int, str]:
 
 
 def _rank_within_contests(entries: list[Entry]) -> None:
-    for rivals in group_by(entries, contest).values():
+    for rivals in group_by(entries, _contest).values():
         rank(rivals)
-        timed = sorted((entry for entry in rivals if entry.has_time_to_train), key=standing)
+        timed = sorted((entry for entry in rivals if entry.is_scored), key=_standing)
         mark_too_close(timed)
         mark_unbeaten(timed)
 
@@ -128,6 +142,8 @@ def _why_no_suite(
         reason = "no valid result has a reference time; name a system to compare with, with --baseline"
     elif lacking:
         reason = f"there is no speed-up for {join_words(lacking, most=4)}"
+    elif len({entry.result.unit for entry in entries if entry.speed_up}) > 1:
+        reason = "no system has a valid result in one unit for every benchmark"
     else:
         reason = f"no system has a valid result for every benchmark of the {'subset' if custom else 'suite'}"
     advice = "" if custom else " --subset chooses fewer benchmarks."

@@ -1,35 +1,42 @@
-"""Which tables of results a summary has, and what goes into each."""
+"""Which tables of results a summary has, and what goes into each. Those in one table have one unit."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from mlaudit._base.groups import group_by, unique
+from mlaudit._output.document import Cell, Column, Row, Table
 from mlaudit._output.figures import format_factor
 
-from . import columns
+from . import fields
 from .entry import Entry
-from .ranking import MEASURES
+from .fields import Field, in_unit, tabulate
+from .ranking import measure_title
 from .speed_up import SuiteScore
-from .summary import Summary, standing
-from .table import Cell, Column, Heading, Row, Table, tabulate, without_empty_columns
+from .summary import Summary
 
 _UNRANKED_UNDER = {"time": "time", "log": "time", "throughput": "throughput", "inference": "latency"}
 
 
-def benchmark_name(entry: Entry) -> str:
-    return entry.result.benchmark or "unknown benchmark"
+class TableGroup(NamedTuple):
+    title: str
+    tables: list[Table]
+    note: str = ""
 
 
-def division_name(entry: Entry) -> str:
-    return f"{entry.result.division or 'unknown'} division"
+def section_title(summary: Summary, entry: Entry) -> str:
+    if not summary.layout.has_divisions:
+        return "Rankings"
+    division = entry.division_name.capitalize()
+    return f"{division}, {entry.availability}" if entry.availability else division
 
 
 def boards(
     summary: Summary,
     entries: Sequence[Entry],
-    who: Sequence[Column],
-    last: Sequence[Column],
-    beside_time: Sequence[Column] = (),
+    who: Sequence[Field],
+    last: Sequence[Field],
+    beside_score: Sequence[Field] = (),
 ) -> Iterator[Table]:
     """A ranking by each measure that those entries of one benchmark have. `who` names the systems."""
     for measure, ranking in summary.layout.rankings.items():
@@ -37,11 +44,11 @@ def boards(
         if not listed:
             continue
         listed.sort(key=lambda entry: (entry.ranks.get(measure, math.inf), entry.result.path))
-        figures = columns.named(ranking.figures)
+        figures = list(ranking.figures)
         if measure == "time":
-            figures += beside_time
-        table = tabulate(MEASURES[measure].title, [columns.rank(measure), *who, *figures, *last], listed)
-        yield table._replace(main=columns.BY_NAME[ranking.by].heading)
+            figures += beside_score
+        title = measure_title(measure, listed[0].result.unit)
+        yield tabulate(title, [fields.rank(measure), *who, *figures, *last], listed, main=ranking.by)
 
 
 def _is_listed_under(measure: str, entry: Entry) -> bool:
@@ -50,46 +57,67 @@ def _is_listed_under(measure: str, entry: Entry) -> bool:
     return measure == _UNRANKED_UNDER[entry.result.kind]
 
 
-def legend(summary: Summary, tables: Iterable[Table]) -> dict[str, str]:
-    """What those tables' columns mean, where a name does not say it all."""
-    meanings = {}
-    for table in tables:
-        for heading in table.headings:
-            if heading == columns.SPEED_UP.heading:
-                meanings[heading.name] = f"the time of {summary.speed_up_over} over this result's"
-            elif heading.meaning:
-                meanings[heading.name] = heading.meaning
+def legend(summary: Summary, tables: Iterable[Table]) -> list[tuple[str, str]]:
+    """Those tables' columns with what they mean, where a name does not say it all."""
+    meanings = []
+    for column in unique(column for table in tables for column in table.columns):
+        if column == fields.SPEED_UP.column:
+            meanings.append((column.name, f"the time of {summary.speed_up_over} over this result's"))
+        elif column.meaning:
+            meanings.append((column.name, column.meaning))
     return meanings
 
 
-def side_by_side(
-    summary: Summary, entries: Sequence[Entry], who: Sequence[Column], *last: Column, note: str = ""
-) -> Table:
-    figures = columns.named(["chips", summary.layout.time, "quality", "usd", "energy", "power"])
-    shown = [*(column for column in who if column not in figures), *figures, columns.UNBEATEN, *last]
-    table = tabulate("time, quality, cost and energy", shown, sorted(entries, key=standing), note)
-    return table._replace(main=columns.BY_NAME[summary.layout.time].heading)
+def side_by_side(summary: Summary, entries: Sequence[Entry], who: Sequence[Field], *last: Field) -> Table:
+    score = summary.layout.score
+    figures = [fields.CHIPS, score, fields.QUALITY, fields.USD, fields.ENERGY, fields.POWER]
+    names = [field for field in who if field not in figures]
+    shown = [*names, *figures, fields.UNBEATEN, *last]
+    return tabulate("time, quality, cost and energy", shown, entries, main=score)
 
 
-def time_split(entries: Sequence[Entry], who: Sequence[Column], *more: Column) -> Table:
+def time_split(entries: Sequence[Entry], who: Sequence[Field], *more: Field) -> Table:
     """Of the results whose logs tell it. Without any, it has no rows."""
-    told = sorted((entry for entry in entries if entry.result.time.train_s is not None), key=standing)
-    return tabulate("where the time goes", [*who, *columns.TIME_SPLIT, *more], told)
+    told = [entry for entry in entries if entry.result.time.train_s is not None]
+    return tabulate("where the time goes", [*who, *fields.TIME_SPLIT, *more], told)
 
 
-def suite_title(summary: Summary) -> str:
-    scope = "a custom subset" if summary.custom else "the whole suite"
-    return f"Geometric mean of speed-ups over {summary.speed_up_over}, for {scope}"
+def facts_table(summary: Summary, entry: Entry) -> Table:
+    """One row with all the figures of a result, under names that need no legend."""
+    unit = entry.result.unit
+    score = in_unit(summary.layout.score, unit)
+    by_name = {
+        "time" if score == fields.CLOCK else f"score, {unit}": score,
+        f"spread, {unit}": fields.SPREAD,
+        "too close to rank": fields.TOO_CLOSE,
+        f"speed-up over {summary.speed_up_over}": fields.SPEED_UP,
+        "models trained": fields.MODELS,
+        "models an hour": fields.MODELS_AN_HOUR,
+        "quality": fields.QUALITY,
+        "cost, USD": fields.USD,
+        "energy, kJ": fields.ENERGY,
+        "mean power, W": fields.POWER,
+        "mean latency, ms": fields.LATENCY,
+        "median latency, ms": fields.MEDIAN_LATENCY,
+        "99th percentile, ms": fields.P99_LATENCY,
+        "10,000 items, USD": fields.INFERENCE_COST,
+        "scaling factor": fields.SCALING_FACTOR,
+        **{f"rank by {measure_title(measure, unit)}": fields.rank(measure) for measure in entry.ranks},
+    }
+    named = [Field(Column(name, meaning=each.column.meaning), each.cell) for name, each in by_name.items()]
+    return tabulate("figures", named, [entry])
 
 
-def suite_tables(summary: Summary) -> Iterator[Table]:
+def suite_section(summary: Summary) -> TableGroup:
     weights = ", ".join(f"{name} x{weight:g}" for name, weight in summary.weights.items())
     note = f"Custom, not the suite's score. Weights: {weights}." if summary.custom else ""
-    mean = Heading("geometric mean", numeric=True)
-    for division, scores in group_by(summary.suite, lambda score: division_name(score.first)).items():
-        rows = [_suite_row(score) for score in scores]
-        headings = [Heading("system"), Heading("availability"), mean, columns.MARKS.heading]
-        yield without_empty_columns(Table(division, headings, rows, note, main=mean))
+    mean = Column("geometric mean", numeric=True)
+    columns = [Column("system"), Column("availability"), mean, fields.MARKS.column]
+    tables = [
+        Table(columns, list(map(_suite_row, scores)), division, note, main=mean).without_empty_columns()
+        for division, scores in group_by(summary.suite, lambda score: score.first.division_name).items()
+    ]
+    return TableGroup(summary.suite_title, tables)
 
 
 def _suite_row(score: SuiteScore) -> Row:

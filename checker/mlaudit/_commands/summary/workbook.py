@@ -5,19 +5,17 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import xlsxwriter
-
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.numbers import as_non_negative
-from mlaudit._output.spreadsheet import Value
-from mlaudit._output.terminal import escape_controls
+from mlaudit._output.document import Cell, Column, Row, Table, Value
+from mlaudit._output.spans import escape_controls
 
-from .official import OfficialTable, SystemRow, official_tables
+from .fields import marks_by_benchmark
+from .official import official_tables
 from .probe_tables import PROXY_NOTE
-from .published import published_rows, published_table
-from .records import flat_rows
+from .published import published_sheet
+from .records import flat_table
 from .summary import Summary
-from .tables import suite_title
 
 _CREATED = datetime.datetime(1980, 1, 1)  # in place of the present, so that the bytes never vary
 _WIDEST_COLUMN = 44
@@ -69,6 +67,8 @@ class _Sheet:
 
 
 def _new_book(stream: io.BytesIO) -> Any:
+    import xlsxwriter  # slow to import, and most summaries write no workbook
+
     book = xlsxwriter.Workbook(stream, {"in_memory": True})
     book.set_properties({"created": _CREATED})
     return book
@@ -80,9 +80,9 @@ def workbook_bytes(summary: Summary) -> bytes:
         if summary.layout.has_divisions:
             for table in official_tables(summary):
                 _add_divisions(book, table, summary)
-        header, *rows = flat_rows(summary)
-        results = _Sheet(book, "results", header)
-        results.add(rows)
+        flat = flat_table(summary)
+        results = _Sheet(book, "results", flat.names)
+        results.add(row.values for row in flat.rows)
         results.filter()
         if summary.suite:
             _add_suite(book, summary)
@@ -93,47 +93,43 @@ def workbook_bytes(summary: Summary) -> bytes:
 
 def published_workbook(summary: Summary) -> bytes:
     stream = io.BytesIO()
-    table = published_table(summary)
-    header, *rows = published_rows(table, summary)
-    numeric = {heading.name for heading in table.headings if heading.numeric}
+    table = published_sheet(summary)
     with _new_book(stream) as book:
-        sheet = _Sheet(book, "results", header)
-        sheet.add(
-            [_as_number(value) if name in numeric else value for name, value in zip(header, row, strict=True)]
-            for row in rows
-        )
+        sheet = _Sheet(book, "results", table.names)
+        sheet.add(list(map(_published_value, table.columns, row.cells)) for row in table.rows)
         sheet.filter()
     return stream.getvalue()
 
 
-def _as_number(text: Value) -> Value:
+def _published_value(column: Column, cell: Cell) -> Value:
     """A time such as 0:02:38, or an estimate, stays text."""
-    number = as_non_negative(text)
-    return text if number is None else number
+    number = as_non_negative(cell.text) if column.numeric else None
+    return cell.text if number is None else number
 
 
-def _add_divisions(book: Any, table: OfficialTable, summary: Summary) -> None:
+def _add_divisions(book: Any, table: Table, summary: Summary) -> None:
     sections = unique((entry.result.division, entry.availability) for entry in summary.entries)
 
-    def place(row: SystemRow) -> int:
-        return sections.index((row.entry.result.division, row.entry.availability))
+    def section_of(row: Row) -> tuple[str | None, str]:
+        return row.subject[0].result.division, row.subject[0].availability
 
-    in_order = sorted(table.rows, key=place)
-    for division, rows in group_by(in_order, lambda row: row.entry.result.division).items():
-        name = division or "unknown division"
-        sheet = _Sheet(
-            book, f"{name} throughput" if table.throughput else name, ["system_id", *table.header, "marks"]
+    in_order = sorted(table.rows, key=lambda row: sections.index(section_of(row)))
+    sheets: dict[str | None, _Sheet] = {}
+    for (division, availability), rows in group_by(in_order, section_of).items():
+        if division not in sheets:
+            name = f"{division or 'unknown division'} {table.title}".strip()
+            sheets[division] = _Sheet(book, name, ["system_id", *table.names, "marks"])
+        if availability:
+            sheets[division].band(availability)
+        sheets[division].add(
+            [row.subject[0].system_id, *row.values, marks_by_benchmark(row.subject)] for row in rows
         )
-        for availability, section in group_by(rows, lambda row: row.entry.availability).items():
-            if availability:
-                sheet.band(availability)
-            sheet.add([row.entry.system_id, *row.values, row.marks] for row in section)
 
 
 def _add_suite(book: Any, summary: Summary) -> None:
     header = ["system_id", "system", "division", "geometric_mean", *summary.weights]
     sheet = _Sheet(book, "custom subset" if summary.custom else "suite", header)
-    sheet.band(suite_title(summary))
+    sheet.band(summary.suite_title)
     if summary.custom:
         sheet.add([["weight", None, None, None, *summary.weights.values()]])
     for score in summary.suite:

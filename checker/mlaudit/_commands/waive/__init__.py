@@ -1,1 +1,1 @@
-"""`mlaudit waive`."""
+"""Records in a committee's file that it accepts a finding."""

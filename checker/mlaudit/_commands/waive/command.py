@@ -21,7 +21,7 @@ from mlaudit._model.report import Finding, Report
 from mlaudit._output.terminal import Terminal
 
 from .editing import fields_of, stored_waivers, with_waiver
-from .view import print_effect, print_stored
+from .view import effect_view, stored_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,8 +68,8 @@ def _store(waiver: Waiver, file: Path, args: argparse.Namespace) -> None:
         after = _check(args, scratch)
         covered = _findings_waived_by(waiver, after)
     terminal = Terminal()
-    print_effect(covered, before, after, terminal)
-    print_stored(waiver, covered, file, terminal, is_renewed=earlier is not None)
+    terminal.show(effect_view(covered, before, after))
+    terminal.show(stored_view(waiver, covered, file, is_renewed=earlier is not None))
 
 
 def _check(args: argparse.Namespace, waivers: Path | None) -> Report:

@@ -11,10 +11,11 @@ from mlaudit._base.words import format_amount
 from mlaudit._check.choice import Choice
 from mlaudit._model.report import Finding
 from mlaudit._output.figures import format_minutes, format_quality, format_significant
-from mlaudit._output.findings import print_finding, print_note
+from mlaudit._output.findings import finding_lines, note_line
 from mlaudit._output.report_json import finding_data
 from mlaudit._output.report_text import levels_shown, ruleset_choice
-from mlaudit._output.terminal import Span, Terminal
+from mlaudit._output.spans import Span
+from mlaudit._output.terminal import Terminal
 
 from .follower import Status, Verdict
 from .outlook import Progress
@@ -57,10 +58,10 @@ class TextLines:
         self._terminal.line(*spans)
 
     def finding(self, finding: Finding) -> None:
-        print_finding([finding], self._folder, self._terminal)
+        self._terminal.show(finding_lines([finding], self._folder))
 
     def remark(self, text: str) -> None:
-        print_note(text, self._terminal)
+        self._terminal.line(*note_line(text))
 
     def verdict(self, verdict: Verdict, minutes: float | None) -> None:
         if verdict.passed:

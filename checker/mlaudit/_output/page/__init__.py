@@ -1,1 +1,1 @@
-"""The review report: one HTML file, with its styles, scripts and data inside it."""
+"""What pages share. A page is one HTML file, with its styles, scripts and data inside it."""

@@ -1,14 +1,15 @@
-"""The plots of the history's and the estimates' pages, as the data that charts.js draws."""
+"""Charts of marks on two axes, as the data that charts.js draws."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from mlaudit._commands.history.words import hardware, marked_score
-from mlaudit._history.row import Row, Timed
+from mlaudit._history.row import Timed
+from mlaudit._output.document import Figure, Plots
+from mlaudit._output.history_words import tooltip
 
 
 class Axis(Struct, frozen=True):
@@ -34,7 +35,7 @@ class Trace(Struct, frozen=True):
     look: int = 0  # traces with the same have one colour and symbol
 
 
-class Chart(NamedTuple):
+class Chart(Struct, frozen=True):
     title: str
     caption: str
     x: Axis
@@ -47,8 +48,9 @@ SIZES = Axis("accelerators", "doubling")
 MINUTES = Axis("minutes to train", "log")
 
 
-def chart_data(charts: Iterable[Chart]) -> object:
-    return msgspec.to_builtins([{"x": each.x, "y": each.y, "traces": each.traces} for each in charts])
+def as_plots(charts: Sequence[Chart]) -> Plots:
+    figures = [Figure(chart.title, chart.caption, is_wide=chart.is_wide) for chart in charts]
+    return Plots(figures, lambda: msgspec.to_builtins(charts))
 
 
 def looks_of(names: Iterable[str]) -> dict[str, int]:
@@ -58,9 +60,5 @@ def looks_of(names: Iterable[str]) -> dict[str, int]:
     return {name: look for look, name in enumerate(ordered)}
 
 
-def about(row: Row) -> list[str]:
-    return [row.label, f"{hardware(row)}, {row.round}", f"{marked_score(row)} minutes"]
-
-
 def by_size(results: Iterable[Timed]) -> list[Mark]:
-    return [Mark(result.size, result.minutes, about(result.row)) for result in results]
+    return [Mark(result.size, result.minutes, tooltip(result.row)) for result in results]

@@ -5,7 +5,7 @@ from typing import Any
 
 from mlaudit._base.numbers import as_finite, round_significant
 from mlaudit._model.report import Evaluation, Run
-from mlaudit._output.terminal import escape_controls
+from mlaudit._output.spans import escape_controls
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.target import Threshold, metric_of
 
@@ -19,7 +19,8 @@ def points_for_each(runs: int) -> int:
     return min(max(_POINTS_IN_ALL // max(runs, 1), _FEWEST_POINTS_A_RUN), _MOST_POINTS_A_RUN)
 
 
-def short(number: object) -> float | None:
+def plotted(number: object) -> float | None:
+    """With no more digits than a plot needs."""
     value = as_finite(number)
     return None if value is None else round_significant(value, 7)
 
@@ -35,9 +36,9 @@ def goals_of(benchmark: Benchmark | None, runs: Sequence[Run]) -> dict[str, Thre
 def goal_lines(
     benchmark: Benchmark | None, division: str | None, runs: Sequence[Run]
 ) -> list[dict[str, Any]]:
-    own = (
-        benchmark.target(division or "open").thresholds(runs[0].settings if runs else {}) if benchmark else ()
-    )
+    if benchmark is None:
+        return []
+    own = benchmark.target(division or "open").thresholds(runs[0].settings if runs else {})
     return [
         {
             "name": escape_controls(name),
@@ -48,9 +49,9 @@ def goal_lines(
     ]
 
 
-def thinned_evaluations(run: Run, most: int) -> list[Evaluation]:
+def thinned_evaluations(run: Run, most: int, *, by_training: bool = False) -> list[Evaluation]:
     """Keeps the last point, and the one that gave the run its quality."""
-    points = [point for point in run.evaluations if point.minutes is not None]
+    points = [point for point in run.evaluations if by_training or point.minutes is not None]
     step = len(points) // most + 1
     deciding = next((point for point in points if point.quality == run.quality), None)
     return [
@@ -61,8 +62,8 @@ def thinned_evaluations(run: Run, most: int) -> list[Evaluation]:
 
 
 def qualities(points: Sequence[Evaluation], goals: Iterable[Threshold]) -> list[list[float | None]]:
-    return [[short(metric_of(point.quality, goal.metric)) for point in points] for goal in goals]
+    return [[plotted(metric_of(point.quality, goal.metric)) for point in points] for goal in goals]
 
 
-def parts(run: Run) -> list[float | None]:
-    return [short(seconds) for seconds in (run.time.train_s, run.time.eval_s, run.time.other_s)]
+def time_parts(run: Run) -> list[float | None]:
+    return [plotted(seconds) for seconds in (run.time.train_s, run.time.eval_s, run.time.other_s)]

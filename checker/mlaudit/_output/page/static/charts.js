@@ -1,4 +1,4 @@
-// Draws the charts that charts.py describes: a list of them for each card.
+// Draws the charts that charts.py describes.
 
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
 const ROW_HEIGHT = 20; // of a bar, or a line of the legend
@@ -69,7 +69,7 @@ function limitLines(x, y) {
   return [...lines, { ...level(0, "budget", "warning"), ...upright }];
 }
 
-function chartFigure({ x, y, traces }, isWide) {
+function chartFigure({ x, y, traces, is_wide: isWide }) {
   const drawn = traces.filter((trace) => trace.marks.length);
   const marks = drawn.flatMap((trace) => trace.marks);
   const heights = marks.flatMap((mark) => [mark.y, mark.low ?? mark.y, mark.high ?? mark.y]);
@@ -86,11 +86,4 @@ function chartFigure({ x, y, traces }, isWide) {
   return { data: drawn.flatMap(plotlyTraces), layout };
 }
 
-const chartsByCard = JSON.parse(document.getElementById("data").textContent);
-
-drawWhenSeen([...document.querySelectorAll("[data-charts]")], (card) => {
-  card.querySelectorAll(".plot").forEach((plot, index) => {
-    const isWide = plot.closest("figure").classList.contains("wide");
-    drawFigures(plot, [chartFigure(chartsByCard[card.dataset.charts][index], isWide)]);
-  });
-});
+drawWhenSeen((plot, charts, place) => drawFigures(plot, [chartFigure(charts[place])]));

@@ -95,23 +95,29 @@ function drawFigures(container, figures, width) {
   });
 }
 
-// Draws the first cards at once, and each of the others as it comes into sight.
-function drawWhenSeen(cards, draw) {
+// Draws a document's first groups of plots at once, and each of the others as it comes into sight.
+// `draw` takes a plot, the data of its group, and its place there.
+function drawWhenSeen(draw) {
+  const groups = [...document.querySelectorAll(".plots")];
   const undrawn = new Set();
-  const drawOnce = (card) => undrawn.delete(card) && draw(card);
+  function drawOnce(group) {
+    if (!undrawn.delete(group)) return;
+    const data = JSON.parse(group.querySelector("script").textContent);
+    group.querySelectorAll(".plot").forEach((plot, place) => draw(plot, data, place));
+  }
   const sight = new IntersectionObserver(
     (changes) => changes.filter((change) => change.isIntersecting).forEach(({ target }) => drawOnce(target)),
     { rootMargin: "200px" },
   );
   function drawAnew() {
     sight.disconnect();
-    for (const card of cards) {
-      undrawn.add(card);
-      sight.observe(card);
+    for (const group of groups) {
+      undrawn.add(group);
+      sight.observe(group);
     }
-    cards.slice(0, MOST_DRAWN_AT_ONCE).forEach(drawOnce);
+    groups.slice(0, MOST_DRAWN_AT_ONCE).forEach(drawOnce);
   }
-  addEventListener("beforeprint", () => cards.forEach(drawOnce));
+  addEventListener("beforeprint", () => groups.forEach(drawOnce));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAnew);
   drawAnew();
 }

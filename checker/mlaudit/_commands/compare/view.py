@@ -1,0 +1,64 @@
+"""A report of comparisons as a document, and as a page."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlaudit._output.changes import changes_of
+from mlaudit._output.document import Block, Document, Items, Line, Note, Section
+from mlaudit._output.page.rendering import as_page
+
+from .model import Comparison, ComparisonReport, Side
+from .parts_table import parts_table
+from .plots import plots_of
+from .words import describe_side, distinct_title, gate, headline, notes, title, unaccounted
+
+_LEGEND = (
+    "Means are geometric. An effect is on the whole time, with the other parts held equal; the effects "
+    "multiply to the total. Intervals are 99% for a part and 95% for the total."
+)
+_NOT_RESULTS = "These are derived figures, not MLPerf results; MLPerf is a trademark of MLCommons."
+
+
+def comparisons_view(report: ComparisonReport, *, quiet: bool = False) -> Document:
+    """`quiet` gives one line for each."""
+    blocks: list[Block] = []
+    for number, (comparison, plots) in enumerate(zip(report.comparisons, plots_of(report), strict=True), 1):
+        name = distinct_title(comparison, report) if quiet else title(comparison)
+        details = [] if quiet else [*_details(comparison, report.margin), plots]
+        blocks.append(Section(name, details, headline=headline(comparison), anchor=f"comparison-{number}"))
+    if not quiet:
+        blocks.append(Note(_LEGEND))
+    return Document(blocks, warnings=list(unaccounted(report)), verdict=gate(report))
+
+
+def comparisons_page(report: ComparisonReport) -> str:
+    return as_page(
+        replace(comparisons_view(report), small_print=_NOT_RESULTS),
+        title=f"{report.old.root.name} · {report.new.root.name} · comparison",
+        heading="Did training get slower?",
+        kicker="Comparison of runs",
+        assets=[Path(__file__).with_name(name) for name in ("page.css", "plots.js")],
+    )
+
+
+def _details(comparison: Comparison, margin: float) -> Iterator[Block]:
+    yield Items([_side("old", comparison.old), _side("new", comparison.new)], indent="  ", kind="sides")
+    yield Line()
+    tables = (
+        parts_table(comparison),
+        changes_of("setting", comparison.settings),
+        changes_of("system field", comparison.system),
+    )
+    for table in tables:
+        if table.rows:
+            yield table
+            yield Line()
+    if lines := [Line(note) for note in notes(comparison, margin)]:
+        yield Items(lines)
+        yield Line()
+
+
+def _side(name: str, side: Side) -> Line:
+    return Line(f"{name}: {side.path}", (f"  ({describe_side(side)}, {side.ruleset})", "dim"))

@@ -1,0 +1,90 @@
+"""The review report. It is interactive, so it has templates and scripts of its own."""
+
+from pathlib import Path
+
+from mlaudit._base.groups import group_by
+from mlaudit._base.words import format_count
+from mlaudit._commands.summary import (
+    WARNINGS,
+    Summary,
+    by_contest,
+    facts_table,
+    legend,
+    probes_section,
+    suite_section,
+)
+from mlaudit._model.grouping import count_by_level, group_repeats
+from mlaudit._model.triage import triage
+from mlaudit._output.document import Column, Table
+from mlaudit._output.findings import count_worded
+from mlaudit._output.page.rendering import column_class, fill_page
+from mlaudit._output.report_text import count_valid
+from mlaudit._output.triage import NO_ORGANISATION, row_name
+
+from . import details
+from .contests import contest_of
+from .derivation import score_steps
+from .filters import choices
+from .findings import by_organisation
+from .plot_data import plot_data
+
+_HERE = Path(__file__).parent
+_ASSETS = (
+    "report.css",
+    "address.js",
+    "tables.js",
+    "results.js",
+    "findings.js",
+    "result-plots.js",
+    "contest-plots.js",
+    "dialog.js",
+    "page.js",
+)
+_KEPT_ON_A_PHONE = ("rank", "chips")
+
+
+def report_page(summary: Summary) -> str:
+    report, entries = summary.report, summary.entries
+    groups = group_repeats(report.findings)
+    contests = [contest_of(summary, rivals) for rivals in by_contest(entries)]
+    return fill_page(
+        _HERE / "templates" / "page.html",
+        [_HERE / "static" / name for name in _ASSETS],
+        count_valid=count_valid,
+        count_worded=count_worded,
+        details=details,
+        facts_table=facts_table,
+        format_count=format_count,
+        column_classes=_column_classes,
+        row_name=row_name,
+        score_steps=score_steps,
+        NO_ORGANISATION=NO_ORGANISATION,
+        title=f"{report.root.name} · {report.rules.title} · review report",
+        summary=summary,
+        report=report,
+        tally=count_by_level(groups),
+        entry_ids={entry.result.path: entry.id for entry in entries},
+        contests=contests,
+        legend=legend(summary, (board for contest in contests for board in contest.boards)),
+        suite=suite_section(summary),
+        probes=probes_section(summary),
+        findings=by_organisation(groups),
+        triage=triage(groups),
+        benchmarks=dict(sorted(group_by(entries, lambda entry: entry.benchmark_name).items())),
+        systems=group_by(entries, lambda entry: entry.system_id),
+        choices=choices(entries),
+        data=plot_data(summary),
+    )
+
+
+def _column_classes(table: Table) -> list[str]:
+    return [column_class(column) + _importance(column, table) for column in table.columns]
+
+
+def _importance(column: Column, table: Table) -> str:
+    """A narrow screen leaves out a ranking's minor figures."""
+    if not column.numeric or column.name in _KEPT_ON_A_PHONE:
+        return ""
+    if column == WARNINGS.column:
+        return " minor warnings"
+    return " score" if column == table.main else " minor"
