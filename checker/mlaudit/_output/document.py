@@ -132,6 +132,7 @@ class Section(Struct, frozen=True):
 
     title: str
     blocks: Sequence["Block"]
+    note: str = ""
     detail: str = ""  # the lesser part of the title
     headline: str = ""  # what it comes to, in a clause
     anchor: str = ""

@@ -1,11 +1,13 @@
 """How figures read in tables. One that is unknown is empty."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from mlaudit._base.words import format_amount
 from mlaudit._model.report import Run, Unit
 from mlaudit._rules.target import Quality
+
+from .document import Cell
 
 
 def format_minutes(minutes: float | None) -> str:
@@ -60,3 +62,7 @@ def format_significant(value: float | None, digits: int = 4) -> str:
 
 def format_factor(factor: float) -> str:
     return f"{format_significant(factor, 3)}x"
+
+
+def number_cell(number: float | None, form: Callable[[float], str] = format_significant) -> Cell:
+    return Cell("" if number is None else form(number), number)

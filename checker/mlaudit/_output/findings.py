@@ -1,19 +1,21 @@
-"""A finding as a person reads it: what is wrong, where, and what to do."""
+"""Findings as a person reads them: what is wrong, where, and what to do."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlaudit._base.files import from_here
-from mlaudit._base.groups import unique
+from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import Level, level_of
-from mlaudit._model.report import Finding
+from mlaudit._model.report import Finding, Report
+from mlaudit._model.triage import TriageRow
 
-from .document import Block, Line
+from .document import Block, Line, Table, table_of
 from .spans import Span
 
-LEVEL_STYLES = {"error": "bold red", "warning": "bold yellow", "waived": "bold magenta", "note": "bold cyan"}
+_LEVEL_STYLES = {"error": "bold red", "warning": "bold yellow", "waived": "bold magenta", "note": "bold cyan"}
+NO_ORGANISATION = "no organisation"
 _MOST_OTHER_FILES_NAMED = 2
 
 
@@ -34,12 +36,20 @@ def finding_lines(group: list[Finding], root: Path) -> Iterator[Block]:
     yield Line()
 
 
+def error_codes(report: Report) -> Iterator[list[str]]:
+    """For each result, those that make it invalid."""
+    errors = (finding for finding in report.findings if finding.severity == "error")
+    errors_about = group_by(errors, lambda finding: finding.about)
+    for result in report.results:
+        yield sorted({error.code for path in result.rests_on for error in errors_about.get(path, ())})
+
+
 def note_line(text: str) -> Line:
-    return Line(("note", LEVEL_STYLES["note"]), f": {text}")
+    return Line(("note", _LEVEL_STYLES["note"]), f": {text}")
 
 
 def code_label(level: Level, code: str) -> Span:
-    return f"{level}[{code}]", LEVEL_STYLES[level]
+    return f"{level}[{code}]", _LEVEL_STYLES[level]
 
 
 def count_worded(count: int, level: Level) -> str:
@@ -78,3 +88,16 @@ def other_places(group: list[Finding]) -> str:
     are_alike = all(finding.message == first.message for finding in others)
     count = format_count(len(files), "other run" if are_runs else "other file")
     return f"also in {count}" if are_alike else f"similar in {count}"
+
+
+def triage_table(triage: Sequence[TriageRow]) -> Table:
+    """The organisations by finding, which a round opens with."""
+    rows: list[list[Span]] = []
+    for row in triage:
+        owners = ", ".join(f"{name or NO_ORGANISATION} {count}" for name, count in row.by_organisation)
+        rows.append([(row.level, _LEVEL_STYLES[row.level]), triage_name(row), str(row.total), owners])
+    return table_of(("severity", "finding", "count", "organisations"), rows, right=["count"])
+
+
+def triage_name(row: TriageRow) -> str:
+    return f"{row.code} (dropped run)" if row.in_dropped_runs else row.code

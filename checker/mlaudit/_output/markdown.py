@@ -49,6 +49,7 @@ def _paragraphs(blocks: Iterable[Block], level: int) -> Iterator[str]:
             case Section():
                 yield _heading(block.full_title, level)
                 yield markdown_text(block.headline.capitalize())
+                yield markdown_text(block.note)
                 yield from _paragraphs(block.blocks, level + 1)
 
 

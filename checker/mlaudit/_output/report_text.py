@@ -12,11 +12,10 @@ from mlaudit._model.triage import EVERYTHING, Selection, triage
 
 from .document import Block, Line, Note, Table, table_of
 from .figures import format_lone_score, format_minutes, format_optional, format_quality, mark_estimate
-from .findings import count_worded, finding_lines
+from .findings import count_worded, finding_lines, triage_table
 from .runs_text import runs_view
 from .spans import Span
 from .terminal import Terminal
-from .triage import triage_table
 
 _MOST_WARNINGS_OF_A_CODE = 3
 

@@ -1,8 +1,10 @@
 """A CI runner takes commands from a job's output. This writes ours, and keeps users' text from being one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TextIO, cast
+
+from .spans import escape_controls
 
 # GitHub obeys `::name` at the start of a line and `##[name]` anywhere. Azure and TeamCity have their own.
 _START_OF_A_COMMAND = re.compile(r"^([^\S\n]*):(?=:\w)|#(?=#(?:vso|teamcity)?\[)", re.MULTILINE)
@@ -18,7 +20,8 @@ def without_commands(text: str, escape: str = _AS_IN_JSON) -> str:
     return _START_OF_A_COMMAND.sub(lambda found: found[0][:-1] + escape.format(ord(found[0][-1])), text)
 
 
-def workflow_command(kind: str, text: str, properties: Mapping[str, str]) -> str:
+def workflow_command(kind: str, lines: Iterable[str], properties: Mapping[str, str]) -> str:
+    text = "\n".join(map(escape_controls, lines))
     joined = ",".join(
         f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items() if value
     )

@@ -7,10 +7,10 @@ from mlaudit._model.report import Result, Run, TimeSplit
 from .document import Block, Line, table_of
 from .figures import format_minutes, format_quality, format_trained
 from .spans import Span
-from .time_split import TIME_COLUMNS, delay_place, delay_words, mean_run_name
+from .time_split import TIME_FIGURES, delay_place, delay_words, mean_run_name
 
 _HEADERS = ("run", "minutes", "trained", "quality", "status")
-_TIME_HEADERS = tuple(column.name for column in TIME_COLUMNS)
+_TIME_HEADERS = tuple(figure.name for figure in TIME_FIGURES)
 _FIGURES = ("minutes", "trained", *_TIME_HEADERS)
 _WIDTH_FOR_ONE_TABLE = 110
 
@@ -31,7 +31,7 @@ def runs_view(result: Result, width: int | None, *, with_time: bool) -> Iterator
 
 
 def _with_time(rows: Sequence[list[Span]], splits: Sequence[TimeSplit], width: int | None) -> Iterator[Block]:
-    times = [[column.text(split) for column in TIME_COLUMNS] for split in splits]
+    times = [[figure.cell(split).text for figure in TIME_FIGURES] for split in splits]
     if width is None or width >= _WIDTH_FOR_ONE_TABLE:
         whole = [[*row, *time] for row, time in zip(rows, times, strict=True)]
         yield table_of((*_HEADERS, *_TIME_HEADERS), whole, right=_FIGURES)

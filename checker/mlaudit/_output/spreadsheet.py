@@ -37,6 +37,10 @@ def data_row(values: Iterable[Value], subject: object = None) -> Row:
     return Row([Cell("" if value is None else str(value), value) for value in values], subject)
 
 
+def without_point_zero(value: Value) -> Value:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _csv_cell(value: Value) -> Value:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(value, bool):

@@ -85,6 +85,7 @@ def _lines_and_tables(blocks: Iterable[Block]) -> Iterator[Line | Table]:
                 yield from (Line(f"  {name}: {old} -> {new}") for name, old, new in block.rows)
             case Table():
                 if block.title:
+                    yield Line()
                     yield Line((block.title, "bold cyan"))
                 yield block.without_empty_columns()
                 if block.note:
@@ -94,6 +95,8 @@ def _lines_and_tables(blocks: Iterable[Block]) -> Iterator[Line | Table]:
                     yield Line((block.full_title, "bold"), f": {block.headline}")
                 else:
                     yield Line((block.full_title, "bold underline"))
+                if block.note:
+                    yield Line((block.note, "dim"))
                 yield from _lines_and_tables(block.blocks)
 
 

@@ -6,45 +6,40 @@ from typing import NamedTuple
 from mlaudit._base.dates import format_seconds
 from mlaudit._model.report import Delay, Result, TimeSplit
 
-from .figures import format_significant
+from .document import Cell, Column
+from .figures import format_significant, number_cell
 
 
-class TimeColumn(NamedTuple):
+class TimeFigure(NamedTuple):
     name: str
-    meaning: str
-    value: Callable[[TimeSplit], float | None]
+    field: str  # of TimeSplit
     form: Callable[[float], str]
+    meaning: str
 
-    def text(self, split: TimeSplit) -> str:
-        value = self.value(split)
-        return "" if value is None else self.form(value)
+    @property
+    def column(self) -> Column:
+        return Column(self.name, numeric=True, meaning=self.meaning)
+
+    def cell(self, split: TimeSplit) -> Cell:
+        return number_cell(getattr(split, self.field), self.form)
 
 
 def format_part(seconds: float) -> str:
     return f"{seconds:.2f}" if seconds < 10 else format_significant(seconds)
 
 
-TIME_COLUMNS = (
-    TimeColumn("init s", "initialisation, before the clock", lambda split: split.init_s, format_part),
-    TimeColumn(
-        "train s",
-        "training; it includes a part that the logs do not mark, whose column is then empty",
-        lambda split: split.train_s,
-        format_part,
-    ),
-    TimeColumn("eval s", "evaluation that training waits for", lambda split: split.eval_s, format_part),
-    TimeColumn("other s", "the rest of the time on the clock", lambda split: split.other_s, format_part),
-    TimeColumn(
-        "samples/s", "over the seconds of training", lambda split: split.samples_per_s, format_significant
-    ),
-    TimeColumn(
-        "per chip",
-        "samples a second for each accelerator",
-        lambda split: split.samples_per_accelerator_s,
-        format_significant,
+_TRAINING = "training; it includes a part that the logs do not mark, whose column is then empty"
+TIME_FIGURES = (
+    TimeFigure("init s", "init_s", format_part, "initialisation, before the clock"),
+    TimeFigure("train s", "train_s", format_part, _TRAINING),
+    TimeFigure("eval s", "eval_s", format_part, "evaluation that training waits for"),
+    TimeFigure("other s", "other_s", format_part, "the rest of the time on the clock"),
+    TimeFigure("samples/s", "samples_per_s", format_significant, "over the seconds of training"),
+    TimeFigure(
+        "per chip", "samples_per_accelerator_s", format_significant, "samples a second for each accelerator"
     ),
 )
-SAMPLES = TimeColumn("samples", "trained on until the target", lambda split: split.samples, "{:.0f}".format)
+SAMPLES = TimeFigure("samples", "samples", "{:.0f}".format, "trained on until the target")
 
 
 def mean_run_name(result: Result) -> str:

@@ -34,16 +34,8 @@ def calibration_view(calibration: Calibration) -> Iterator[Block]:
 def reference_json(entries: Mapping[str, ReferenceEntry], source: str) -> str:
     """With one line for each point, so that a change reads well in a diff."""
     benchmarks = ",\n".join(_benchmark_lines(name, entries[name]) for name in sorted(entries))
-    lines = [
-        "{",
-        ' "format": 1,',
-        f' "source": {json.dumps(source)},',
-        ' "benchmarks": {',
-        benchmarks,
-        " }",
-        "}",
-    ]
-    return "\n".join(lines) + "\n"
+    head = ["{", ' "format": 1,', f' "source": {json.dumps(source)},', ' "benchmarks": {']
+    return "\n".join([*head, benchmarks, " }", "}"]) + "\n"
 
 
 def _benchmark_lines(name: str, entry: ReferenceEntry) -> str:

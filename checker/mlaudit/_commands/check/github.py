@@ -26,14 +26,14 @@ def github_annotations(report: Report, selection: Selection = EVERYTHING) -> str
 
 
 def _annotation(report: Report, finding: Finding) -> str:
-    text = f"{escape_controls(finding.message)}\n{escape_controls(advice(finding))}"
+    lines = [finding.message, advice(finding)]
     if report.is_archive:  # whose members GitHub cannot point at
         properties = {"file": _from_checkout(report.root)}
-        text += f"\nat {escape_controls(location(Path(), finding))}"
+        lines.append(f"at {location(Path(), finding)}")
     else:
         properties = {"file": _from_checkout(report.root / finding.path), "line": str(finding.line or "")}
     kind = finding.severity if finding.waived is None else "notice"
-    return workflow_command(kind, text, properties | {"title": finding.code})
+    return workflow_command(kind, lines, properties | {"title": finding.code})
 
 
 def _from_checkout(path: Path) -> str:

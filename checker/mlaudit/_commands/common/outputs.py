@@ -21,14 +21,8 @@ _Renderer = TypeVar("_Renderer")
 def add_outputs(
     parser: argparse.ArgumentParser, help_text: str, flags: Sequence[str] = ("-o", "--output")
 ) -> None:
-    parser.add_argument(
-        *flags,
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help=f"{help_text}; may be repeated",
-    )
+    help_text += "; may be repeated"
+    parser.add_argument(*flags, action="append", default=[], type=Path, metavar="FILE", help=help_text)
 
 
 def by_suffix(output: Path, renderers: Mapping[str, _Renderer], flag: str = "--output") -> _Renderer:

@@ -7,24 +7,18 @@ from mlaudit._output.spans import escape_controls, plain_text
 from .model import Comparison, ComparisonReport
 from .words import distinct_title, gate, headline, notes, unaccounted
 
-_GRAVEST_FIRST = ("error", "warning", "notice")
-
 
 def github_annotations(report: ComparisonReport) -> str:
     """GitHub shows only the first few, so the gravest come first."""
-    annotations: dict[str, list[str]] = {kind: [] for kind in _GRAVEST_FIRST}
-
-    def annotate(kind: str, title: str, *lines: str) -> None:
-        text = "\n".join(map(escape_controls, lines))
-        annotations[kind].append(workflow_command(kind, text, {"title": escape_controls(title)}))
-
+    by_kind: dict[str, list[str]] = {"error": [], "warning": [], "notice": []}
     for each in report.comparisons:
         changes = map(format_change, (*each.settings, *each.system))
-        lines = [headline(each), *notes(each, report.margin), *changes]
-        annotate(_gravity(each, report), distinct_title(each, report), *lines)
-    for line in unaccounted(report):
-        annotate("error" if report.only_old and report.fail_above is not None else "warning", "compare", line)
-    lines = [line for own in annotations.values() for line in own]
+        text = [headline(each), *notes(each, report.margin), *changes]
+        kind, title = _gravity(each, report), escape_controls(distinct_title(each, report))
+        by_kind[kind].append(workflow_command(kind, text, {"title": title}))
+    kind = "error" if report.only_old and report.fail_above is not None else "warning"
+    by_kind[kind] += [workflow_command(kind, [line], {"title": "compare"}) for line in unaccounted(report)]
+    lines = [line for own in by_kind.values() for line in own]
     if verdict := gate(report):
         lines.append(without_commands(escape_controls(plain_text(*verdict))))
     return "".join(f"{line}\n" for line in lines)

@@ -21,7 +21,7 @@ _LINK_MODE = "120000"
 def exported(folder: Path, revision: str) -> Iterator[Path]:
     """Gives the place of `folder` in a copy of that revision. It need not exist there."""
     try:
-        import git  # slow to import, and two folders need none
+        import git  # it takes about 50 ms to import, and two folders need none
     except ImportError:  # GitPython does not load without the git program
         raise MlauditError(f"{revision} is not a folder, and a revision needs git installed") from None
     if not folder.is_dir():

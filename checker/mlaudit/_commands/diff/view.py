@@ -16,31 +16,27 @@ from mlaudit._output.figures import format_lone_score, format_minutes
 from mlaudit._output.findings import aside, code_label, with_line
 from mlaudit._output.spans import Span
 
-from .difference import Difference, ResultChange, Retimed, Unread
+from .difference import Difference, ResultChange, Retimed, SystemChange, Unread
 
 _STATUS_STYLES = {"added": "green", "withdrawn": "red", "changed": "yellow", "moved": "cyan"}
 _INDENT = " " * 4
 
 
 def difference_view(difference: Difference, levels: Sequence[Level]) -> Iterator[Block]:
-    if difference.results:
-        yield Line(("Results", "bold"))
-        for result in difference.results:
-            yield from _result(result)
-        yield Line()
-    if difference.systems:
-        yield Line(("Systems", "bold"))
-        for system in difference.systems:
-            yield Line("  ", (system.status, _STATUS_STYLES[system.status]), f" {system.path}")
-            for change in system.changes:
-                yield Line(_INDENT, format_change(change))
-        yield Line()
     new = group_repeats(each for each in difference.new_findings if level_of(each) in levels)
     resolved = group_repeats(each for each in difference.resolved_findings if level_of(each) in levels)
-    yield from _findings("New findings", new)
-    yield from _findings("Resolved findings", resolved)
-
-    yield from _unread(difference.unread)
+    lists = {
+        "Results": [line for result in difference.results for line in _result(result)],
+        "Systems": list(_systems(difference.systems)),
+        "New findings": list(_findings(new)),
+        "Resolved findings": list(_findings(resolved)),
+        "Not compared": list(_unread(difference.unread)),
+    }
+    for title, lines in lists.items():
+        if lines:
+            yield Line((title, "bold"))
+            yield from lines
+            yield Line()
     statuses: Counter[str] = Counter(result.status for result in difference.results)
     tally = [f"{statuses[status]} {status}" for status in _STATUS_STYLES if statuses[status]]
     tally.append(f"{difference.unchanged_results} unchanged")
@@ -54,14 +50,26 @@ def difference_view(difference: Difference, levels: Sequence[Level]) -> Iterator
     yield Line((f"Under {difference.ruleset}", "bold"), f", {'; '.join(parts)}")
 
 
+def _systems(systems: Sequence[SystemChange]) -> Iterator[Block]:
+    for system in systems:
+        yield Line("  ", (system.status, _STATUS_STYLES[system.status]), f" {system.path}")
+        for change in system.changes:
+            yield Line(_INDENT, format_change(change))
+
+
+def _findings(groups: list[list[Finding]]) -> Iterator[Block]:
+    for first, *others in groups:
+        yield Line("  ", code_label(level_of(first), first.code), f": {first.message}")
+        yield Line(_INDENT, with_line(first.path, first.line), _and_more(others))
+
+
 def _unread(unread: Sequence[Unread]) -> Iterator[Block]:
-    if not unread:
-        return
-    yield Line(("Not compared", "bold"))
     for first, *others in group_by(unread, lambda each: (each.side, posixpath.dirname(each.path))).values():
-        more = [f"and {len(others)} more"] if others else []
-        yield Line("  ", (first.side, "yellow"), f" {first.path}: {first.reason}", aside(more))
-    yield Line()
+        yield Line("  ", (first.side, "yellow"), f" {first.path}: {first.reason}", _and_more(others))
+
+
+def _and_more(others: Sequence[object]) -> Span:
+    return aside([f"and {len(others)} more"] if others else [])
 
 
 def _result(result: ResultChange) -> Iterator[Block]:
@@ -136,14 +144,3 @@ def _format_figure(value: object) -> str:
     if value is None:
         return "none"
     return f"{value:.7g}" if isinstance(value, float) else format_value(value)
-
-
-def _findings(title: str, groups: list[list[Finding]]) -> Iterator[Block]:
-    if not groups:
-        return
-    yield Line((title, "bold"))
-    for first, *others in groups:
-        yield Line("  ", code_label(level_of(first), first.code), f": {first.message}")
-        more = [f"and {len(others)} more"] if others else []
-        yield Line(_INDENT, with_line(first.path, first.line), aside(more))
-    yield Line()

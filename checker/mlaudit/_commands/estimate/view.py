@@ -22,7 +22,6 @@ def estimate_view(estimate: Estimate, limits: Limits, estimator: Estimator) -> D
     blocks: list[Block] = [
         Facts(list(words.facts(estimate, limits))),
         *_cautions(estimate.cautions),
-        Line(),
         estimate_plot(estimate, limits, estimator),
         _supports_table(estimate.rests_on),
     ]

@@ -34,15 +34,16 @@ def _charts(comparable: Comparable, own: Sequence[Row]) -> Iterator[Chart]:
         if marks:
             traces.append(Trace("yours, unverified", "chosen", marks))
         yield Chart("Closed results", "", SIZES, MINUTES, traces, is_wide=True)
-    for series in comparable.trends["best"]:
+    trends = comparable.trends
+    for series in trends["best"]:
         if len(series) > 1:
             yield _best(series, comparable, rounds)
-    if comparable.trends["software"]:
-        yield _software(comparable.trends["software"], comparable, rounds)
-    if comparable.trends["scaling"]:
-        yield _scaling(comparable.trends["scaling"])
-    if comparable.trends["generations"]:
-        yield _generations(max(comparable.trends["generations"], key=len), looks)
+    if trends["software"]:
+        yield _software(trends["software"], comparable, rounds)
+    if trends["scaling"]:
+        yield _scaling(trends["scaling"])
+    if trends["generations"]:
+        yield _generations(max(trends["generations"], key=len), looks)
 
 
 def _best(series: Series, comparable: Comparable, rounds: Axis) -> Chart:

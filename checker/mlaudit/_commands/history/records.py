@@ -1,17 +1,15 @@
 """The history as CSV, which `--history` reads back, and as JSON."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, astuple
 
-from mlaudit._base.groups import unique
 from mlaudit._history.row import COLUMNS, Row
 from mlaudit._history.sources import Sources
-from mlaudit._history.table import Line
 from mlaudit._output.document import Table, Value
-from mlaudit._output.spreadsheet import AsTyped, as_csv, data_table
+from mlaudit._output.spreadsheet import as_csv, data_table, without_point_zero
 
 from .selection import Selection
 from .standing import Place, Standing
@@ -21,26 +19,9 @@ _PLACES = ("like", "same_size", "overall")
 _PLACE_COLUMNS = ("unverified_rank", "of", "fastest_score", "fastest_system", "fastest_round")
 
 
-def history_csv(lines: Sequence[Line]) -> str:
-    """Cells that were read from the file are written as they were."""
-    columns = unique([*COLUMNS, *(column for line in lines for column in line.cells)])
-    records = [
-        asdict(line.row) | {name: AsTyped(cell) for name, cell in line.cells.items()} for line in lines
-    ]
-    return _csv(map(AsTyped, columns), (map(record.get, columns) for record in records))
-
-
 def view_csv(selection: Selection, view: str) -> str:
     table = _view(selection, view)
-    return _csv(table.names, (row.values for row in table.rows))
-
-
-def _csv(columns: Iterable[str], records: Iterable[Iterable[Value]]) -> str:
-    return as_csv(data_table(columns, (map(_int_if_whole, record) for record in records)))
-
-
-def _int_if_whole(value: Value) -> Value:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return as_csv(data_table(table.names, (map(without_point_zero, row.values) for row in table.rows)))
 
 
 def history_json(selection: Selection, views: Sequence[str], sources: Sources | None, notice: str) -> str:

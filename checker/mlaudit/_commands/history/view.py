@@ -98,7 +98,6 @@ def _version(comparable: Comparable, views: Sequence[str], standings: Sequence[S
             yield Line()
             yield tables.results_table(comparable.rows)
         elif comparable.trends[view]:
-            yield Line()
             yield tables.trend_table(view, comparable.trends[view])
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.locks import locked
 from mlaudit._commands.common import options
-from mlaudit._commands.common.outputs import write_outputs
-from mlaudit._commands.history import Stated, check_paths, history_csv, own_rows, published_rows, system_size
+from mlaudit._commands.common.outputs import by_suffix, write_outputs
+from mlaudit._commands.history import Stated, check_paths, own_rows, system_size
 from mlaudit._history.row import Row
 from mlaudit._history.table import Line, is_readable, read_lines
 from mlaudit._output.terminal import Terminal
 
-from .merging import merged
+from .merging import history_csv, merged
+from .published import published_rows
 from .view import recorded_view
 
 
@@ -34,8 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.output.suffix.lower() != ".csv":
-        raise MlauditError(f"--output {args.output}: the name must end in .csv")
+    render = by_suffix(args.output, {".csv": history_csv})
     _stored_lines(args.output)  # a fault in the file need not wait for the check
     stated = Stated(args.accelerator, args.accelerators, args.system, args.organisation)
     rows: list[Row] = []
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     with locked(args.output):
         lines = merged(_stored_lines(args.output), recorded)
         if recorded:
-            write_outputs({args.output: history_csv(lines)}, renewed=[args.output])
+            write_outputs({args.output: render(lines)}, renewed=[args.output])
     Terminal().show(recorded_view(recorded, left_out, args.output, len(lines)))
     return 1 if left_out else 0
 

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from mlaudit._base.groups import group_by, unique
 from mlaudit._commands.history import PROVISIONAL
 from mlaudit._history.row import COLUMNS, Row, table_order
 from mlaudit._history.table import Line
+from mlaudit._output.spreadsheet import AsTyped, as_csv, data_table, without_point_zero
 
 _PROVISIONAL = re.compile(r"provisional: from (\d+) runs?")
 # The parts of a note that `record` itself writes, and so renews.
@@ -38,6 +41,16 @@ def merged(lines: Sequence[Line], rows: Sequence[Row]) -> list[Line]:
         added.append(_in_place_of(with_its_score or earlier, row))
     kept = [line for line in lines if id(line) not in outdated]
     return sorted([*kept, *added], key=lambda line: table_order(line.row))
+
+
+def history_csv(lines: Sequence[Line]) -> str:
+    """Cells that were read from the file are written as they were."""
+    columns = unique([*COLUMNS, *(column for line in lines for column in line.cells)])
+    records = []
+    for line in lines:
+        values = asdict(line.row) | {name: AsTyped(cell) for name, cell in line.cells.items()}
+        records.append([without_point_zero(values.get(column)) for column in columns])
+    return as_csv(data_table(map(AsTyped, columns), records))
 
 
 def _outdates(new: Row, old: Row) -> bool:

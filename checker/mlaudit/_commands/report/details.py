@@ -8,8 +8,14 @@ from mlaudit._base.words import format_count, format_number
 from mlaudit._commands.summary import Entry
 from mlaudit._model.report import Result, Run
 from mlaudit._output.document import Cell, Column, Row, Table
-from mlaudit._output.figures import format_minutes, format_quality, format_significant, mark_estimate
-from mlaudit._output.time_split import SAMPLES, TIME_COLUMNS, delay_place, delay_words, mean_run_name
+from mlaudit._output.figures import (
+    format_minutes,
+    format_quality,
+    format_significant,
+    mark_estimate,
+    number_cell,
+)
+from mlaudit._output.time_split import SAMPLES, TIME_FIGURES, delay_place, delay_words, mean_run_name
 
 _LONGEST_SETTING = 400
 
@@ -56,8 +62,8 @@ def runs_table(entry: Entry) -> Table:
         kilojoules = format_significant(run.joules / 1000) if run.joules else ""
         cells = [
             Cell(run.file),
-            Cell(format_minutes(run.minutes), run.minutes),
-            Cell("" if run.amount is None else format_number(round(run.amount, 4)), run.amount),
+            number_cell(run.minutes, format_minutes),
+            number_cell(run.amount, lambda amount: format_number(round(amount, 4))),
             Cell(format_quality(run.quality)),
             Cell(mark_estimate(kilojoules, is_estimate=run.joules_estimated), run.joules),
             Cell(run_state(run, entry)),
@@ -73,12 +79,9 @@ def time_table(entry: Entry) -> Table | None:
     splits = [(run.file, run.time) for run in result.runs]
     if len(splits) > 1:
         splits.append((mean_run_name(result), result.time))
-    parts = (*TIME_COLUMNS, SAMPLES)
-    columns = [Column("run"), *(Column(part.name, numeric=True, meaning=part.meaning) for part in parts)]
-    rows = [
-        Row([Cell(name), *(Cell(part.text(split), part.value(split)) for part in parts)])
-        for name, split in splits
-    ]
+    parts = (*TIME_FIGURES, SAMPLES)
+    columns = [Column("run"), *(part.column for part in parts)]
+    rows = [Row([Cell(name), *(part.cell(split) for part in parts)]) for name, split in splits]
     return Table(columns, rows, "where the time goes").without_empty_columns()
 
 

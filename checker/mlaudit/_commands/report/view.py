@@ -16,10 +16,10 @@ from mlaudit._commands.summary import (
 from mlaudit._model.grouping import count_by_level, group_repeats
 from mlaudit._model.triage import triage
 from mlaudit._output.document import Column, Table
-from mlaudit._output.findings import count_worded
+from mlaudit._output.findings import NO_ORGANISATION, count_worded, triage_name
 from mlaudit._output.page.rendering import column_class, fill_page
 from mlaudit._output.report_text import count_valid
-from mlaudit._output.triage import NO_ORGANISATION, row_name
+from mlaudit._rules.codes import CODES
 
 from . import details
 from .contests import contest_of
@@ -56,8 +56,9 @@ def report_page(summary: Summary) -> str:
         facts_table=facts_table,
         format_count=format_count,
         column_classes=_column_classes,
-        row_name=row_name,
+        triage_name=triage_name,
         score_steps=score_steps,
+        CODES=CODES,
         NO_ORGANISATION=NO_ORGANISATION,
         title=f"{report.root.name} · {report.rules.title} · review report",
         summary=summary,
@@ -68,7 +69,7 @@ def report_page(summary: Summary) -> str:
         legend=legend(summary, (board for contest in contests for board in contest.boards)),
         suite=suite_section(summary),
         probes=probes_section(summary),
-        findings=by_organisation(groups),
+        findings=list(by_organisation(groups)),
         triage=triage(groups),
         benchmarks=dict(sorted(group_by(entries, lambda entry: entry.benchmark_name).items())),
         systems=group_by(entries, lambda entry: entry.system_id),

@@ -1,9 +1,9 @@
-"""What differs between two rulesets, in words."""
+"""What differs between two rulesets, in words. A change has no words where there is no such rule."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mlaudit._base.words import join_words
+from mlaudit._model.changes import Change
 from mlaudit._output.document import Block, Line
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.codes import CODES
@@ -11,12 +11,6 @@ from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
 
 from .wording import Topic, benchmark_facts, event_rows, reference_rows, target_wording, with_divisions_joined
-
-
-class _Change(NamedTuple):
-    rule: str
-    before: str  # empty where there was no such rule
-    after: str
 
 
 def rule_changes_view(old: Ruleset, new: Ruleset, benchmark: str | None) -> Iterator[Block]:
@@ -29,13 +23,13 @@ def rule_changes_view(old: Ruleset, new: Ruleset, benchmark: str | None) -> Iter
         yield Line()
         yield Line((title, "bold"))
         for change in changes:
-            if change.before:
-                yield Line((f"  - {change.rule}", "red"), f": {change.before}")
-            if change.after:
-                yield Line((f"  + {change.rule}", "green"), f": {change.after}")
+            if change.old:
+                yield Line((f"  - {change.key}", "red"), f": {change.old}")
+            if change.new:
+                yield Line((f"  + {change.key}", "green"), f": {change.new}")
 
 
-def _sections(old: Ruleset, new: Ruleset, names: list[str]) -> dict[str, list[_Change]]:
+def _sections(old: Ruleset, new: Ruleset, names: list[str]) -> dict[str, list[Change]]:
     """By benchmark. A change to every benchmark is given once, ahead of them."""
     of_kept = {
         name: _differences(_all_about(old, old.benchmarks[name]), _all_about(new, new.benchmarks[name]))
@@ -48,13 +42,13 @@ def _sections(old: Ruleset, new: Ruleset, names: list[str]) -> dict[str, list[_C
         if name in of_kept:
             sections[name] = [change for change in of_kept[name] if change not in everywhere]
         elif name in new.benchmarks:
-            sections[name] = [_Change("benchmark", "", target_wording(new.benchmarks[name].target()))]
+            sections[name] = [Change("benchmark", "", target_wording(new.benchmarks[name].target()))]
         else:
-            sections[name] = [_Change("benchmark", target_wording(old.benchmarks[name].target()), "")]
+            sections[name] = [Change("benchmark", target_wording(old.benchmarks[name].target()), "")]
     return sections
 
 
-def _common_to_all(lists: list[list[_Change]]) -> list[_Change]:
+def _common_to_all(lists: list[list[Change]]) -> list[Change]:
     if len(lists) < 2:
         return []
     first, *others = lists
@@ -81,10 +75,10 @@ def _round_facts(ruleset: Ruleset) -> dict[Topic, str]:
     return {(name, ""): text for name, text in facts.items()}
 
 
-def _differences(old: dict[Topic, str], new: dict[Topic, str]) -> list[_Change]:
+def _differences(old: dict[Topic, str], new: dict[Topic, str]) -> list[Change]:
     pairs = {topic: (old.get(topic, ""), new.get(topic, "")) for topic in (*old, *new)}
     return [
-        _Change(f"{name} ({division})" if division in DIVISIONS else name, before, after)
+        Change(f"{name} ({division})" if division in DIVISIONS else name, before, after)
         for (name, division), (before, after) in with_divisions_joined(pairs).items()
         if before != after
     ]

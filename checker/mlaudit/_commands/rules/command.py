@@ -3,7 +3,6 @@ another ruleset."""
 
 import argparse
 import sys
-from typing import NamedTuple
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._output.terminal import Terminal
@@ -45,18 +44,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-class _Request(NamedTuple):
-    ruleset: str | None
-    benchmark: str | None
-    since: str | None
-
-
-def _request_in(args: argparse.Namespace) -> _Request:
-    """Beside --ruleset, the first word is the benchmark. Two rulesets are an old and a new one."""
-    if args.ruleset:
+def _request_in(args: argparse.Namespace) -> tuple[str | None, str | None, str | None]:
+    """The ruleset, the benchmark and the earlier ruleset. Two rulesets are an old and a new one."""
+    if args.ruleset:  # then the first word is the benchmark
         ruleset, second = args.ruleset, args.benchmark or args.name
     else:
         ruleset, second = args.name, args.benchmark
     if second and not args.since and full_name(second) in ruleset_names():
-        return _Request(ruleset=second, benchmark=None, since=ruleset)
-    return _Request(ruleset, benchmark=second, since=args.since)
+        return second, None, ruleset
+    return ruleset, second, args.since

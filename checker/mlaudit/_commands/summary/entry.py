@@ -14,6 +14,7 @@ from mlaudit._base.words import letters_of
 from mlaudit._model.described import AVAILABILITIES, accelerator_of, availability_of, described
 from mlaudit._model.grouping import count_warnings
 from mlaudit._model.report import Report, Result
+from mlaudit._output.findings import error_codes
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.spec import DIVISIONS
 
@@ -124,16 +125,13 @@ class Entry:
 
 
 def entries_of(report: Report) -> list[Entry]:
-    errors = (finding for finding in report.findings if finding.severity == "error")
-    errors_about = group_by(errors, lambda finding: finding.about)
     warnings = count_warnings(report)
     entries = []
-    for result in report.results:
+    for result, errors in zip(report.results, error_codes(report), strict=True):
         owner = (result.organisation or "", result.system_folder)
         own_names = (*owner, result.kind, result.benchmark)
         # A result that describes its own system shares it with no other, whatever their names.
         is_own_system = result.system is not None and result.system.path == result.path
-        codes = {error.code for path in result.rests_on for error in errors_about.get(path, ())}
         entries.append(
             Entry(
                 result=result,
@@ -142,7 +140,7 @@ def entries_of(report: Report) -> list[Entry]:
                 system_id=id_from("s", own_names if is_own_system else owner),
                 organisation=result.organisation or "",
                 system=result.system_folder,
-                errors=sorted(codes),
+                errors=errors,
                 warnings=warnings[result.path],
             )
         )

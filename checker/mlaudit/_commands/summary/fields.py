@@ -19,8 +19,9 @@ from mlaudit._output.figures import (
     format_score,
     format_significant,
     mark_estimate,
+    number_cell,
 )
-from mlaudit._output.time_split import SAMPLES, TIME_COLUMNS, TimeColumn, delay_place
+from mlaudit._output.time_split import SAMPLES, TIME_FIGURES, TimeFigure, delay_place
 from mlaudit._rules.target import metric_of
 
 from .entry import Entry
@@ -89,19 +90,13 @@ def _figure(
     text: Callable[[float], str] = format_significant,
     meaning: str = "",
 ) -> Field:
-    def cell(entry: Entry) -> Cell:
-        number = value(entry)
-        return Cell("" if number is None else text(number), number)
-
-    return Field(Column(name, numeric=True, meaning=meaning), cell)
+    return Field(Column(name, numeric=True, meaning=meaning), lambda entry: number_cell(value(entry), text))
 
 
 def _metered(name: str, value: Callable[[Entry], float | None]) -> Field:
     def cell(entry: Entry) -> Cell:
-        number = value(entry)
-        return Cell(
-            mark_estimate(format_significant(number), is_estimate=entry.result.joules_estimated), number
-        )
+        text = format_significant(value(entry))
+        return Cell(mark_estimate(text, is_estimate=entry.result.joules_estimated), value(entry))
 
     return Field(Column(name, numeric=True), cell)
 
@@ -139,8 +134,8 @@ def _too_close(entry: Entry) -> str:
     return _ranges(ranks)
 
 
-def _time_field(column: TimeColumn) -> Field:
-    return _figure(column.name, lambda entry: column.value(entry.result.time), column.form, column.meaning)
+def _time_field(figure: TimeFigure) -> Field:
+    return Field(figure.column, lambda entry: figure.cell(entry.result.time))
 
 
 def _worst_delay(entry: Entry) -> str:
@@ -198,9 +193,7 @@ SCALING_FACTOR = _figure(
     "the score is the mean of the kept runs times this",
 )
 TOO_CLOSE = _text(
-    "close to",
-    _too_close,
-    "the ranks that are too close to tell apart from this one, at the 5% level",
+    "close to", _too_close, "the ranks that are too close to tell apart from this one, at the 5% level"
 )
 SPEED_UP = _figure("speed-up", lambda entry: entry.speed_up, format_factor)
 QUALITY = Field(Column("quality", numeric=True), _quality)
@@ -223,7 +216,7 @@ INFERENCE_COST = _figure(
     "USD/10k", lambda entry: inference_of(entry.result).usd_per_10000, _format_usd, "the cost of 10,000 items"
 )
 TIME_SPLIT = (
-    *map(_time_field, (*TIME_COLUMNS, SAMPLES)),
+    *map(_time_field, (*TIME_FIGURES, SAMPLES)),
     _figure("trained", _trained, format_amount, "until the target, in the benchmark's own unit"),
 )
 WORST_DELAY = _text("worst delay", _worst_delay, "the most seconds that a run lost in one place")

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from mlaudit._base.dates import MINUTE_MS
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
-from mlaudit._output.document import Cell, Column, Row, Table
+from mlaudit._output.document import Cell, Column, Row, Section, Table
 from mlaudit._output.figures import format_factor, format_minutes, format_significant
 
 from .entry import Entry
 from .fields import SPEED_UP
 from .probes import Probes
 from .summary import Summary
-from .tables import TableGroup
 
 PROXY_NOTE = (
     "Probes time single operations. They are proxies, and a faster probe need not mean faster training."
@@ -33,21 +32,15 @@ class _ProbedSystem(NamedTuple):
     timings: dict[tuple[str, str], _Timing]  # by kind and name
 
 
-def probes_section(summary: Summary) -> TableGroup:
-    return TableGroup("Probes beside time to train", _tables(summary), PROXY_NOTE)
-
-
-def _tables(summary: Summary) -> list[Table]:
-    """One for each probed system, with speed-ups over the baseline if that was probed, or else the first."""
+def probes_section(summary: Summary) -> Section:
+    """A table for each probed system, with speed-ups over the baseline if that was probed, or the first."""
     entries = group_by(summary.entries, lambda entry: entry.system_id)
     systems = {system_id: _probed(entries[system_id], probes) for system_id, probes in summary.probes.items()}
-    if not systems:
-        return []
+    base = next(iter(systems), "")
     if summary.baseline and summary.baseline.system_id in systems:
-        base = systems[summary.baseline.system_id]
-    else:
-        base = next(iter(systems.values()))
-    return [_table(system, base) for system in systems.values()]
+        base = summary.baseline.system_id
+    tables = [_table(system, systems[base]) for system in systems.values()]
+    return Section("Probes beside time to train", tables, PROXY_NOTE)
 
 
 def _probed(entries: Sequence[Entry], probes: Probes) -> _ProbedSystem:

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from mlaudit._base.groups import group_by, unique
-from mlaudit._output.document import Cell, Column, Row, Table
-from mlaudit._output.figures import format_factor
+from mlaudit._output.document import Cell, Column, Row, Section, Table
+from mlaudit._output.figures import format_factor, number_cell
 
 from . import fields
 from .entry import Entry
@@ -16,12 +15,6 @@ from .speed_up import SuiteScore
 from .summary import Summary
 
 _UNRANKED_UNDER = {"time": "time", "log": "time", "throughput": "throughput", "inference": "latency"}
-
-
-class TableGroup(NamedTuple):
-    title: str
-    tables: list[Table]
-    note: str = ""
 
 
 def section_title(summary: Summary, entry: Entry) -> str:
@@ -108,7 +101,7 @@ def facts_table(summary: Summary, entry: Entry) -> Table:
     return tabulate("figures", named, [entry])
 
 
-def suite_section(summary: Summary) -> TableGroup:
+def suite_section(summary: Summary) -> Section:
     weights = ", ".join(f"{name} x{weight:g}" for name, weight in summary.weights.items())
     note = f"Custom, not the suite's score. Weights: {weights}." if summary.custom else ""
     mean = Column("geometric mean", numeric=True)
@@ -117,10 +110,10 @@ def suite_section(summary: Summary) -> TableGroup:
         Table(columns, list(map(_suite_row, scores)), division, note, main=mean).without_empty_columns()
         for division, scores in group_by(summary.suite, lambda score: score.first.division_name).items()
     ]
-    return TableGroup(summary.suite_title, tables)
+    return Section(summary.suite_title, tables)
 
 
 def _suite_row(score: SuiteScore) -> Row:
-    mean = Cell(format_factor(score.geometric_mean), score.geometric_mean)
+    mean = number_cell(score.geometric_mean, format_factor)
     marks = unique(mark for entry in score.entries for mark in entry.result.marks)
     return Row([Cell(score.first.label), Cell(score.first.availability), mean, Cell(", ".join(marks))])

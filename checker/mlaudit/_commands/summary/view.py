@@ -18,23 +18,30 @@ from . import fields
 from .entry import Entry
 from .probe_tables import probes_section
 from .summary import Summary, by_contest
-from .tables import TableGroup, boards, legend, section_title, side_by_side, suite_section, time_split
+from .tables import boards, legend, section_title, side_by_side, suite_section, time_split
 
 _OF_THE_MEAN_RUN = "For the mean kept run of each result; `mlaudit check -v` shows every run."
 _WIDTH_FOR_IDS = 100
 _MOST_ERRORS = 3
 
 
-def summary_view(summary: Summary, width: int | None) -> list[Block]:
-    sections, meanings = _sections_and_legend(summary, with_ids=width is None or width >= _WIDTH_FOR_IDS)
-    return [*sections, meanings, Line()]
+def summary_view(summary: Summary, width: int | None) -> Iterator[Block]:
+    sections = _sections(summary, with_ids=width is None or width >= _WIDTH_FOR_IDS)
+    for section in sections:
+        yield section
+        yield Line()
+    yield _legend(summary, sections)
+    yield Line()
 
 
 def summary_markdown(summary: Summary) -> str:
     """A file has no conclusion after it, so it holds the verdict and the notices."""
-    sections, meanings = _sections_and_legend(summary, with_ids=True)
-    blocks = [*sections, *map(Note, summary.notices), Section("Columns", [meanings])]
-    return as_markdown(Document(blocks, verdict=Line(plain_text(*verdict(summary.report)))), summary.title)
+    sections = _sections(summary, with_ids=True)
+    columns = Section("Columns", [_legend(summary, sections)])
+    outcome = Line(plain_text(*verdict(summary.report)))
+    return as_markdown(
+        Document([*sections, *map(Note, summary.notices), columns], verdict=outcome), summary.title
+    )
 
 
 def conclusion_view(summary: Summary, written: Iterable[Path], *, quiet: bool) -> Iterator[Block]:
@@ -53,29 +60,22 @@ def conclusion_view(summary: Summary, written: Iterable[Path], *, quiet: bool) -
     yield verdict(report)
 
 
-def _sections_and_legend(summary: Summary, *, with_ids: bool) -> tuple[list[Block], Items]:
+def _sections(summary: Summary, *, with_ids: bool) -> list[Section]:
     by_section = group_by(summary.entries, lambda entry: section_title(summary, entry))
     who = [fields.ID, summary.layout.name] if with_ids else [summary.layout.name]
-    groups = [
-        *(TableGroup(title, list(_boards(summary, own, who))) for title, own in by_section.items()),
-        TableGroup("Side by side", list(_comparisons(summary))),
-        TableGroup("Where the time goes", list(_time_splits(summary)), _OF_THE_MEAN_RUN),
+    sections = [
+        *(Section(title, list(_boards(summary, own, who))) for title, own in by_section.items()),
+        Section("Side by side", list(_comparisons(summary))),
+        Section("Where the time goes", list(_time_splits(summary)), _OF_THE_MEAN_RUN),
         suite_section(summary),
         probes_section(summary),
     ]
-    sections: list[Block] = []
-    for group in groups:
-        if group.tables:
-            sections += [_section(group), Line()]
-    meanings = legend(summary, (table for group in groups for table in group.tables))
-    return sections, Items([Line((f"{name}: {meaning}", "dim")) for name, meaning in meanings])
+    return [section for section in sections if section.blocks]
 
 
-def _section(group: TableGroup) -> Section:
-    blocks: list[Block] = [Note(group.note)] if group.note else []
-    for table in group.tables:
-        blocks += [Line(), table]
-    return Section(group.title, blocks)
+def _legend(summary: Summary, sections: Iterable[Section]) -> Items:
+    tables = (block for section in sections for block in section.blocks if isinstance(block, Table))
+    return Items([Line((f"{name}: {meaning}", "dim")) for name, meaning in legend(summary, tables)])
 
 
 def _boards(summary: Summary, entries: Sequence[Entry], who: Sequence[fields.Field]) -> Iterator[Table]:

@@ -5,10 +5,13 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import xlsxwriter
+
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._output.document import Cell, Column, Row, Table, Value
 from mlaudit._output.spans import escape_controls
+from mlaudit._output.spreadsheet import data_table
 
 from .fields import marks_by_benchmark
 from .official import official_tables
@@ -66,24 +69,13 @@ class _Sheet:
         self._sheet.write_string(self._rows, column, f" {text}" if text.startswith("<r>") else text, style)
 
 
-def _new_book(stream: io.BytesIO) -> Any:
-    import xlsxwriter  # slow to import, and most summaries write no workbook
-
-    book = xlsxwriter.Workbook(stream, {"in_memory": True})
-    book.set_properties({"created": _CREATED})
-    return book
-
-
 def workbook_bytes(summary: Summary) -> bytes:
     stream = io.BytesIO()
     with _new_book(stream) as book:
         if summary.layout.has_divisions:
             for table in official_tables(summary):
                 _add_divisions(book, table, summary)
-        flat = flat_table(summary)
-        results = _Sheet(book, "results", flat.names)
-        results.add(row.values for row in flat.rows)
-        results.filter()
+        _add_results(book, flat_table(summary))
         if summary.suite:
             _add_suite(book, summary)
         if summary.probes:
@@ -94,11 +86,22 @@ def workbook_bytes(summary: Summary) -> bytes:
 def published_workbook(summary: Summary) -> bytes:
     stream = io.BytesIO()
     table = published_sheet(summary)
+    records = (map(_published_value, table.columns, row.cells) for row in table.rows)
     with _new_book(stream) as book:
-        sheet = _Sheet(book, "results", table.names)
-        sheet.add(list(map(_published_value, table.columns, row.cells)) for row in table.rows)
-        sheet.filter()
+        _add_results(book, data_table(table.names, records))
     return stream.getvalue()
+
+
+def _new_book(stream: io.BytesIO) -> Any:
+    book = xlsxwriter.Workbook(stream, {"in_memory": True})
+    book.set_properties({"created": _CREATED})
+    return book
+
+
+def _add_results(book: Any, table: Table) -> None:
+    sheet = _Sheet(book, "results", table.names)
+    sheet.add(row.values for row in table.rows)
+    sheet.filter()
 
 
 def _published_value(column: Column, cell: Cell) -> Value:
@@ -121,9 +124,8 @@ def _add_divisions(book: Any, table: Table, summary: Summary) -> None:
             sheets[division] = _Sheet(book, name, ["system_id", *table.names, "marks"])
         if availability:
             sheets[division].band(availability)
-        sheets[division].add(
-            [row.subject[0].system_id, *row.values, marks_by_benchmark(row.subject)] for row in rows
-        )
+        for row in rows:
+            sheets[division].add([[row.subject[0].system_id, *row.values, marks_by_benchmark(row.subject)]])
 
 
 def _add_suite(book: Any, summary: Summary) -> None:

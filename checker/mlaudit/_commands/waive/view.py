@@ -24,9 +24,8 @@ def stored_view(
 ) -> Iterator[Block]:
     action = "Renewed in" if is_renewed else "Added to"
     lasting = "lapses when their files change" if waiver.digest else "has no digest, and does not lapse"
-    yield Line(
-        (f"{action} {file}", "bold"), f": it covers {format_count(len(groups), 'finding')}, and {lasting}"
-    )
+    covered = format_count(len(groups), "finding")
+    yield Line((f"{action} {file}", "bold"), f": it covers {covered}, and {lasting}")
 
 
 def _standing(result: Result) -> str:

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from mlaudit._check.sources import named_path
 from mlaudit._commands.common import options
-from mlaudit._output.terminal import Terminal
 
 from .follower import Follower, Wishes
-from .view import JsonLines, TextLines, WatchDisplay
+from .view import WatchDisplay
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,9 +60,7 @@ def run(args: argparse.Namespace) -> int:
         max_minutes=args.max_minutes,
     )
     follower = Follower(log, ruleset, wishes)
-    terminal = Terminal()
-    lines = TextLines(log, terminal) if args.format == "text" else JsonLines()
-    display = WatchDisplay(lines, quiet=args.quiet)
+    display = WatchDisplay(log, as_json=args.format != "text", quiet=args.quiet)
     if args.new or not log.exists():
         display.wait_for(f"a new launch in {log}" if args.new else str(log))
     for status in follower.follow():

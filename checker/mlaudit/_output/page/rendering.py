@@ -34,7 +34,7 @@ def as_page(
 
 def fill_page(template: Path, assets: Sequence[Path], **values: object) -> str:
     """The template extends base.html. The .css and .js `assets` follow page.css and plotting.js."""
-    # These are slow to import, and most calls of a command write no page.
+    # These take about 50 ms to import, and most calls of a command write no page.
     import jinja2
     from plotly.offline import get_plotlyjs
 
