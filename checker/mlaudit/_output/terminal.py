@@ -20,7 +20,7 @@ class Terminal:
         self._stream = guarded(stream or sys.stdout)
         self._screen = None
         if not plain and (self._stream.isatty() or os.environ.get("FORCE_COLOR")):
-            from .screen import Screen  # rich is slow to import, so a pipe does without it
+            from .screen import Screen  # rich takes about 25 ms to import, so a pipe does without it
 
             self._screen = Screen(self._stream)
 
@@ -45,7 +45,10 @@ class Terminal:
         self.show([table_of(headers, rows, right)])
 
     def show(self, view: Document | Iterable[Block]) -> None:
-        """Prints one of mlaudit's own views."""
+        """Prints one of mlaudit's own views, whose types are not public.
+
+        :meta private:
+        """
         blocks = _blocks_of(view) if isinstance(view, Document) else view
         for part in _lines_and_tables(blocks):
             if isinstance(part, Line):

@@ -14,7 +14,7 @@ from mlaudit._output.report_text import levels_shown, report_view
 from mlaudit._output.runners import unguarded
 from mlaudit._output.terminal import Terminal
 
-# The other formats and --lists are imported where they are used, since they would slow a plain check by 5%.
+# The other formats and --lists are imported where they are used, since they would add 9 ms to a plain check.
 _FORMATS = ("text", "json", "github", "junit", "markdown")
 
 

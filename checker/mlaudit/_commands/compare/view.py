@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mlaudit._output.changes import changes_of
-from mlaudit._output.document import Block, Document, Items, Line, Note, Section
+from mlaudit._output.document import Block, Document, Items, Line, Note, Plots, Section
 from mlaudit._output.page.rendering import as_page
 
 from .model import Comparison, ComparisonReport, Side
@@ -26,7 +26,7 @@ def comparisons_view(report: ComparisonReport, *, quiet: bool = False) -> Docume
     blocks: list[Block] = []
     for number, (comparison, plots) in enumerate(zip(report.comparisons, plots_of(report), strict=True), 1):
         name = distinct_title(comparison, report) if quiet else title(comparison)
-        details = [] if quiet else [*_details(comparison, report.margin), plots]
+        details = [] if quiet else list(_details(comparison, plots, report.margin))
         blocks.append(Section(name, details, headline=headline(comparison), anchor=f"comparison-{number}"))
     if not quiet:
         blocks.append(Note(_LEGEND))
@@ -43,17 +43,20 @@ def comparisons_page(report: ComparisonReport) -> str:
     )
 
 
-def _details(comparison: Comparison, margin: float) -> Iterator[Block]:
+def _details(comparison: Comparison, plots: Plots, margin: float) -> Iterator[Block]:
     yield Items([_side("old", comparison.old), _side("new", comparison.new)], indent="  ", kind="sides")
     yield Line()
-    tables = (
-        parts_table(comparison),
+    parts = parts_table(comparison)
+    if parts.rows:
+        yield parts
+        yield Line()
+    yield plots
+    for changes in (
         changes_of("setting", comparison.settings),
         changes_of("system field", comparison.system),
-    )
-    for table in tables:
-        if table.rows:
-            yield table
+    ):
+        if changes.rows:
+            yield changes
             yield Line()
     if lines := [Line(note) for note in notes(comparison, margin)]:
         yield Items(lines)
