@@ -1,21 +1,21 @@
 """A calibration as a table, and as a reference file."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 
 from mlaudit._base.numbers import int_if_whole
 from mlaudit._base.stats import population_deviation, without_extremes
+from mlaudit._output.document import Block, Line, table_of
 from mlaudit._output.figures import format_minutes
-from mlaudit._output.terminal import Terminal
 from mlaudit._rules.reference import ReferenceEntry
 
 from .calibration import Calibration
 
 
-def print_calibration(calibration: Calibration, terminal: Terminal) -> None:
+def calibration_view(calibration: Calibration) -> Iterator[Block]:
     for remark in calibration.left_out:
-        terminal.line(("left out", "yellow"), f": {remark}")
+        yield Line(("left out", "yellow"), f": {remark}")
     figures = ("batch size", "runs", "mean to converge", "deviation", "minutes")
     rows = [
         [
@@ -28,22 +28,14 @@ def print_calibration(calibration: Calibration, terminal: Terminal) -> None:
         ]
         for point in calibration.points
     ]
-    terminal.table(("benchmark", *figures), rows, right=figures)
+    yield table_of(("benchmark", *figures), rows, right=figures)
 
 
 def reference_json(entries: Mapping[str, ReferenceEntry], source: str) -> str:
     """With one line for each point, so that a change reads well in a diff."""
     benchmarks = ",\n".join(_benchmark_lines(name, entries[name]) for name in sorted(entries))
-    lines = [
-        "{",
-        ' "format": 1,',
-        f' "source": {json.dumps(source)},',
-        ' "benchmarks": {',
-        benchmarks,
-        " }",
-        "}",
-    ]
-    return "\n".join(lines) + "\n"
+    head = ["{", ' "format": 1,', f' "source": {json.dumps(source)},', ' "benchmarks": {']
+    return "\n".join([*head, benchmarks, " }", "}"]) + "\n"
 
 
 def _benchmark_lines(name: str, entry: ReferenceEntry) -> str:

@@ -21,14 +21,8 @@ _Renderer = TypeVar("_Renderer")
 def add_outputs(
     parser: argparse.ArgumentParser, help_text: str, flags: Sequence[str] = ("-o", "--output")
 ) -> None:
-    parser.add_argument(
-        *flags,
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help=f"{help_text}; may be repeated",
-    )
+    help_text += "; may be repeated"
+    parser.add_argument(*flags, action="append", default=[], type=Path, metavar="FILE", help=help_text)
 
 
 def by_suffix(output: Path, renderers: Mapping[str, _Renderer], flag: str = "--output") -> _Renderer:
@@ -45,10 +39,9 @@ def write_outputs(
         if path not in renewed:
             refuse_replacing_input(path, *reports)
     for path, content in contents.items():
+        data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
         with replace_file(path) as scratch:
-            scratch.write_bytes(
-                content.encode(errors="backslashreplace") if isinstance(content, str) else content
-            )
+            scratch.write_bytes(data)
 
 
 def write_text_report(output: str, report: Report) -> None:

@@ -14,6 +14,7 @@ from mlaudit._base.words import letters_of
 from mlaudit._model.described import AVAILABILITIES, accelerator_of, availability_of, described
 from mlaudit._model.grouping import count_warnings
 from mlaudit._model.report import Report, Result
+from mlaudit._output.findings import error_codes
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.spec import DIVISIONS
 
@@ -41,6 +42,14 @@ class Entry:
     @property
     def label(self) -> str:
         return f"{self.organisation}/{self.system}" if self.organisation else self.system
+
+    @property
+    def benchmark_name(self) -> str:
+        return self.result.benchmark or "unknown benchmark"
+
+    @property
+    def division_name(self) -> str:
+        return f"{self.result.division or 'unknown'} division"
 
     @property
     def description(self) -> Mapping[str, Any]:
@@ -73,7 +82,8 @@ class Entry:
         return self.result.system.accelerators if self.result.system else None
 
     @property
-    def has_time_to_train(self) -> bool:
+    def is_scored(self) -> bool:
+        """Whether it has a valid score for training to the target."""
         return self.result.valid and self.result.kind == "time" and self.result.score is not None
 
     @property
@@ -93,6 +103,17 @@ class Entry:
         return result.runs[0].minutes if result.kind == "log" else result.provisional_minutes
 
     @property
+    def mark_details(self) -> dict[str, str]:
+        """For each of its marks, what it is about."""
+        result = self.result
+        details = {
+            "waived": f"({', '.join(result.waived)})",
+            "bypassed": f"({', '.join(result.bypassed)})",
+            "scaled": f"x{result.scaling_factor:.4f}",
+        }
+        return {mark: details[mark] for mark in result.marks}
+
+    @property
     def remark(self) -> str:
         """Why it has no rank."""
         result = self.result
@@ -104,11 +125,9 @@ class Entry:
 
 
 def entries_of(report: Report) -> list[Entry]:
-    errors = (finding for finding in report.findings if finding.severity == "error")
-    errors_about = group_by(errors, lambda finding: finding.about)
     warnings = count_warnings(report)
     entries = []
-    for result in report.results:
+    for result, errors in zip(report.results, error_codes(report), strict=True):
         owner = (result.organisation or "", result.system_folder)
         own_names = (*owner, result.kind, result.benchmark)
         # A result that describes its own system shares it with no other, whatever their names.
@@ -121,9 +140,7 @@ def entries_of(report: Report) -> list[Entry]:
                 system_id=id_from("s", own_names if is_own_system else owner),
                 organisation=result.organisation or "",
                 system=result.system_folder,
-                errors=sorted(
-                    {error.code for path in result.rests_on for error in errors_about.get(path, ())}
-                ),
+                errors=errors,
                 warnings=warnings[result.path],
             )
         )

@@ -6,11 +6,10 @@ import argparse
 from pathlib import Path
 
 from mlaudit._commands.common import options
-from mlaudit._output.terminal import Terminal
 from mlaudit._packages.sources import named_path
 
 from .follower import Follower, Wishes
-from .view import JsonLines, TextLines, WatchDisplay
+from .view import WatchDisplay
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,9 +67,7 @@ def run(args: argparse.Namespace) -> int:
         max_minutes=args.max_minutes,
     )
     follower = Follower(log, ruleset, wishes)
-    terminal = Terminal()
-    lines = TextLines(log, terminal) if args.format == "text" else JsonLines()
-    display = WatchDisplay(lines, quiet=args.quiet)
+    display = WatchDisplay(log, as_json=args.format != "text", quiet=args.quiet)
     if args.launch == "new":
         display.wait_for(f"a new launch in {log}")
     elif not log.exists():
