@@ -1,7 +1,5 @@
 """A point of the training to evaluate later. Users' pickles name this module, so it stays where it is."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The quality that ends a run. Users' pickles name this module, so it stays where it is."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The Keras adapter. Importing this module imports Keras."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The names that scripts take from ``mlperf_logging.mllog.mllog``."""
 
-from __future__ import annotations
-
 import sys
 
 from . import constants

@@ -1,7 +1,5 @@
 """The adapter for the Hugging Face ``Trainer``. Importing this module imports ``transformers``."""
 
-from __future__ import annotations
-
 import functools
 import math
 from typing import Any

@@ -10,10 +10,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from mlaudit import Comparison, Evaluation, Run, TimeSplit
-from mlaudit._commands.compare.effects import Method, effects_on_time, ratio_of_times, verdict_on
+from mlaudit._commands.compare.effects import Judging, effects_on_time, ratio_of_times, verdict_on
 from mlaudit._commands.compare.groups import Group
 
-METHOD = Method(margin=0.02, is_paired=False)
+JUDGING = Judging(margin=0.02, is_paired=False)
 RUN_COUNTS = (3, 5, 10)
 INTERVAL = 1000  # samples between evaluations
 
@@ -44,7 +44,7 @@ class World(NamedTuple):
 
     def group(self, runs, chance):
         converged = [self.run(chance) for _ in range(runs)]
-        nameless = dict.fromkeys(("benchmark", "result", "path", "shown_path", "score"))
+        nameless = dict.fromkeys(("benchmark", "result", "path", "shown_path", "score", "rules", "method"))
         return Group(**nameless, converged=converged, failed=[], unusable=[])
 
 
@@ -58,12 +58,12 @@ def truth(new):
     """The figures of so many runs that chance has no part in them."""
     chance = random.Random(0)
     sides = UNCHANGED.group(20_000, chance), new.group(20_000, chance)
-    factors = {effect.part: effect.factor for effect in effects_on_time(*sides, METHOD)}
-    return factors | {"total": ratio_of_times(*sides, METHOD).value}
+    factors = {effect.part: effect.factor for effect in effects_on_time(*sides, JUDGING)}
+    return factors | {"total": ratio_of_times(*sides, JUDGING).value}
 
 
 def fails_the_gate(total, effects):
-    known = {"ratio": total.value, "verdict": verdict_on(total, METHOD.margin), "effects": effects}
+    known = {"ratio": total.value, "verdict": verdict_on(total, JUDGING.margin), "effects": effects}
     return Comparison(**dict.fromkeys(Comparison.__struct_fields__) | known).is_slower_by(5)
 
 
@@ -73,7 +73,7 @@ def rates(new, runs, true, trials):
     counts = Counter()
     for _ in range(trials):
         sides = UNCHANGED.group(runs, chance), new.group(runs, chance)
-        total, effects = ratio_of_times(*sides, METHOD), effects_on_time(*sides, METHOD)
+        total, effects = ratio_of_times(*sides, JUDGING), effects_on_time(*sides, JUDGING)
         intervals = {effect.part: effect.interval for effect in effects} | {"total": total.interval}
         for part, (low, high) in intervals.items():
             counts[part] += low <= true[part] <= high

@@ -1,7 +1,5 @@
 """What the framework adapters share: a ``Run`` driven by callbacks in place of ``with`` blocks."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Mapping, Sized

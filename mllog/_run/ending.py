@@ -1,7 +1,5 @@
 """How a run ends, as its ``run_stop`` tells it."""
 
-from __future__ import annotations
-
 import os
 import traceback
 from collections.abc import Mapping

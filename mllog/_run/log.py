@@ -1,7 +1,5 @@
 """Where a run's events go, and on which ranks. A log stops once."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """How far a run has trained."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from .. import constants as c

@@ -1,7 +1,5 @@
 """Holds a run to a ruleset. Only this module uses ``mlaudit``, and only once a ruleset is named."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any

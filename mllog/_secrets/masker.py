@@ -1,7 +1,5 @@
 """Puts a mask in the place of each secret in a value."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Finds the secrets in free text: by their shape, or by the name that they are given to."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

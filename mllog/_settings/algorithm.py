@@ -1,7 +1,5 @@
 """Name an optimiser for the algorithm that it computes."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Read hyperparameters from the objects that scripts keep them in."""
 
-from __future__ import annotations
-
 import argparse
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence

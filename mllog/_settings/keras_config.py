@@ -1,7 +1,5 @@
 """The settings of a Keras optimiser, under PyTorch's names."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

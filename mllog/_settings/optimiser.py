@@ -1,7 +1,5 @@
 """An optimiser's name and settings under the log's keys."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Read the settings of a PEFT adapter, without importing PEFT."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .. import constants as c

@@ -1,7 +1,5 @@
 """The settings of a PyTorch optimiser's parameter groups, as they were meant before any scheduler."""
 
-from __future__ import annotations
-
 import gc
 import inspect
 from collections.abc import Mapping, Sequence

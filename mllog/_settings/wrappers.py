@@ -1,7 +1,5 @@
 """Find the optimisers that do the work inside those that shard, scale or chain them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 # Of Accelerate, DeepSpeed, Lightning, Megatron, NeMo and Keras. A chain comes first: Megatron's raises

@@ -1,7 +1,5 @@
 """Stand in for ``mlperf_logging.mllog`` in libraries that import it themselves."""
 
-from __future__ import annotations
-
 import sys
 from importlib import import_module
 from importlib.machinery import ModuleSpec

@@ -1,7 +1,5 @@
 """Deliver lines through a ``logging.Logger``, for scripts that bring one or touch ``.logger``."""
 
-from __future__ import annotations
-
 import logging
 import os
 import sys

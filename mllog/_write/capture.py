@@ -1,7 +1,5 @@
 """Collect events in a test."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager

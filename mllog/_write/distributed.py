@@ -1,7 +1,5 @@
 """Ranks, barriers and device synchronisation, from the frameworks that the script has itself imported."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import Any

@@ -1,7 +1,5 @@
 """Turn an event into one line of strict JSON."""
 
-from __future__ import annotations
-
 import dataclasses
 import enum
 import json

@@ -1,7 +1,5 @@
 """Puts a log back that was deleted or replaced while it was open. Its descriptor still has every line."""
 
-from __future__ import annotations
-
 import os
 import threading
 

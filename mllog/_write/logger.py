@@ -1,7 +1,5 @@
 """The low-level calls: one event at a time, with the arguments of ``mlperf_logging.mllog``."""
 
-from __future__ import annotations
-
 import logging
 import os
 import sys

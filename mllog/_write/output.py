@@ -1,7 +1,5 @@
 """A logger's set of sinks. ``logging`` costs more than an event, so it takes part only on request."""
 
-from __future__ import annotations
-
 import atexit
 import logging
 

@@ -1,7 +1,5 @@
 """Which of several open runs an event belongs to, where they share a logger."""
 
-from __future__ import annotations
-
 import itertools
 import threading
 

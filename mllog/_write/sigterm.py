@@ -1,7 +1,5 @@
 """Act on SIGTERM, then let it do what it would have done."""
 
-from __future__ import annotations
-
 import os
 import signal
 import threading

@@ -1,7 +1,5 @@
 """Tell the user of a problem without ever stopping the training."""
 
-from __future__ import annotations
-
 import linecache
 import sys
 import warnings

@@ -1,7 +1,13 @@
+import json
+import os
+import subprocess
+from typing import NamedTuple
+
 import pytest
 
 import mlaudit
 from generated import RULESET, write_log, write_package
+from invented_history import write_history
 from mlaudit._cli.main import main
 
 
@@ -24,12 +30,85 @@ def check_package(tmp_path):
     return check
 
 
-@pytest.fixture
-def command(capsys):
-    """Runs the command in this process, and returns its status, output and errors."""
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
 
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    """Runs the command in this process. `rows` stand in for the bundled history."""
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def run(*arguments, rows=None):
+        if rows is not None:
+            arguments = (*arguments, "--history", write_history(tmp_path / "invented.csv", rows))
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def answer(command):
+    def run(*arguments, rows=None):
+        done = command(*arguments, "--format", "json", rows=rows)
+        assert done.status < 2, done.err
+        return json.loads(done.out)
+
+    return run
+
+
+@pytest.fixture
+def cli(command, tmp_path, monkeypatch):
+    """Runs the command in an empty folder, outside any repository."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    return command
+
+
+@pytest.fixture
+def git(tmp_path, monkeypatch):
+    """Runs git in a new repository at tmp_path/repo."""
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    (tmp_path / "repo").mkdir()
+
+    def run(*arguments):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
+        done = subprocess.run(command, cwd=tmp_path / "repo", check=True, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    run("init", "-q")
+    return run
+
+
+@pytest.fixture
+def commit(git):
+    def run():
+        git("add", "-A")
+        git("commit", "-q", "--allow-empty", "-m", "Submit")
+        return git("rev-parse", "HEAD")
+
+    return run
+
+
+@pytest.fixture
+def snapshot():
+    """Everything under a folder, to show that it was left alone."""
+
+    def take(folder):
+        return {
+            path: (path.read_bytes(), path.stat().st_mtime_ns) if path.is_file() else None
+            for path in folder.rglob("*")
+        }
+
+    return take

@@ -18,7 +18,7 @@ import mllog
 from mlaudit_reference import find_workload, plan_job, run_job
 from mlaudit_reference._define.interfaces import FRAMEWORKS
 from mlaudit_reference._jobs.gpus import usable_gpus
-from mlaudit_reference._probe import probe
+from mlaudit_reference._probe import command as probe
 
 RULESET = "mini-2.0"
 WORKLOADS = {name: find_workload(name) for name in mlaudit.load_ruleset(RULESET).benchmarks}

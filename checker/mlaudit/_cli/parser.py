@@ -7,7 +7,7 @@ from typing import Any
 from mlaudit._base.version import VERSION
 from mlaudit._base.words import closest_name
 
-from .commands import BY_USER, COMMANDS
+from .commands import BY_USER, COMMANDS, module_of
 
 _DESCRIPTION = "Checks and scores time-to-quality training benchmarks, such as MLPerf Training logs."
 
@@ -28,14 +28,13 @@ def parser_for(first_argument: str) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"mlaudit {VERSION}")
     commands = parser.add_subparsers(prog="mlaudit", metavar="COMMAND", required=True, help=argparse.SUPPRESS)
     if first_argument in COMMANDS:
-        command = COMMANDS[first_argument]
-        module = importlib.import_module(command.package.format(first_argument))
+        module = importlib.import_module(module_of(first_argument))
         own = commands.add_parser(first_argument, description=module.__doc__)
-        own.ending = "\n".join(["examples:", *(f"  mlaudit {example}" for example in command.examples)])
+        own.ending = "\n".join(["examples:", *(f"  mlaudit {example}" for example in module.EXAMPLES)])
         module.add_arguments(own)
         own.set_defaults(run_command=module.run)
         return parser
-    if not first_argument.startswith("-") and (near := closest_name(first_argument, list(COMMANDS))):
+    if not first_argument.startswith("-") and (near := closest_name(first_argument, COMMANDS)):
         parser.error(f"there is no command {first_argument!r}; did you mean {near}?")
     parser.ending = _overview()
     for name in COMMANDS:
@@ -46,5 +45,5 @@ def parser_for(first_argument: str) -> argparse.ArgumentParser:
 def _overview() -> str:
     lines = []
     for user, commands in BY_USER.items():
-        lines += [f"{user}:", *(f"  {name:11}{command.summary}" for name, command in commands.items()), ""]
+        lines += [f"{user}:", *(f"  {name:11}{summary}" for name, summary in commands.items()), ""]
     return "\n".join([*lines, "`mlaudit COMMAND --help` gives a command's options, with examples."])

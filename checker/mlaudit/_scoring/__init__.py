@@ -2,5 +2,3 @@
 
 from .interface import Method, RunsWanted, Score
 from .registry import METHODS, method_of
-
-__all__ = ["METHODS", "Method", "RunsWanted", "Score", "method_of"]

@@ -50,6 +50,10 @@ class Method(ABC):
         """The number of runs and what is done with them, as `mlaudit rules` shows it."""
         return str(self.runs_wanted(benchmark))
 
+    def score_worded(self, kept: int, value: str) -> str:
+        """How so many runs gave that value, as the report shows it."""
+        return f"The {kept} runs that count give {value}."
+
 
 def costs_of(runs: Sequence[Run]) -> tuple[list[float], Unit] | None:
     """What each took to reach the target: its minutes or, unless all have a clock, its steps."""

@@ -17,6 +17,12 @@ class Throughput(Method):
     def runs_wanted(self, benchmark: Benchmark) -> RunsWanted:
         return RunsWanted(benchmark.runs, or_more=True)
 
+    def failures_allowed(self, benchmark: Benchmark) -> int:
+        return benchmark.drop  # each costs it a model, but not its score
+
+    def score_worded(self, kept: int, value: str) -> str:
+        return f"The {kept} valid runs take {value} from the first start to the last stop."
+
     def score(self, benchmark: Benchmark, runs: Sequence[Run]) -> Score:
         kept = [index for index, run in enumerate(runs) if run.valid]
         if len(kept) < benchmark.runs:

@@ -28,6 +28,9 @@ class TrimmedMean(Method):
             text += f"; {benchmark.drop} dropped at each end"
         return text
 
+    def score_worded(self, kept: int, value: str) -> str:
+        return f"The mean of the {format_count(kept, 'kept run')} is {value}."
+
     def score(self, benchmark: Benchmark, runs: Sequence[Run]) -> Score:
         """An invalid run counts as the slowest."""
         scored = benchmark.first_converged or len(runs)

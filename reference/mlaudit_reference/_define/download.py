@@ -1,7 +1,5 @@
 """Data sets out of published packages, and models from the hub: pinned, verified by SHA-256 and cached."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Files: written whole or not at all, known by their digest, and evicted from the page cache."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """What the shared loop asks of a workload's data, and of a framework."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 

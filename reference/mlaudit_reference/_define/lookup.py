@@ -1,7 +1,5 @@
 """From what a user types to a workload."""
 
-from __future__ import annotations
-
 import functools
 import importlib
 import importlib.metadata

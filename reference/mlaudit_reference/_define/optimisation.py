@@ -1,7 +1,5 @@
 """The settings that every workload has, and what they mean for the optimiser and the learning rate."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The values that a setting can take. These limits are the code's, so they hold in the open division too."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Training to the target: the clock, batches and evaluations that every workload and framework share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any

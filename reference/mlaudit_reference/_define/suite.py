@@ -1,7 +1,5 @@
 """The rules that a workload trains under."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Sequence

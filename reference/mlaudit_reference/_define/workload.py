@@ -1,7 +1,5 @@
 """What a workload consists of. The bundled ones and a user's own are subclasses alike."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

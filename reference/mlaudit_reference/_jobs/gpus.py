@@ -1,7 +1,5 @@
 """The GPUs that a job trains on: the first that its framework can use, one for each process."""
 
-from __future__ import annotations
-
 import functools
 import importlib.metadata
 import json

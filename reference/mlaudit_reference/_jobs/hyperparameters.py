@@ -1,7 +1,5 @@
 """A job's hyperparameters: the recipe's, the rules' and the user's."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The user's own files that a workload's file imports, found without running any."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from pathlib import Path

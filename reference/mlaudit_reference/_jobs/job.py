@@ -1,7 +1,5 @@
 """One run's settings, and how it ended."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Runs a job in a fresh process."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
 import os

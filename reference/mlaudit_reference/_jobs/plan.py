@@ -1,7 +1,5 @@
 """Turns a user's wishes into a job, or refuses them before any time is spent."""
 
-from __future__ import annotations
-
 import importlib.util
 import math
 import os

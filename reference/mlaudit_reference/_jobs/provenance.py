@@ -1,7 +1,5 @@
 """Which code ran, and on what."""
 
-from __future__ import annotations
-
 import hashlib
 import importlib.metadata
 import json

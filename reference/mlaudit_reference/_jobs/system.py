@@ -1,7 +1,5 @@
 """The system that a job uses, which may be less than the machine has."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

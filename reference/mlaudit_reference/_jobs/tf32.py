@@ -1,7 +1,5 @@
 """Makes fp32 mean fp32. GPUs would otherwise multiply in TF32, with 10 bits of mantissa in place of 23."""
 
-from __future__ import annotations
-
 from typing import Any
 
 WITHOUT_TF32 = {"NVIDIA_TF32_OVERRIDE": "0"}

@@ -1,7 +1,5 @@
 """The operations, their shapes and the work that each stands for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The field `probes` of a system description."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from pathlib import Path

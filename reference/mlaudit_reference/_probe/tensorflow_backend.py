@@ -1,7 +1,5 @@
 """The operations in TensorFlow, each traced into a graph as in training."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The one timing loop, and what a framework must offer to it."""
 
-from __future__ import annotations
-
 import statistics
 from collections.abc import Callable, Sequence
 from time import perf_counter

@@ -1,7 +1,5 @@
 """The operations in PyTorch."""
 
-from __future__ import annotations
-
 import functools
 import json
 import os

@@ -1,7 +1,5 @@
 """The files of a package other than its logs."""
 
-from __future__ import annotations
-
 import dataclasses
 import re
 import shlex

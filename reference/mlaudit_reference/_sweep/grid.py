@@ -1,7 +1,5 @@
 """The configurations of a sweep, and the order of their runs."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import math

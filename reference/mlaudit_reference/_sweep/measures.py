@@ -1,7 +1,5 @@
 """Means and speed-ups. Nothing here averages over the runs that happened to converge."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A sweep's plot: a row for each configuration, a panel for each measure and a dot for each run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -4,8 +4,6 @@ sweep.json                          the format, benchmark, ruleset and inputs; t
 runs/LABEL-DIGEST/result_SEED.txt   DIGEST stands for all of the configuration's settings
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from dataclasses import dataclass

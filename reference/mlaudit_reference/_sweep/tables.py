@@ -1,7 +1,5 @@
 """A sweep's tables. No cell needs escaping: a user's values are numbers or choices by now."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Training steps and inference in TensorFlow, with Keras models."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

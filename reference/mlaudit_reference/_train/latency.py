@@ -1,7 +1,5 @@
 """Inference on one item at a time, as DAWNBench measures it."""
 
-from __future__ import annotations
-
 import time
 
 import numpy as np

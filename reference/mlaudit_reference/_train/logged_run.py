@@ -1,7 +1,5 @@
 """One run and its log, around the workload's training."""
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 import importlib

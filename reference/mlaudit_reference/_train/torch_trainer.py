@@ -1,7 +1,5 @@
 """Training steps and inference in PyTorch, data-parallel when started by torchrun."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import gc

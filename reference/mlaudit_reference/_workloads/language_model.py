@@ -1,7 +1,5 @@
 """A causal language model of Transformers, as the shared loop takes it."""
 
-from __future__ import annotations
-
 from torch import Tensor, nn
 from torch.nn import functional
 

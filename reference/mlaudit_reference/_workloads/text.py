@@ -1,7 +1,5 @@
 """Words as numbers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random

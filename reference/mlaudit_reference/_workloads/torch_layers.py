@@ -1,7 +1,5 @@
 """Layers that several PyTorch models share."""
 
-from __future__ import annotations
-
 from torch import nn
 
 

@@ -10,7 +10,8 @@ from torch.utils import module_tracker
 from torch.utils.flop_counter import FlopCounterMode
 
 from mlaudit._cli.main import main
-from mlaudit_reference._probe import probe, timing, torch_backend
+from mlaudit_reference._probe import command as probe
+from mlaudit_reference._probe import timing, torch_backend
 from mlaudit_reference._probe.cases import OPERATIONS, parse_cases
 
 

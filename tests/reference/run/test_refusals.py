@@ -58,7 +58,7 @@ ROOT = Path(__file__).parents[3]
     ],
 )
 def test_bad_settings_are_explained_and_nothing_is_written(arguments, message, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("mlaudit_reference._run.run.run_job", lambda *_: pytest.fail("it trains"))
+    monkeypatch.setattr("mlaudit_reference._run.command.run_job", lambda *_: pytest.fail("it trains"))
     assert main(["run", *arguments.split(), "--output", str(tmp_path)]) == 2
     assert message in " ".join(capsys.readouterr().err.split())
     assert not any(tmp_path.iterdir())
@@ -82,8 +82,8 @@ def test_a_missing_library_names_the_extra(monkeypatch):
 
 def test_help_and_planning_import_no_framework():
     program = (
-        "import sys, mlaudit_reference._run.run, mlaudit_reference._sweep.sweep;"
-        "import mlaudit_reference._probe.probe; mlaudit_reference.plan_job('translation');"
+        "import sys, mlaudit_reference._run.command, mlaudit_reference._sweep.command;"
+        "import mlaudit_reference._probe.command; mlaudit_reference.plan_job('translation');"
         "print({'torch', 'tensorflow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

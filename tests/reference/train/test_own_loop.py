@@ -142,8 +142,8 @@ def test_the_closed_rules_hold_for_what_the_loop_does(loop, rule, message):
 
 
 def test_a_package_and_a_sweep_state_no_default_that_the_loop_replaced(monkeypatch):
-    monkeypatch.setattr("mlaudit_reference._run.run.run_job", train_here)
-    monkeypatch.setattr("mlaudit_reference._sweep.sweep.run_job", train_here)
+    monkeypatch.setattr("mlaudit_reference._run.command.run_job", train_here)
+    monkeypatch.setattr("mlaudit_reference._sweep.command.run_job", train_here)
     monkeypatch.setattr("mlaudit_reference._sweep.plot.write_plot", lambda *_: None)
 
     assert main(["run", "own_loops.py:WithLion", "--output", "out"]) == 0

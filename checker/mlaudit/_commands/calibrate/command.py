@@ -18,6 +18,7 @@ from mlaudit._rules.reference import ReferenceEntry, read_reference
 from .calibration import calibrate
 from .view import calibration_view, reference_json
 
+EXAMPLES = ["calibrate runs/ --ruleset suite.yaml -o suite.json"]
 _USUAL_SOURCE = "Measured with mlaudit calibrate"
 
 

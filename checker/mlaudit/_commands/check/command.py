@@ -14,7 +14,16 @@ from mlaudit._output.report_text import levels_shown, report_view
 from mlaudit._output.runners import unguarded
 from mlaudit._output.terminal import Terminal
 
-# The other formats and --lists are imported where they are used, since they would add 9 ms to a plain check.
+from .github import github_annotations
+from .junit import junit_xml
+from .lists import report_markdown
+from .lists_folder import write_lists
+
+EXAMPLES = [
+    "check result_0.txt",
+    "check ExampleOrg --ruleset training-5.1",
+    "check round/ --code shared-runs",
+]
 _FORMATS = ("text", "json", "github", "junit", "markdown")
 
 
@@ -50,8 +59,6 @@ def run(args: argparse.Namespace) -> int:
         known_organisations(args.skip_organisation, report),
     )
     if args.lists:
-        from .lists_folder import write_lists
-
         write_lists(args.lists, report, selection, levels_shown(False, args.verbose, selection))
     if args.format == "text":
         terminal = Terminal()
@@ -66,13 +73,7 @@ def _formatted(report: Report, selection: Selection, args: argparse.Namespace) -
     if args.format == "json":
         return report_json(report, selection)
     if args.format == "markdown":
-        from .lists import report_markdown
-
         return report_markdown(report, selection, levels_shown(args.quiet, args.verbose, selection))
     if args.format == "github":
-        from .github import github_annotations
-
         return github_annotations(report, selection)
-    from .junit import junit_xml
-
     return junit_xml(report, selection)

@@ -72,6 +72,13 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_repeated(
+    parser: argparse.ArgumentParser, flag: str, metavar: str, parse: Callable[[str], object], help_text: str
+) -> None:
+    help_text += "; may be repeated"
+    parser.add_argument(flag, action="append", default=[], type=parse, metavar=metavar, help=help_text)
+
+
 def add_division(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--division", type=str.lower, choices=DIVISIONS, default="closed", help="default: closed"

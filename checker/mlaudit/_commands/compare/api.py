@@ -14,7 +14,7 @@ from mlaudit._model.event import LOGGING_DELAY_MS
 from mlaudit._model.report import MOST_EVALUATIONS, Report, Run
 from mlaudit._rules.ruleset import Ruleset
 
-from .effects import Method, effect_of_pace_alone, effects_on_time, fails_more, ratio_of_times, verdict_on
+from .effects import Judging, effect_of_pace_alone, effects_on_time, fails_more, ratio_of_times, verdict_on
 from .groups import Group, groups_of
 from .means import geometric_mean_of, mean_split
 from .model import Comparison, ComparisonReport, Effect, LeftOut, Side, TimePart
@@ -46,7 +46,7 @@ def compare(
     if not pairs:
         raise _nothing_in_common(old_groups, new_groups)
     margin = fail_above or _USUAL_MARGIN
-    comparisons = [_comparison(*pair, Method(margin / 100, paired)) for pair in pairs]
+    comparisons = [_comparison(*pair, Judging(margin / 100, paired)) for pair in pairs]
     report = ComparisonReport(
         comparisons=tuple(comparisons),
         only_old=_unpaired_paths(old_groups, [pair[0] for pair in pairs]),
@@ -76,14 +76,14 @@ def _require_events(report: Report, side: str) -> None:
         raise MlauditError(f"nothing to compare on the {side} side: {unread[0].path}: {unread[0].message}")
 
 
-def _comparison(old: Group, new: Group, method: Method) -> Comparison:
+def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
     has_more_failures = fails_more(old, new)
-    if method.is_paired:
+    if judging.is_paired:
         old, new = paired_by_seed(old, new)
     has_times = bool(old.converged and new.converged)
-    total = ratio_of_times(old, new, method) if has_times else None
-    effects = effects_on_time(old, new, method) if has_times else effect_of_pace_alone(old, new, method)
-    verdict = verdict_on(total, method.margin) if total else "unknown"
+    total = ratio_of_times(old, new, judging) if has_times else None
+    effects = effects_on_time(old, new, judging) if has_times else effect_of_pace_alone(old, new, judging)
+    verdict = verdict_on(total, judging.margin) if total else "unknown"
     changes = [effect for effect in effects if effect.is_change]
     established = math.prod(effect.factor for effect in changes)
     if total and not effects and verdict in ("slower", "faster"):

@@ -17,6 +17,8 @@ from .model import ComparisonReport
 from .records import comparisons_json
 from .view import comparisons_page, comparisons_view
 
+EXAMPLES = ["compare last-week/ this-week/", "compare old/ new/ --fail-above 5 -o comparison.html"]
+
 
 def _markdown(report: ComparisonReport) -> str:
     return as_markdown(comparisons_view(report))

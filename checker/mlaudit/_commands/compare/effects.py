@@ -20,25 +20,25 @@ _CHANCE_OF_FAILURES = 0.05
 USUAL_SPREAD = {"total": 0.1, "convergence": 0.1, "throughput": 0.02, "evaluation": 0.005, "other": 0.005}
 
 
-class Method(NamedTuple):
+class Judging(NamedTuple):
     margin: float  # the share of the time from which a change matters
     is_paired: bool
 
 
-def ratio_of_times(old: Group, new: Group, method: Method) -> Ratio:
+def ratio_of_times(old: Group, new: Group, judging: Judging) -> Ratio:
     times = Shares([math.log(run.minutes or 0) for run in (*old.converged, *new.converged)])
-    return _difference("total", times, len(old.converged), method).ratio()
+    return _difference("total", times, len(old.converged), judging).ratio()
 
 
-def effects_on_time(old: Group, new: Group, method: Method) -> list[Effect]:
+def effects_on_time(old: Group, new: Group, judging: Judging) -> list[Effect]:
     shares = shares_of_parts([*old.converged, *new.converged])
-    effects = [_effect(part, each, len(old.converged), method) for part, each in shares.items()]
+    effects = [_effect(part, each, len(old.converged), judging) for part, each in shares.items()]
     return [
         _allowing_for_failures(each, old, new) if each.part == "convergence" else each for each in effects
     ]
 
 
-def effect_of_pace_alone(old: Group, new: Group, method: Method) -> list[Effect]:
+def effect_of_pace_alone(old: Group, new: Group, judging: Judging) -> list[Effect]:
     """Runs that did not converge still show their pace."""
     before, after = (
         [pace for run in (*group.converged, *group.failed) if (pace := pace_so_far(run)) is not None]
@@ -46,7 +46,7 @@ def effect_of_pace_alone(old: Group, new: Group, method: Method) -> list[Effect]
     )
     if not before or not after:
         return []
-    return [_effect("throughput", Shares([*before, *after]), len(before), method._replace(is_paired=False))]
+    return [_effect("throughput", Shares([*before, *after]), len(before), judging._replace(is_paired=False))]
 
 
 def verdict_on(ratio: Ratio, margin: float) -> Verdict:
@@ -64,20 +64,15 @@ def fails_more(old: Group, new: Group) -> bool:
         return False
     if not old.misses_too_often or (old.converged and not new.converged):
         return True
-    # Fisher's exact test, one-sided.
-    new_runs = len(new.converged) + len(new.failed)
-    runs = new_runs + len(old.converged) + len(old.failed)
-    failed = len(old.failed) + len(new.failed)
-    as_many = sum(
-        math.comb(failed, count) * math.comb(runs - failed, new_runs - count)
-        for count in range(len(new.failed), min(failed, new_runs) + 1)
-    )
-    return as_many / math.comb(runs, new_runs) < _CHANCE_OF_FAILURES
+    from scipy.stats import fisher_exact  # it takes 0.5 s, and few comparisons come this far
+
+    counts = [[len(side.failed), len(side.converged)] for side in (new, old)]
+    return bool(fisher_exact(counts, alternative="greater").pvalue < _CHANCE_OF_FAILURES)
 
 
-def _difference(part: str, shares: Shares, old_runs: int, method: Method) -> Difference:
+def _difference(part: str, shares: Shares, old_runs: int, judging: Judging) -> Difference:
     old, new = shares.of_runs[:old_runs], shares.of_runs[old_runs:]
-    if method.is_paired:
+    if judging.is_paired:
         measured = _paired_difference(old, new, shares.least_variance)
     else:
         measured = difference(sample_of(old, shares.least_variance), sample_of(new, shares.least_variance))
@@ -91,13 +86,13 @@ def _paired_difference(old: list[float], new: list[float], least_variance: float
     return paired_difference(sample_of(gaps, 0 if is_repeated else 2 * least_variance))
 
 
-def _effect(part: TimePart, shares: Shares, old_runs: int, method: Method) -> Effect:
-    gap = _difference(part, shares, old_runs, method)
+def _effect(part: TimePart, shares: Shares, old_runs: int, judging: Judging) -> Effect:
+    gap = _difference(part, shares, old_runs, judging)
     ratio = gap.ratio(PART_LEVEL)
-    verdict = verdict_on(ratio, method.margin)
+    verdict = verdict_on(ratio, judging.margin)
     more_runs = None
     if verdict == "noise":
-        needed = gap.runs_to_show(max(abs(gap.mean), math.log1p(method.margin)), PART_LEVEL)
+        needed = gap.runs_to_show(max(abs(gap.mean), math.log1p(judging.margin)), PART_LEVEL)
         fewer = min(old_runs, len(shares.of_runs) - old_runs)
         more_runs = None if needed is None else max(needed - fewer, 1)
     return Effect(

@@ -11,6 +11,7 @@ from mlaudit._base.groups import group_by
 from mlaudit._model.changes import identity_of
 from mlaudit._model.report import Report, Result, Run
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._scoring import Method, method_of
 
 from .model import LeftOut
 
@@ -29,7 +30,8 @@ class Group(Struct, frozen=True, kw_only=True):
     converged: Sequence[Run]
     failed: Sequence[Run]
     unusable: Sequence[LeftOut]
-    rules: Benchmark | None = None
+    rules: Benchmark | None
+    method: Method
 
     @property
     def misses_too_often(self) -> bool:
@@ -37,9 +39,8 @@ class Group(Struct, frozen=True, kw_only=True):
         misses = len(self.failed) + sum(each.reason == "unsound-clock" for each in self.unusable)
         if self.rules is None or not self.converged:
             return misses > 0
-        rules = self.rules
-        may_miss = rules.runs - rules.first_converged if rules.first_converged else rules.drop
-        return misses > may_miss * max((len(self.converged) + misses) / rules.runs, 1)
+        results = (len(self.converged) + misses) / self.method.runs_wanted(self.rules).count
+        return misses > self.method.failures_allowed(self.rules) * max(results, 1)
 
     @property
     def failed_share(self) -> float:
@@ -92,6 +93,7 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
             failed=failed,
             unusable=unusable,
             rules=rules.find_benchmark(benchmark),
+            method=method_of(rules, first.kind),
         )
 
 

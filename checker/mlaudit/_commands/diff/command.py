@@ -21,6 +21,8 @@ from .records import difference_json
 from .revisions import exported
 from .view import difference_view
 
+EXAMPLES = ["diff deadline HEAD --repo round/", "diff first/ second/"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="a revision, a folder or an archive")

@@ -11,6 +11,7 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import unique
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._base.words import join_words
+from mlaudit._commands.common import options
 from mlaudit._commands.common.outputs import add_outputs, by_suffix, write_outputs
 from mlaudit._commands.history import (
     accelerator_named,
@@ -27,6 +28,10 @@ from .grounds import Grounds
 from .records import choices_json, estimate_json
 from .view import choices_view, estimate_page, estimate_view
 
+EXAMPLES = [
+    "estimate llama2_70b_lora --accelerator H100 --accelerators 48",
+    "estimate llama31_8b --deadline 30m",
+]
 _FORMATS = {".html": "html", ".json": "json"}
 _DURATION = re.compile(r"(.*?)\s*([a-z]*)")
 _MINUTES_IN = {
@@ -47,13 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a model in any spelling, such as H100; may be repeated with a deadline or a budget",
     )
     parser.add_argument("--accelerators", type=system_size, metavar="N", help="how many, in all")
-    parser.add_argument(
-        "--price",
-        action="append",
-        default=[],
-        type=_price,
-        metavar="[A=]USD",
-        help="of one accelerator for an hour, for that model or for any; may be repeated",
+    options.add_repeated(
+        parser, "--price", "[A=]USD", _price, "of one accelerator for an hour, for that model or for any"
     )
     parser.add_argument("--deadline", type=_minutes, metavar="TIME", help="in minutes, or such as 90s or 2h")
     parser.add_argument("--budget", type=_usd, metavar="USD", help="for one run; needs a --price")

@@ -12,6 +12,8 @@ from mlaudit._rules.loading import bundled_rulesets
 
 from .view import code_view, codes_markdown, codes_view
 
+EXAMPLES = ["explain fixed-value"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", metavar="CODE", help="such as fixed-value")

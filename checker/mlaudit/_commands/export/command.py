@@ -18,6 +18,8 @@ from .entry import describe_entries, entry_name, tasks, training_table, write_en
 from .event_files import FORMAT_BY_SUFFIX, WRITERS, export_events
 from .view import exported_view
 
+EXAMPLES = ["export result_0.txt -o trace.json", "export result_0.txt --task CIFAR10 -o entries/"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", type=Path, metavar="LOG", help="one run's log (- for standard input)")

@@ -16,13 +16,8 @@ def add_history_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--history", type=Path, metavar="FILE.csv", help="use these results in place of the bundled ones"
     )
-    parser.add_argument(
-        "--also",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE.csv",
-        help="use these results too, such as those of `mlaudit record`; may be repeated",
+    options.add_repeated(
+        parser, "--also", "FILE.csv", Path, "use these results too, such as those of `mlaudit record`"
     )
 
 

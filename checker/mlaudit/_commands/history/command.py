@@ -26,6 +26,7 @@ from .selection import Filters, Selection, select, select_rivals
 from .trends import TRENDS
 from .view import history_page, history_view, notice_on
 
+EXAMPLES = ["history --benchmark llama2_70b_lora", "history ExampleOrg"]
 _VIEWS = ("results", *TRENDS, "missing")
 _FORMATS = {".html": "html", ".csv": "csv", ".json": "json"}
 

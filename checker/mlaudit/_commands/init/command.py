@@ -17,6 +17,8 @@ from .machine import describe_system
 from .skeleton import lay_out
 from .view import skeleton_view
 
+EXAMPLES = ["init ExampleOrg --ruleset training-5.1 --system box --benchmark llama2_70b_lora"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

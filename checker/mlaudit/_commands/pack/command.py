@@ -18,6 +18,7 @@ from .contents import Contents
 from .secrets import with_secrets_refused
 from .view import packed_view
 
+EXAMPLES = ["pack ExampleOrg --ruleset training-5.1"]
 _ALTERING_OPTIONS = ("rcp_bypass", "seed_checker_bypass", "rcp_bert_train_samples", "custom_rcps", "waivers")
 
 

@@ -2,5 +2,3 @@
 
 from .planning import ConvergencePlan, Plan, plan
 from .values import must_be_logged
-
-__all__ = ["ConvergencePlan", "Plan", "must_be_logged", "plan"]

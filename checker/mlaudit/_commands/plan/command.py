@@ -16,6 +16,11 @@ from .config_files import read_configuration
 from .planning import Plan, plan
 from .view import plan_json, plan_view
 
+EXAMPLES = [
+    "plan training-5.1 llama2_70b_lora --batch-size 8",
+    "plan training-5.1 flux1 --config train.yaml --set opt_base_learning_rate=2e-4",
+]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", help="a ruleset such as training-5.1, or a rule file")
@@ -24,29 +29,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--batch-size", type=int, metavar="N", help="the global batch size (default: the configuration's)"
     )
     options.add_division(parser)
-    parser.add_argument(
-        "--config",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="settings as YAML, JSON or TOML, which may be nested; may be repeated",
+    options.add_repeated(
+        parser, "--config", "FILE", Path, "settings as YAML, JSON or TOML, which may be nested"
     )
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        type=options.setting,
-        metavar="KEY=VALUE",
-        help="one setting, which overrides the files'; may be repeated",
+    options.add_repeated(
+        parser, "--set", "KEY=VALUE", options.setting, "one setting, which overrides the files'"
     )
-    parser.add_argument(
+    options.add_repeated(
+        parser,
         "--rename",
-        action="append",
-        default=[],
-        type=options.assignment,
-        metavar="NAME=KEY",
-        help="the log's key for an entry, as in solver.rate=opt_base_learning_rate; may be repeated",
+        "NAME=KEY",
+        options.assignment,
+        "the log's key for an entry, as in solver.rate=opt_base_learning_rate",
     )
     parser.add_argument(
         "--rcp-bypass",

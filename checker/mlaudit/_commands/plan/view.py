@@ -15,6 +15,7 @@ from mlaudit._output.findings import finding_lines, note_line
 from mlaudit._output.report_json import finding_data
 from mlaudit._output.spans import Span
 from mlaudit._rules.benchmark import BATCH_SIZE
+from mlaudit._scoring import method_of
 
 from .config_files import COMMAND_LINE, Configuration
 from .evaluations import EvaluationPlan, Training
@@ -47,7 +48,7 @@ def plan_json(plan: Plan, configuration: Configuration) -> str:
         "not_found": plan.not_found,
         "to_choose": plan.to_choose,
         "to_log": plan.to_log,
-        "runs": plan.benchmark.runs,
+        "runs": method_of(plan.rules).runs_wanted(plan.benchmark).count,
         "target": plan.target,
         "axis": plan.benchmark.axis,
         "evaluations": evaluations,
@@ -74,7 +75,9 @@ def _largest_factor(convergence: ConvergencePlan) -> float | None:
 def plan_view(plan: Plan, configuration: Configuration) -> Iterator[Block]:
     size = "" if plan.batch_size is None else f", at batch size {format_number(plan.batch_size)}"
     yield Line((f"{plan.benchmark.name} under {plan.rules.name}", "bold"), f", {plan.division}{size}")
-    yield Line(f"A result is {format_count(plan.benchmark.runs, 'run')}, each to {plan.target}.")
+    wanted = method_of(plan.rules).runs_wanted(plan.benchmark)
+    runs = format_count(wanted.count, "run") + (" or more" if wanted.or_more else "")
+    yield Line(f"A result is {runs}, each to {plan.target}.")
     yield Line()
     yield from _values(plan, configuration)
     if plan.evaluations:

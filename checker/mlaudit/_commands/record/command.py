@@ -17,6 +17,8 @@ from .merging import history_csv, merged
 from .published import published_rows
 from .view import recorded_view
 
+EXAMPLES = ["record ExampleOrg -o ours.csv"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_paths(parser)

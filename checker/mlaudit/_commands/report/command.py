@@ -11,6 +11,8 @@ from mlaudit._output.terminal import Terminal
 
 from .view import report_page
 
+EXAMPLES = ["report round/ -o review.html"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

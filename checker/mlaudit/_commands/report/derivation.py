@@ -1,10 +1,12 @@
 """How a result's factor and score were reached, step by step."""
 
 from mlaudit._base.numbers import safe_ratio
-from mlaudit._base.words import format_amount, format_count, format_number, join_words
+from mlaudit._base.words import format_amount, format_number, join_words
 from mlaudit._model.report import Convergence, Result
 from mlaudit._output.figures import figure_in, format_score
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.ruleset import Ruleset
+from mlaudit._scoring import method_of
 
 _MOST_RUNS_NAMED = 8
 
@@ -13,17 +15,19 @@ def unscaled_score(result: Result) -> float | None:
     return result.minutes if result.unit == "minutes" else safe_ratio(result.score, result.scaling_factor)
 
 
-def score_steps(result: Result, benchmark: Benchmark | None) -> list[str]:
+def score_steps(result: Result, ruleset: Ruleset) -> list[str]:
     """Empty for a result whose score is simply that of its one run."""
+    benchmark = ruleset.find_benchmark(result.benchmark)
     if result.score is None or benchmark is None or (len(result.runs) < 2 and result.scaling_factor == 1):
         return []
     kept = sum(run.kept for run in result.runs)
     mean, unit = format_score(unscaled_score(result), result.unit), result.unit
+    unscaled = method_of(ruleset, result.kind).score_worded(kept, f"{mean} {unit}")
     if result.kind == "throughput":
-        return [f"The {kept} valid runs take {mean} {unit} from the first start to the last stop."]
+        return [unscaled]
     return [
         *_dropped(result),
-        f"The mean of the {format_count(kept, 'kept run')} is {mean} {unit}.",
+        unscaled,
         _factor(result, benchmark),
         f"The score is {mean} x {result.scaling_factor:.4f} = {format_score(result.score, unit)} {unit}.",
     ]
@@ -39,7 +43,7 @@ def _dropped(result: Result) -> list[str]:
         for run, figure in dropped
     ]
     files = join_words(named, most=_MOST_RUNS_NAMED)
-    return [f"Of {len(result.runs)} runs, the extremes are dropped: {files}."]
+    return [f"Of {len(result.runs)} runs, these are dropped: {files}."]
 
 
 def _factor(result: Result, benchmark: Benchmark) -> str:

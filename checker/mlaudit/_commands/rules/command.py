@@ -13,6 +13,8 @@ from mlaudit._rules.loading import bundled_rulesets, full_name
 from .changes import rule_changes_view
 from .view import benchmark_view, benchmarks_view, rulesets_view
 
+EXAMPLES = ["rules training-5.1 llama2_70b_lora", "rules training-5.1 --since training-5.0"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="RULESET", help="a ruleset or a rule file")

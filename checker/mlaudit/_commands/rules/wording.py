@@ -13,6 +13,7 @@ from mlaudit._rules.schedule import Schedule
 from mlaudit._rules.section import with_section
 from mlaudit._rules.spec import DIVISIONS
 from mlaudit._rules.target import Target
+from mlaudit._scoring import method_of
 
 Topic: TypeAlias = tuple[str, str]  # a key or a subject, and its division if it has one
 _Row = TypeVar("_Row")
@@ -86,7 +87,7 @@ def target_wording(target: Target) -> str:
 
 def benchmark_facts(ruleset: Ruleset, benchmark: Benchmark) -> dict[str, str]:
     facts = {
-        "runs": _runs_wording(benchmark),
+        "runs": method_of(ruleset).rule_worded(benchmark),
         "closed target": target_wording(benchmark.target("closed")),
         "open target": target_wording(benchmark.target("open")),
         "seeds": _SEEDS[ruleset.seeds],
@@ -96,15 +97,6 @@ def benchmark_facts(ruleset: Ruleset, benchmark: Benchmark) -> dict[str, str]:
     if benchmark.reference_minutes:
         facts["reference time"] = f"{format_number(benchmark.reference_minutes)} minutes"
     return facts
-
-
-def _runs_wording(benchmark: Benchmark) -> str:
-    text = join_words(map(str, (benchmark.runs, *benchmark.other_run_counts)), "or")
-    if benchmark.first_converged:
-        text += f", of which the first {benchmark.first_converged} that converge count"
-    if benchmark.drop:
-        text += f"; {benchmark.drop} dropped at each end"
-    return text
 
 
 def _schedule_wording(schedule: Schedule, axis: str) -> str:

@@ -19,6 +19,8 @@ from .selection import Selection, select
 from .series import BENCHMARK
 from .view import selection_json, selection_view
 
+EXAMPLES = ["select runs/ -o ExampleOrg/results/box/llama2_70b_lora"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -39,20 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--benchmark", metavar="NAME", help="take only its runs (default: the one that FOLDER is named after)"
     )
-    parser.add_argument(
-        "--where",
-        action="append",
-        default=[],
-        type=options.setting,
-        metavar="KEY=VALUE",
-        help="take only the runs with this setting; may be repeated",
+    options.add_repeated(
+        parser, "--where", "KEY=VALUE", options.setting, "take only the runs with this setting"
     )
-    parser.add_argument(
-        "--ignore",
-        action="append",
-        default=[],
-        metavar="KEY",
-        help="take runs that differ in this setting as one series; may be repeated",
+    options.add_repeated(
+        parser, "--ignore", "KEY", str, "take runs that differ in this setting as one series"
     )
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
 

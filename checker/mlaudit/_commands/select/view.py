@@ -99,7 +99,7 @@ def _verdict(choice: Choice) -> Line:
     among = f"{format_count(len(choice.windows), 'window')} of {_title(choice)}"
     more = f"it needs {format_count(choice.needed, 'more valid run')}"
     if not choice.windows:
-        has = f"{_title(choice)} has {len(choice.candidates)} of {choice.benchmark.runs} runs"
+        has = f"{_title(choice)} has {len(choice.candidates)} of {choice.size} runs"
         return Line(("Too few runs", "bold red"), f": {has}; {more}")
     if choice.median is None:
         return Line(
@@ -145,7 +145,7 @@ def _windows(choice: Choice) -> Iterator[Block]:
 
 
 def _window_name(window: Window, choice: Choice) -> str:
-    return f"runs {window.first + 1}-{window.first + choice.benchmark.runs}"
+    return f"runs {window.first + 1}-{window.first + choice.size}"
 
 
 def _status(run: Run) -> Span:

@@ -8,25 +8,3 @@ from .summary import Summary, by_contest
 from .tables import boards, facts_table, legend, side_by_side, suite_section, time_split
 from .unbeaten import figures_to_beat
 from .view import conclusion_view
-
-__all__ = [
-    "WARNINGS",
-    "Entry",
-    "Field",
-    "Summary",
-    "add_summary_arguments",
-    "boards",
-    "by_contest",
-    "conclusion_view",
-    "entries_of",
-    "facts_table",
-    "figures_to_beat",
-    "id_from",
-    "legend",
-    "probes_section",
-    "side_by_side",
-    "suite_section",
-    "summarise_paths",
-    "tabulate",
-    "time_split",
-]

@@ -21,6 +21,7 @@ from .summary import Summary
 from .view import conclusion_view, summary_markdown, summary_view
 from .workbook import published_workbook, workbook_bytes
 
+EXAMPLES = ["summary round/", "summary round/ --publish results.xlsx"]
 _Renderer = Callable[[Summary], str | bytes]
 _BY_SUFFIX: dict[str, _Renderer] = {
     ".csv": lambda summary: as_csv(flat_table(summary)),

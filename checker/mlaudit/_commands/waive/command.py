@@ -23,6 +23,8 @@ from mlaudit._packages.sources import opened
 from .editing import fields_of, stored_waivers, with_waiver
 from .view import effect_view, stored_view
 
+EXAMPLES = ['waive round/ written-rule Acme/results/box/rgat --reason "Accepted" --waivers waivers.yaml']
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="the round or the package, as it is checked")

@@ -11,6 +11,8 @@ from mlaudit._packages.sources import named_path
 from .follower import Follower, Wishes
 from .view import WatchDisplay
 
+EXAMPLES = ["watch result_0.txt", "watch result_0.txt --give-up-at 200 --event-timeout 1800"]
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

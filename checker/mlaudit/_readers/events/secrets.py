@@ -1,18 +1,20 @@
 """Takes the secrets out of a log's events as they are read, so that no message or export can repeat one."""
 
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
-from mlaudit._base.groups import group_by
 from mlaudit._base.secrets import Masker, lines_to_search
 from mlaudit._model.event import UNREADABLE, Event
 from mlaudit._model.faults import Faults
 
 _MOST_LISTED = 20
 _DECODER = json.JSONDecoder()
+_line_of = attrgetter("line")
 
 
 class LogSecrets:
@@ -35,12 +37,9 @@ class LogSecrets:
             faults.add_secret(name, event, line=line)
 
     def _search(self, chunk: bytes, first_line: int, events: Sequence[Event]) -> None:
-        by_line = None
         for index, text in lines_to_search(chunk, self._masker.remembered):
             line = first_line + index
-            if by_line is None:
-                by_line = group_by(events, lambda event: event.line)
-            own = by_line.get(line, ())
+            own = events[bisect_left(events, line, key=_line_of) : bisect_right(events, line, key=_line_of)]
             masked = [self._mask_event(event) for event in own]
             if not any(masked) and not self._has_place_at(line):
                 self._mask_other_output(text, line, own)

@@ -1,7 +1,5 @@
 """Observes a loop in Keras. Its steps may run in a graph, so it is the tracing that is seen."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from contextlib import ExitStack

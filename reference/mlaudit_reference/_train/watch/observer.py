@@ -1,7 +1,5 @@
 """What a framework's observer tells of a run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 from unittest import mock

@@ -1,7 +1,5 @@
 """What the learning rates of a loop's steps say of the base rate and the schedule."""
 
-from __future__ import annotations
-
 from ..._define.interfaces import Hyperparameters
 from ..._define.optimisation import learning_rate
 from .observer import Rates

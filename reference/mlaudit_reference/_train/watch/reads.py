@@ -1,7 +1,5 @@
 """Settings that note which of them were read: the evidence for one whose effect cannot be observed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

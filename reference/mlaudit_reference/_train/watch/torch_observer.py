@@ -1,7 +1,5 @@
 """Observes a loop in PyTorch: its first step closely, and of each later one only the learning rate."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack

@@ -1,7 +1,5 @@
 """What PyTorch does until an optimiser's first step: in which precision, where, and with what clipping."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack

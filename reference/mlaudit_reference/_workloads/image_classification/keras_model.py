@@ -1,7 +1,5 @@
 """The ResNet-8 of torch_model.py, layer for layer."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import keras

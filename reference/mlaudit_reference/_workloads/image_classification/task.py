@@ -1,7 +1,5 @@
 """Digits shifted at random, and top-1 accuracy."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 

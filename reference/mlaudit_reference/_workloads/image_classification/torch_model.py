@@ -1,7 +1,5 @@
 """ResNet-8 (He et al., 2015), with stochastic depth (Huang et al., 2016)."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

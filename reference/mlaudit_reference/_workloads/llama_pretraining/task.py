@@ -1,7 +1,5 @@
 """All the speeches, in the tokens of a byte-pair encoding that was learnt from the training ones."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from tokenizers import Tokenizer, models, pre_tokenizers

@@ -1,7 +1,5 @@
 """Llama (Touvron et al., 2023): RMSNorm, rotary positions, SwiGLU and grouped-query attention."""
 
-from __future__ import annotations
-
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from mlaudit_reference import Hyperparameters

@@ -1,7 +1,5 @@
 """LoRA (Hu et al., 2021) on the attention's input and output projections, as in MLPerf's llama2_70b_lora."""
 
-from __future__ import annotations
-
 from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM
 

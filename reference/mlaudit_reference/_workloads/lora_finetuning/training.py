@@ -1,7 +1,5 @@
 """The Trainer of Transformers in place of the shared loop. `mllog`'s callback keeps the clock and the log."""
 
-from __future__ import annotations
-
 import math
 import tempfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Generated scenes: real digits at random places, among noise and scraps of other digits."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from mlaudit_reference import Array, Arrays

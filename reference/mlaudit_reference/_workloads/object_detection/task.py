@@ -1,7 +1,5 @@
 """COCO's average precision over IoU 0.50 to 0.95, for boxes and for masks."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 from typing import Any

@@ -1,7 +1,5 @@
 """An anchor-free detector with a mask branch on RoIAlign features, after FCOS and Mask R-CNN."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

@@ -1,7 +1,5 @@
 """Stories of who brought what where, each with a question about one of its sentences."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Generated stories and questions, and SQuAD's F1 over the words of the answer."""
 
-from __future__ import annotations
-
 import numpy as np
 from torchmetrics.functional.text import squad
 

@@ -1,7 +1,5 @@
 """A small BiDAF (Seo et al., 2016): encode both texts, attend in both directions, point at a span."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

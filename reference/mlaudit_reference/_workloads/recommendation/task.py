@@ -1,7 +1,5 @@
 """Each user's last movie is held out and ranked among 99 that the user never rated."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 

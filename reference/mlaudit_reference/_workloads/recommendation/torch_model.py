@@ -1,7 +1,5 @@
 """NeuMF (He et al., 2017): matrix factorisation beside a multilayer perceptron."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

@@ -1,7 +1,5 @@
 """The board and its points as a person reads and types them: A1 is at the bottom left, as in Go programs."""
 
-from __future__ import annotations
-
 import re
 
 from mlaudit.toolkit import Terminal

@@ -1,7 +1,5 @@
 """A game in the terminal: asks a person for moves, and answers them with the fixed opponent's."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """One game of Go, move by move, for a person to take part in."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from mlaudit_reference import Array

@@ -1,7 +1,5 @@
 """Writes a person's game against the fixed opponent as SGF."""
 
-from __future__ import annotations
-
 from datetime import date
 from importlib.metadata import version
 

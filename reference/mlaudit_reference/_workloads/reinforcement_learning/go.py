@@ -5,8 +5,6 @@ seen by the player to move: own stones, the opponent's, and both as they were on
 Suicide is illegal. Players do not fill their own one-point eyes, and pass only when nothing else is left.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The fixed opponent, against which the network is evaluated and a person can play."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from mlaudit_reference import Array

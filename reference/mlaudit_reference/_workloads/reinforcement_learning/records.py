@@ -1,7 +1,5 @@
 """Positions and moves of recorded games, from SGF."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

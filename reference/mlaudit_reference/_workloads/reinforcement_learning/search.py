@@ -3,8 +3,6 @@
 They give a sound policy target from a handful of simulations, where AlphaZero's visit counts need hundreds.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from mlaudit_reference import Array, Predict

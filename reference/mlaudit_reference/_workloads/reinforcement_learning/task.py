@@ -1,7 +1,5 @@
 """Self-play makes the samples. Quality is the bare network's win rate against a fixed opponent."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A residual network with a policy head, as in AlphaZero, and an ownership head, as in KataGo."""
 
-from __future__ import annotations
-
 from torch import Tensor, nn
 from torch.nn import functional
 

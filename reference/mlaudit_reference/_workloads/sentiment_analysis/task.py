@@ -1,7 +1,5 @@
 """Positive or negative, by the sign of a sentence's mean rating."""
 
-from __future__ import annotations
-
 import io
 import re
 import tarfile

@@ -1,7 +1,5 @@
 """The text CNN of Kim (2014), with embeddings learnt from scratch."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

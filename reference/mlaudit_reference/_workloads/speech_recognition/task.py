@@ -1,7 +1,5 @@
 """Recordings of single digits joined into utterances, and the word error rate of greedy decoding."""
 
-from __future__ import annotations
-
 import io
 import itertools
 import zipfile

@@ -1,7 +1,5 @@
 """A small Deep Speech 2 (Amodei et al., 2015), whose output symbols are whole words."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

@@ -1,7 +1,5 @@
 """Sentence pairs whose German side needs gender, case, agreement and a different word order."""
 
-from __future__ import annotations
-
 from random import Random
 
 _PEOPLE = [

@@ -1,7 +1,5 @@
 """Generated sentence pairs, and the BLEU of greedy decoding."""
 
-from __future__ import annotations
-
 import itertools
 
 import numpy as np

@@ -1,7 +1,5 @@
 """An encoder-decoder Transformer (Vaswani et al., 2017), with normalisation before each sublayer."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

@@ -76,7 +76,7 @@ def peer_passes(ruleset, log):
 
 
 def test_the_peer_passes_the_contradiction_in_the_readme():
-    log = Path(__file__).parents[2] / "docs/late-start/result_0.txt"
+    log = Path(__file__).parents[3] / "docs/late-start/result_0.txt"
     assert peer_passes("training-5.1", log)
     assert not mlaudit.check(log, "training-5.1").passed
 

@@ -1,8 +1,6 @@
 """Train a grid of settings over several seeds, then tabulate and plot throughput, samples to converge and
 time to the target. Repeat the command to resume, or to add values or seeds."""
 
-from __future__ import annotations
-
 import argparse
 import importlib.util
 import re
@@ -23,6 +21,7 @@ from .retired import as_retired, is_retired
 from .store import Store, Trials
 from .tables import print_tables, tabulate, write_markdown, write_runs
 
+EXAMPLES = ["sweep image_classification --vary global_batch_size=64,256 --seeds 5"]
 _MOST_SEEDS = 100
 
 

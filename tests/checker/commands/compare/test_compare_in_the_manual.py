@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[4] / "docs"
 
 
 def blocks(page, language):

@@ -160,4 +160,18 @@ def test_checking_imports_no_heavy_library(package):
     loaded = subprocess.run(
         [sys.executable, "-c", script, *arguments(log)], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"torch", "tensorflow", "numpy", "jsonschema", "git", "jinja2"} & set(loaded)
+    heavy = {
+        "torch",
+        "tensorflow",
+        "numpy",
+        "scipy",
+        "jsonschema",
+        "git",
+        "jinja2",
+        "plotly",
+        "rich",
+        "xlsxwriter",
+    }
+    assert heavy.isdisjoint(loaded)
+    commands = {name.split(".")[2] for name in loaded if name.startswith("mlaudit._commands.")}
+    assert commands == {"check", "common"}

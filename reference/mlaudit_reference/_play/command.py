@@ -1,8 +1,6 @@
 """Play the Go workload's game against its fixed opponent. The games are saved as SGF, and `mlaudit run`
 scores the trained agent on your moves, given them as the input sgf."""
 
-from __future__ import annotations
-
 import argparse
 import importlib.util
 import io
@@ -24,6 +22,7 @@ from .._workloads.reinforcement_learning.dialogue import play_game, print_help
 from .._workloads.reinforcement_learning.game import Game
 from .._workloads.reinforcement_learning.opponent import is_opponent
 
+EXAMPLES = ["play --games 4 --name Ada"]
 _COLOURS = ("black", "white")
 _SCORING_COMMAND = "mlaudit run reinforcement_learning --runs 1 --input"
 

@@ -59,7 +59,7 @@ def test_a_schema_is_a_schema(file):
 
 
 def test_the_example_in_the_docs_works(rule_file, check_log):
-    page = (Path(__file__).parents[2] / "docs/rules.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/rules.md").read_text()
     rules = str(rule_file(page.split("```yaml\n")[1].split("```")[0]))
     events = valid_events(rules, "digits", global_batch_size=128)
     assert list(mlaudit.load_ruleset(rules).benchmarks) == ["digits"]

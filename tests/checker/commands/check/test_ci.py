@@ -82,7 +82,7 @@ def test_junit_fails_the_invalid_results_and_errors_outside_any_result(check, tm
 
 def test_the_documented_workflow_runs(cli, tmp_path):
     write_package(tmp_path)
-    page = (Path(__file__).parents[2] / "docs/ci.md").read_text()
+    page = (Path(__file__).parents[4] / "docs/ci.md").read_text()
     workflow = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
     commands = [step.get("run", "") for step in workflow["jobs"]["check"]["steps"]]
     ours = [

@@ -10,12 +10,12 @@ import pytest
 
 import mlaudit
 from generated import RULESET, aborted, line_of, power_files, valid_events, write_log, write_package
-from mlaudit._cli.commands import COMMANDS
+from mlaudit._cli.commands import COMMANDS, module_of
 from mlaudit._cli.parser import parser_for
 from mlaudit._commands.explain.view import codes_markdown
 from mlaudit._rules.bundled import DATA
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(autouse=True)
@@ -111,32 +111,27 @@ def test_nothing_to_do_is_status_2_with_the_cause(arguments, words, command):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_help_with_examples_that_parse(name, command, capsys):
-    with pytest.raises(SystemExit) as raised:
-        command(name, "--help")
-    assert raised.value.code == 0
-    text = capsys.readouterr().out
+def test_every_command_has_help_with_examples_that_parse(name, command):
+    status, text, _ = command(name, "--help")
+    assert status == 0
     assert text.startswith(f"usage: mlaudit {name}")
     examples = text.partition("\nexamples:\n")[2].splitlines()
     assert examples
     for example in examples:
-        assert name in parser_for(name).parse_args(shlex.split(example)[1:]).run_command.__module__.split(".")
+        assert parser_for(name).parse_args(shlex.split(example)[1:]).run_command.__module__ == module_of(name)
 
 
-def test_the_help_lists_each_command_once_under_its_user(command, capsys):
-    with pytest.raises(SystemExit):
-        command("--help")
+def test_the_help_lists_each_command_once_under_its_user(command):
     groups = {
-        each.splitlines()[0]: each for each in capsys.readouterr().out.split("\n\n") if each[:4] == "for "
+        each.splitlines()[0]: each for each in command("--help").out.split("\n\n") if each[:4] == "for "
     }
     assert re.findall(r"^  (\w+)", "\n".join(groups.values()), re.MULTILINE) == list(COMMANDS)
     assert "  pack " in groups["for a submitter:"]
 
 
-def test_a_misspelt_command_is_guessed(command, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        command("chek", ".")
-    assert "did you mean check?" in capsys.readouterr().err
+def test_a_misspelt_command_is_guessed(command):
+    status, _, errors = command("chek", ".")
+    assert (status, "did you mean check?" in errors) == (2, True)
 
 
 def test_explain_says_what_to_do_and_where_the_severity_differs(command):

@@ -8,7 +8,7 @@ import pytest
 import mlaudit
 from mlaudit._cli.main import main
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PACKAGES = {
     "mini-1.0": ROOT / "tests/release/stored/mini-1.0/ExamplePyTorch",
     "mini-2.0": ROOT / "submissions_example/ExamplePyTorch",

@@ -1,8 +1,6 @@
 """Time matrix products, convolutions, recurrent layers and all-reduce on this machine. The figures are
 proxies: only a training run measures the time to a target."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import importlib.util
@@ -22,6 +20,7 @@ from .cases import ALL_REDUCE, BYTES, OPERATIONS, Case, parse_cases
 from .stored import FORMAT, MOST_MEASUREMENTS, read_comparable, store
 from .timing import Backend, UnmeasurableError, measurement
 
+EXAMPLES = ["probe", "probe matmul=4096x4096x4096 --precision bf16"]
 _MOST_SECONDS = 600
 
 

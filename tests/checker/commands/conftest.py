@@ -2,7 +2,6 @@ import json
 import os
 import shutil
 import socket
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -110,18 +109,6 @@ def entries(tmp_path):
         served = {"latency": seconds / 100, "cost": price * 1e-8, "top5Accuracy": top}
         write_log(root / f"ImageNet/inference/{name}.json", json.dumps(described | served))
     return root
-
-
-@pytest.fixture
-def command(capsys, monkeypatch):
-    monkeypatch.delenv("FORCE_COLOR", raising=False)
-
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=status, out=out, err=err)
-
-    return run
 
 
 @pytest.fixture

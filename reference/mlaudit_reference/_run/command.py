@@ -1,8 +1,6 @@
 """Train workloads of the mini suite, or your own, the required number of times, write a package, then check
 and score it. Repeat the command to resume after an interruption."""
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 from pathlib import Path
@@ -23,6 +21,8 @@ from .._jobs.job import Job, Outcome
 from .._jobs.launch import run_job
 from .._jobs.plan import plan_job
 from .package import Package
+
+EXAMPLES = ["run recommendation --ruleset mini-2.0", "run my_model.py --division open --set opt_name=adamw"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
