@@ -5,41 +5,36 @@ with the arguments of ``mlperf_logging.mllog``.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from . import constants
-from . import mllog as mllog
-from ._checkpoint import Checkpoint
-from ._run.power import NvmlPower, PowerSampler
-from ._run.run import Run
-from ._target import Target
-from ._write.alias import alias_mlperf_logging
-from ._write.capture import Event, capture
-from ._write.distributed import rank
-from ._write.logger import MLLogger, config, get_mllogger, mllogger
-from ._write.warning import LogWarning
+# Each name is imported when it is first used; __init__.pyi has them for type checkers. The checker needs only
+# _secrets/, and the rest would cost it 2% of a round: see "Speed" in docs/architecture.md.
+_MODULE_OF = {
+    "Checkpoint": "_checkpoint",
+    "Event": "_write.capture",
+    "LogWarning": "_write.warning",
+    "MLLogger": "_write.logger",
+    "NvmlPower": "_run.power",
+    "PowerSampler": "_run.power",
+    "Run": "_run.run",
+    "Target": "_target",
+    "alias_mlperf_logging": "_write.alias",
+    "capture": "_write.capture",
+    "config": "_write.logger",
+    "get_mllogger": "_write.logger",
+    "mllogger": "_write.logger",
+    "rank": "_write.distributed",
+}
+__all__ = [*_MODULE_OF, "constants"]
 
-__all__ = [
-    "Checkpoint",
-    "Event",
-    "LogWarning",
-    "MLLogger",
-    "NvmlPower",
-    "PowerSampler",
-    "Run",
-    "Target",
-    "alias_mlperf_logging",
-    "capture",
-    "config",
-    "constants",
-    "get_mllogger",
-    "mllogger",
-    "rank",
-]
 
-if not TYPE_CHECKING:  # hidden so that type checkers still catch a misspelt name
-
-    def __getattr__(name: str) -> object:
-        if name in ("keras", "lightning", "transformers"):  # each imports its framework
-            return import_module(f".{name}", __name__)
+def __getattr__(name: str) -> object:
+    if name in ("constants", "keras", "lightning", "mllog", "transformers"):
+        return import_module(f".{name}", __name__)
+    if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

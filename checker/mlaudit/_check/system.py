@@ -1,6 +1,7 @@
 """System descriptions: reading one, and holding it to its JSON Schema."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import SystemSpec
 
 from .system_answers import UNFILLED, check_answers
+
+_PLAIN_KEYWORDS = {"description", "minimum", "pattern", "type"}
 
 
 class SystemFile:
@@ -64,13 +67,8 @@ class SystemFile:
 
     def _check_schema(self, description: JsonObject) -> None:
         schema = load_schema(self._rules.schema)
-        wrong = {
-            error.absolute_path[0]
-            for error in schema_errors(description.fields, schema)
-            if error.absolute_path
-        }
         for field, spec in schema["properties"].items():
-            if field in wrong:
+            if field in description.fields and not _fits(description.fields[field], spec):
                 found = format_value(description.fields[field])
                 message = f"{field} is {found}, but should be {spec['description']}"
                 if field == "division" and self.system.division:
@@ -96,6 +94,16 @@ class SystemFile:
             verb = "says" if len(unfilled) == 1 else "say"
             message = f"{join_words(unfilled)} still {verb} {UNFILLED}"
             self._faults.add("system-field", message, key=unfilled[0], line=description.line_of(unfilled[0]))
+
+
+def _fits(value: object, spec: dict[str, Any]) -> bool:
+    """The usual values do without jsonschema, which costs a round 2%: see "Speed" in docs/architecture.md."""
+    if spec.keys() <= _PLAIN_KEYWORDS:
+        if isinstance(value, str) and "string" in spec["type"] and re.search(spec.get("pattern", ""), value):
+            return True
+        if type(value) is int and "integer" in spec["type"] and value >= spec.get("minimum", value):
+            return True
+    return not any(schema_errors(value, spec))
 
 
 def read_systems(places: Iterable[ResultFolder], layout: Layout, scope: Scope) -> dict[Path, SystemFile]:

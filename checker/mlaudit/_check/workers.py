@@ -18,8 +18,8 @@ from msgspec import Struct
 from mlaudit._base.errors import MlauditError
 
 _BYTES_WORTH_A_PROCESS = 6 << 20
-_BYTES_A_BATCH = 3 << 20
-_BATCHES_AHEAD = 4  # of orders, which a worker works through while this process is busy
+_BYTES_A_BATCH = 5 << 20
+_BATCHES_AHEAD = 3  # of orders, which a worker works through while this process is busy
 _COST_OF_A_FILE = 60_000  # in bytes that take as long to read
 _MOST_PROCESSES = 32
 

@@ -1,13 +1,12 @@
 """Checks the runs of one record, each by what it can prove."""
 
-from collections.abc import Iterator
-from operator import attrgetter
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from mlaudit._base.files import why_unreadable
-from mlaudit._base.groups import group_by
 from mlaudit._base.words import join_words
 from mlaudit._check.policy import has_error
 from mlaudit._model.event import Event
@@ -90,11 +89,19 @@ def _pieces(batches: Iterator[list[Event]]) -> Iterator[EventsByKey]:
         if index > 0:  # most logs are one batch, whose size need not be added up
             size += sum([len(event.raw) for event in batch])
         if size > _PIECE_BYTES or len(held) > _PIECE_EVENTS:
-            yield group_by(held, attrgetter("key"))
+            yield _by_key(held)
             held = []
             size = 0
     if held:
-        yield group_by(held, attrgetter("key"))
+        yield _by_key(held)
+
+
+def _by_key(events: Iterable[Event]) -> EventsByKey:
+    """Spelt out, because `group_by`'s call for each event costs a round 1%."""
+    by_key = defaultdict(list)
+    for event in events:
+        by_key[event.key].append(event)
+    return dict(by_key)
 
 
 def _learnt_a_setting_too_late(check: RunCheck) -> bool:

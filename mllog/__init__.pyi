@@ -1,0 +1,16 @@
+from . import constants as constants
+from . import mllog as mllog
+from ._checkpoint import Checkpoint as Checkpoint
+from ._write.capture import Event as Event
+from ._write.warning import LogWarning as LogWarning
+from ._write.logger import MLLogger as MLLogger
+from ._run.power import NvmlPower as NvmlPower
+from ._run.power import PowerSampler as PowerSampler
+from ._run.run import Run as Run
+from ._target import Target as Target
+from ._write.alias import alias_mlperf_logging as alias_mlperf_logging
+from ._write.capture import capture as capture
+from ._write.logger import config as config
+from ._write.logger import get_mllogger as get_mllogger
+from ._write.logger import mllogger as mllogger
+from ._write.distributed import rank as rank
