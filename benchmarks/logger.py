@@ -13,7 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-IMPORTS = {"mllog": "import mllog", "peer": "from mlperf_logging import mllog"}
+# mllog loads a name when it is first used, so the usual one is part of the import.
+IMPORTS = {"mllog": "import mllog; mllog.Run", "peer": "from mlperf_logging import mllog"}
 EVENTS = 2000
 # Python's defaults: pip compiled the peer's byte code, so ours may be cached too, and output is buffered.
 ENVIRONMENT = {

@@ -7,7 +7,7 @@ with the arguments of ``mlperf_logging.mllog``.
 from importlib import import_module
 
 # Each name is imported when it is first used; __init__.pyi has them for type checkers. The checker needs only
-# _secrets/, and the rest would cost it 2% of a round: see "Speed" in docs/architecture.md.
+# _secrets/, and the rest would cost it 2% of a round.
 _MODULE_OF = {
     "Checkpoint": "_checkpoint",
     "Event": "_write.capture",

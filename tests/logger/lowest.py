@@ -36,7 +36,11 @@ ENVIRONMENTS = {
     "tensorflow": Environment(
         extras=["tensorflow"],
         others=[],
-        tests=["tests/logger/test_keras.py", "tests/release/test_outputs.py", "tests/checker/test_plan.py"],
+        tests=[
+            "tests/logger/test_keras.py",
+            "tests/release/test_outputs.py",
+            "tests/checker/commands/plan/test_plan.py",
+        ],
         framework="tensorflow",
     ),
     "torch": Environment(

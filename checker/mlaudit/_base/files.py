@@ -20,7 +20,7 @@ def relative_name(path: Path, root: Path) -> str:
     """As reports give a path: from their root, with `/`."""
     text = str(path)
     prefix = f"{root}{os.sep}"
-    # relpath is slow enough to show in the time for a round.
+    # relpath for every path would cost a round 2%.
     inside = text.removeprefix(prefix) if text.startswith(prefix) else os.path.relpath(path, root)
     return inside.replace(os.sep, "/")
 

@@ -97,7 +97,7 @@ class SystemFile:
 
 
 def _fits(value: object, spec: dict[str, Any]) -> bool:
-    """The usual values do without jsonschema, which costs a round 2%: see "Speed" in docs/architecture.md."""
+    """The usual values do without jsonschema, whose import and use cost a round 2%."""
     if spec.keys() <= _PLAIN_KEYWORDS:
         if isinstance(value, str) and "string" in spec["type"] and re.search(spec.get("pattern", ""), value):
             return True

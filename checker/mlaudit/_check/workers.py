@@ -109,7 +109,6 @@ def _started(batches: list[list[Job]], others: list[_Worker], cleanup: contextli
     answers, its_answers = Pipe(duplex=False)
     cleanup.enter_context(orders)
     cleanup.enter_context(answers)
-    _widen(answers)
     our_ends = [orders, answers, *(end for other in others for end in (other.orders, other.answers))]
     process = Process(target=_work, args=(batches, its_orders, its_answers, our_ends), daemon=True)
     with _interrupts_held(), its_orders, its_answers:
@@ -117,14 +116,6 @@ def _started(batches: list[list[Job]], others: list[_Worker], cleanup: contextli
         cleanup.callback(process.join)
         cleanup.callback(process.kill)
     return _Worker(process, orders, answers)
-
-
-def _widen(pipe: Connection) -> None:
-    """So that a worker need not wait while this process is busy. Only Linux can."""
-    with contextlib.suppress(ImportError, AttributeError, OSError):
-        import fcntl
-
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def _in_order(workers: list[_Worker], numbers: Iterator[int], count: int) -> Iterator[Any]:

@@ -1,1 +1,1 @@
-"""One module for each command: arguments in, a call, and a renderer."""
+"""The `mlaudit` command: it lists the commands, runs the chosen one, and reports a failure."""

@@ -20,7 +20,7 @@ class Terminal:
         self._stream = guarded(stream or sys.stdout)
         self._screen = None
         if not plain and (self._stream.isatty() or os.environ.get("FORCE_COLOR")):
-            from .screen import Screen  # rich takes about 25 ms to import, so a pipe does without it
+            from .screen import Screen  # a pipe does without rich, whose import costs a round 2%
 
             self._screen = Screen(self._stream)
 

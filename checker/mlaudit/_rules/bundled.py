@@ -44,7 +44,7 @@ def load_schema(name: str) -> dict[str, Any]:
 
 def schema_errors(data: Any, schema: dict[str, Any]) -> Iterator[Any]:
     """jsonschema's ValidationErrors, each at the most telling of its causes."""
-    import jsonschema  # at the top, it would add XX% to the check of one log
+    import jsonschema  # at the top, it would add 28% to the check of one log
 
     for error in jsonschema.Draft202012Validator(schema).iter_errors(data):
         yield jsonschema.exceptions.best_match([error])

@@ -155,8 +155,8 @@ def test_import_loads_only_the_standard_library(python):
     done = python("""
         import sys
         before = set(sys.modules)
-        import mllog
-        mllog.MLLogger(stdout=False).event("a", 1)
+        from mllog import *
+        MLLogger(stdout=False).event("a", 1)
         print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
     """)
     assert done.stdout == "mllog\n"

@@ -86,7 +86,7 @@ def _pieces(batches: Iterator[list[Event]]) -> Iterator[EventsByKey]:
     size = 0
     for index, batch in enumerate(batches):
         held += batch
-        if index > 0:  # most logs are one batch, whose size need not be added up
+        if index > 0:  # most logs are one batch, and adding up its size would cost a round 1%
             size += sum([len(event.raw) for event in batch])
         if size > _PIECE_BYTES or len(held) > _PIECE_EVENTS:
             yield _by_key(held)

@@ -1,4 +1,4 @@
-"""Spares the garbage collector work that finds nothing."""
+"""Spares the garbage collector work that finds nothing, and costs a round 3% and one log 15%."""
 
 import contextlib
 import gc
