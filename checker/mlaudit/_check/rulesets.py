@@ -13,6 +13,7 @@ from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.direction import with_stated_directions
 from mlaudit._rules.inheritance import resolve, resolve_bundled
 from mlaudit._rules.loading import bundled_ruleset, full_name
+from mlaudit._rules.reading import read_document
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset, build_ruleset
 from mlaudit._rules.validation import validate
@@ -44,7 +45,7 @@ def _read_rule_file(name: str) -> tuple[dict[str, Any], Sequence[Path]]:
     """The rules after inheritance, and their reference files."""
     if not os.path.exists(name):
         raise MlauditError(f"{name} is neither a ruleset nor a rule file; {suggest(name, ruleset_names())}")
-    resolved = resolve(Path(name))
+    resolved = resolve(read_document(Path(name)))
     choices = {
         "log_format": [log_format for reader in READERS for log_format in reader.formats],
         "scoring": [method.name for method in METHODS],

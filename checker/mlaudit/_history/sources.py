@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from mlaudit._rules.bundled import DATA
-from mlaudit._rules.document import read_document
+from mlaudit._rules.reading import read_document
 
 
 class Absence(Struct, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from mlaudit._base.words import respelt_name
 from mlaudit._rules.bundled import DATA
-from mlaudit._rules.document import read_document
+from mlaudit._rules.reading import read_bundled
 
 _NUMBERED = re.compile(r"(.*)-(\d{1,4})\.(\d{1,4})")
 
@@ -58,5 +58,5 @@ def latest_names() -> dict[str, str]:
 
 @functools.cache
 def _spans() -> list[_Span]:
-    versions = read_document(DATA / "history" / "compatibility.yaml").data["versions"]
+    versions = read_bundled(DATA / "history" / "compatibility.yaml").data["versions"]
     return msgspec.convert(versions, list[_Span])

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from .bundled import DATA
-from .document import read_document
+from .reading import read_bundled
 
 _LONGEST_NAME = 200
 
@@ -40,6 +40,6 @@ def chip_of(name: str) -> str:
 
 @functools.cache
 def _patterns() -> list[tuple[Model, re.Pattern[str]]]:
-    models = msgspec.convert(read_document(DATA / "accelerators.yaml").data["models"], list[Model])
+    models = msgspec.convert(read_bundled(DATA / "accelerators.yaml").data["models"], list[Model])
     # A count may come first, as in 8xB200.
     return [(model, re.compile(rf"\b(\d+x)?({model.pattern})\b")) for model in models]

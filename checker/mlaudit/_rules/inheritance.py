@@ -9,7 +9,8 @@ from mlaudit._base.words import suggest
 
 from .bundled import bundled_file, is_bundled, ruleset_names
 from .direction import with_implied_directions
-from .document import Document, Place, read_document
+from .document import Document, Place
+from .reading import read_bundled, read_document
 
 MAX_EXTENDS = 64
 _NOT_INHERITED = ("extends", "format", "inherit_benchmarks", "reference", "runs_until", "title")
@@ -23,19 +24,18 @@ class Resolved(NamedTuple):
 
 @functools.cache
 def resolve_bundled(name: str) -> Resolved:
-    return resolve(bundled_file(name))
+    return resolve(read_bundled(bundled_file(name)))
 
 
-def resolve(path: Path, extended_by: tuple[str, ...] = ()) -> Resolved:
-    document = read_document(path)
-    parent = _parent(document, chain=(*extended_by, os.path.realpath(path)))
+def resolve(document: Document, extended_by: tuple[str, ...] = ()) -> Resolved:
+    parent = _parent(document, chain=(*extended_by, os.path.realpath(document.path)))
     inherited = {field: value for field, value in parent.data.items() if field not in _NOT_INHERITED}
     references = parent.references
     if document.data.get("inherit_benchmarks") is False:
         inherited["benchmarks"] = {}
         references = ()
     if isinstance(document.data.get("reference"), str):
-        references = (path.parent / document.data["reference"], *references)
+        references = (document.path.parent / document.data["reference"], *references)
 
     changes = {field: value for field, value in document.data.items() if field != "benchmarks"}
     data = _merge(inherited, changes, (), document)
@@ -62,7 +62,7 @@ def _parent(document: Document, chain: tuple[str, ...]) -> Resolved:
         raise document.error(("extends",), f"{name} leads back to this file")
     if len(chain) > MAX_EXTENDS:
         raise document.error(("extends",), f"over the limit of {MAX_EXTENDS} files that extend one another")
-    return resolve(path, chain)
+    return resolve(read_document(path), chain)
 
 
 def _merge_benchmarks(

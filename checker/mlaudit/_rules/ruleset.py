@@ -16,7 +16,6 @@ from .benchmark import Benchmark, build_benchmark
 from .bundled import ruleset_names
 from .codes import CODES, Severity
 from .reference import ReferenceEntry, read_reference
-from .resolved import resolved_yaml
 from .run_rules import RunRules, gather_run_rules
 from .spec import DIVISIONS, RulesetSpec, SystemSpec, as_spec
 
@@ -106,6 +105,8 @@ class Ruleset(Struct, frozen=True, dict=True):
 
     def to_yaml(self, benchmark: str | None = None) -> str:
         """A rule file that extends nothing, with all benchmarks or with one."""
+        from .resolved import resolved_yaml  # a check does without PyYAML
+
         names = [self.benchmark(benchmark).name] if benchmark else list(self.benchmarks)
         return resolved_yaml(self._data, names)
 

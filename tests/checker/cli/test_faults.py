@@ -171,6 +171,7 @@ def test_checking_imports_no_heavy_library(package):
         "plotly",
         "rich",
         "xlsxwriter",
+        "yaml",
     }
     assert heavy.isdisjoint(loaded)
     commands = {name.split(".")[2] for name in loaded if name.startswith("mlaudit._commands.")}

@@ -9,8 +9,8 @@ import mlaudit
 from generated import BENCHMARK, RULESET, codes, valid_events, write_log
 from mlaudit._rules.bundled import bundled_file
 from mlaudit._rules.direction import with_stated_directions
-from mlaudit._rules.document import read_document
 from mlaudit._rules.inheritance import resolve_bundled
+from mlaudit._rules.reading import read_document
 
 HEAD = f"extends: {RULESET}\nbenchmarks:\n  {BENCHMARK}:\n"
 

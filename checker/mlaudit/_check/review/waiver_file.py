@@ -9,7 +9,7 @@ from mlaudit._base.words import suggest
 from mlaudit._model.faults import Waiver
 from mlaudit._rules.bundled import load_schema
 from mlaudit._rules.codes import CODES, CODES_ABOUT_WAIVERS
-from mlaudit._rules.document import read_document
+from mlaudit._rules.reading import read_document
 from mlaudit._rules.schema_mistakes import MOST_SHOWN, Mistake, as_one_error, schema_mistakes
 
 WAIVERS_FORMAT = 1

@@ -15,7 +15,6 @@ from mlaudit._output.runners import unguarded
 from mlaudit._output.terminal import Terminal
 
 from .github import github_annotations
-from .junit import junit_xml
 from .lists import report_markdown
 from .lists_folder import write_lists
 
@@ -76,4 +75,6 @@ def _formatted(report: Report, selection: Selection, args: argparse.Namespace) -
         return report_markdown(report, selection, levels_shown(args.quiet, args.verbose, selection))
     if args.format == "github":
         return github_annotations(report, selection)
+    from .junit import junit_xml  # with the XML library, it would cost every check 3 ms
+
     return junit_xml(report, selection)

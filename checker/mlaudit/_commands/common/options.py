@@ -12,7 +12,6 @@ from mlaudit._check.api import check
 from mlaudit._check.rulesets import load_ruleset
 from mlaudit._model.report import Report
 from mlaudit._readers import Proof, reader_of
-from mlaudit._rules.document import read_value
 from mlaudit._rules.loading import full_name
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
@@ -118,9 +117,11 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def setting(text: str) -> tuple[str, Any]:
+    from mlaudit._rules.yaml_parser import parse_value  # a check does without PyYAML
+
     key, value = assignment(text)
     try:
-        return key, read_value(value)
+        return key, parse_value(value)
     except MlauditError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 

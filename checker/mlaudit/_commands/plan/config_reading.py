@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import why_unreadable
-from mlaudit._rules.document import MAX_DEPTH, MAX_ENTRIES, Place, read_document, read_limited
+from mlaudit._rules.document import MAX_DEPTH, MAX_ENTRIES, Place
+from mlaudit._rules.reading import read_document, read_limited
 
 from .config import flattened
 

@@ -15,7 +15,7 @@ from mlaudit._history.row import Row
 from mlaudit._model.report import Report
 from mlaudit._output.findings import error_codes
 from mlaudit._rules.bundled import DATA
-from mlaudit._rules.document import read_document
+from mlaudit._rules.reading import read_document
 
 
 class _Correction(Struct, frozen=True):

@@ -15,7 +15,6 @@ from mlaudit._packages.scope import Scope
 
 from .manifest import read_manifest
 from .names import MANIFEST
-from .tar_reader import extract
 
 
 class Archive(NamedTuple):
@@ -62,6 +61,8 @@ def unpacked(path: Path) -> Iterator[Archive]:
 
 
 def _unpack(path: Path, root: Path) -> Archive:
+    from .tar_reader import extract  # with tarfile, it would cost every check 2 ms
+
     checksums = extract(path, root)
     if MANIFEST not in checksums:
         return Archive(root, ruleset=None, changes=None)
