@@ -1,14 +1,20 @@
 import json
 import os
+import shutil
+import socket
 import subprocess
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 import mlaudit
 from generated import RULESET, write_log, write_package
 from invented_history import write_history
 from mlaudit._cli.main import main
+
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+QUIET += ["--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture
@@ -112,3 +118,56 @@ def snapshot():
         }
 
     return take
+
+
+def installed(variable, *names):
+    program = os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"no {names[0]}: put it on PATH, or set {variable} to its path")
+    return program
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Playwright drives only its own build, so this goes through Mozilla's Marionette."""
+    from marionette_driver.marionette import Marionette
+
+    program = os.path.realpath(installed("MLAUDIT_FIREFOX", "firefox-esr", "firefox"))
+    folder = tmp_path_factory.mktemp("firefox")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    driver = Marionette(bin=program, port=port, headless=True, workspace=str(folder), gecko_log=str(folder))
+    driver.start_session()
+    yield driver
+    driver.cleanup()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = installed("MLAUDIT_CHROMIUM", "chromium", "chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails on a console error or a network request."""
+    faults, pages = [], []
+
+    def open_page(file, address="", **options):
+        page = browser.new_page(offline=True, **options)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on(
+            "request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url)
+        )
+        page.goto(file.as_uri() + address)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults

@@ -200,3 +200,7 @@ def test_a_flag_is_spelt_alike_in_every_command(arguments):
     words = arguments.split()
     args = parser_for(words[0]).parse_args(words)
     assert getattr(args, "division", "open").islower()
+
+
+def test_the_version_can_be_asked_for(command):
+    assert command("--version") == (0, f"mlaudit {mlaudit.__version__}\n", "")

@@ -45,7 +45,7 @@ def test_four_commands_at_once_lose_nothing():
 
 
 @pytest.mark.parametrize(
-    "command",
+    "words",
     [
         ["summary", "round", "-o"],
         ["summary", "round", "--csv"],
@@ -53,13 +53,13 @@ def test_four_commands_at_once_lose_nothing():
         ["history", "-o"],
     ],
 )
-def test_no_output_replaces_a_history(cli, command):
+def test_no_output_replaces_a_history(cli, words):
     cli("record", package(), "-o", "ours.csv")
     before = rows()
-    done = cli(*command, "ours.csv")
+    done = cli(*words, "ours.csv")
     assert (done.status, "a history file" in done.err, rows()) == (2, True, before)
     Path("ours.csv").write_text(f"Our lab\n\n{Path('ours.csv').read_text()}")
-    assert cli(*command, "ours.csv").status == 2
+    assert cli(*words, "ours.csv").status == 2
 
 
 def test_history_may_write_its_own_table_again(cli):

@@ -34,7 +34,7 @@ print("a greeting")
 @pytest.fixture(autouse=True)
 def machine_with_eight_gpus(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("mlaudit._commands.init.accelerators.describe_accelerators", lambda: EIGHT_H100)
+    monkeypatch.setattr("mlaudit._commands.init.machine.describe_accelerators", lambda: EIGHT_H100)
     for name in (CUDA, HIP, ROCR):
         monkeypatch.delenv(name, raising=False)
 

@@ -13,7 +13,7 @@ from scipy import stats
 from mlaudit import MlauditError
 from mlaudit._cli.main import main
 from mlaudit_reference import PinnedFile
-from mlaudit_reference._sweep import plot, sweep
+from mlaudit_reference._sweep import plot
 from mlaudit_reference._sweep.grid import plan_grid, settings_of
 from mlaudit_reference._sweep.store import Store
 
@@ -86,7 +86,7 @@ def lab(tmp_path, monkeypatch, capsys):
     lab = Lab(capsys)
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("FORCE_COLOR", raising=False)
-    monkeypatch.setattr(sweep, "run_job", lab.run_job)
+    monkeypatch.setattr("mlaudit_reference._sweep.command.run_job", lab.run_job)
     monkeypatch.setattr(PinnedFile, "fetch", lambda self: None)
     # Drawing is most of a test's time.
     monkeypatch.setattr(plot, "write_plot", lambda grid, trials, path: None)

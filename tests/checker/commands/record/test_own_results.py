@@ -1,5 +1,7 @@
 """A user's results: `mlaudit record`, their rank, and the note on one that is far faster."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import mlaudit
@@ -28,8 +30,7 @@ def record(command, tmp_path):
     def run(*arguments):
         file = tmp_path / "mine.csv"
         done = command("record", *arguments, "--output", file)
-        done.rows = rows_of(file.read_text()) if file.exists() else []
-        return done
+        return SimpleNamespace(**done._asdict(), rows=rows_of(file.read_text()) if file.exists() else [])
 
     return run
 
