@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from importlib.metadata import version
 from pathlib import Path
 
 import jsonschema
@@ -203,4 +204,4 @@ def test_a_flag_is_spelt_alike_in_every_command(arguments):
 
 
 def test_the_version_can_be_asked_for(command):
-    assert command("--version") == (0, f"mlaudit {mlaudit.__version__}\n", "")
+    assert command("--version") == (0, f"mlaudit {version('mlaudit')}\n", "")
