@@ -96,7 +96,7 @@ def whole_round(args, scratch):
         "the median log, over the peer's time",
         f"{ours[0]:.3f} s and {theirs[0]:.3f} s",
         ours[0] / theirs[0],
-        at_most=2,
+        at_most=1,
     )
 
     for number in range(10):
@@ -106,7 +106,7 @@ def whole_round(args, scratch):
     show("ten copies, over one", f"{ten[0]:.2f} s, {ten[1]:.0f} MiB", ten[0] / one[0], at_most=11)
     if args.peer:
         seconds = peer_on_round(folder, usage, version, scratch)
-        show("the peer's time for the round, over ours", f"{seconds:.0f} s", seconds / one[0], at_least=100)
+        show("the peer's time for the round, over ours", f"{seconds:.0f} s", seconds / one[0], at_least=200)
 
 
 def write_huge(log, filler, size):

@@ -59,7 +59,7 @@ def report_json(report: Report, selection: Selection = EVERYTHING) -> str:
         "findings": findings,
         "findings_left_out": len(report.findings) - len(findings),
     }
-    return json.dumps(data, allow_nan=False, check_circular=False) + "\n"
+    return json.dumps(data, allow_nan=False) + "\n"
 
 
 def finding_data(finding: Finding) -> dict[str, Any]:
