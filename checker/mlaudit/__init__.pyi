@@ -3,6 +3,7 @@ from ._base.errors import HyperparameterWarning as HyperparameterWarning
 from ._base.errors import MlauditError as MlauditError
 from ._base.errors import RuleFileError as RuleFileError
 from ._check.api import check as check
+from ._check.records.question import Question as Question
 from ._check.rulesets import load_ruleset as load_ruleset
 from ._commands.compare.api import compare as compare
 from ._commands.compare.model import Comparison as Comparison

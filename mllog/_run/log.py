@@ -22,6 +22,7 @@ class RunLog:
         self._all_ranks = all_ranks
         self._stop_once = threading.Lock()
         self.outcome: str | None = None
+        self.keys: set[str] = set()  # that were written here
 
     @property
     def rank(self) -> int:
@@ -54,6 +55,7 @@ class RunLog:
         time_ms: int | None = None,
     ) -> None:
         if all_ranks or self.is_written_here:
+            self.keys.add(key)
             self._logger._output.owners.claim(self)
             self._logger._log(
                 event_type, key, value, metadata, time_ms=time_ms, stack_offset=user_depth(), any_rank=True

@@ -23,6 +23,7 @@ from .._write.warning import warn
 from .ending import ON_SIGTERM, Ending, Stop
 from .log import RunLog
 from .progress import Progress
+from .provenance import provenance
 from .rulebook import Rulebook
 
 _ALWAYS_REQUIRED = (c.SEED, c.GLOBAL_BATCH_SIZE, c.GRADIENT_ACCUMULATION_STEPS)
@@ -52,6 +53,7 @@ class Run:
                         run.report(evaluate())
 
     An exception or SIGTERM ends the log with an aborted ``run_stop``, and then takes its usual course.
+    Initialisation ends by logging the script's git commit and the versions of the loaded frameworks.
     In a distributed job every rank makes the same calls, and only rank 0 writes.
 
     Args:
@@ -436,9 +438,21 @@ class Run:
 
     def _end_init(self) -> None:
         if self._phase == "init":
+            self._log_provenance()
             self._wait_for_all()
             self._phase = "ready"
             self._log.write_unless_stopped(c.INTERVAL_END, c.INIT_STOP)
+
+    def _log_provenance(self) -> None:
+        """By now the frameworks are loaded, and the script has logged any such key itself."""
+        if not self._log.is_written_here:
+            return
+        found = provenance()
+        if "code_commit" in self._log.keys:  # which may be of another checkout
+            found.pop("code_dirty", None)
+        for key, value in found.items():
+            if key not in self._log.keys:
+                self._log.write_unless_stopped(c.POINT_IN_TIME, key, value)
 
     def _check_settings(self, *, complete: bool) -> None:
         if self._rulebook:

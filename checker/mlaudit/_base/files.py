@@ -2,12 +2,14 @@
 
 import contextlib
 import gzip
+import io
+import json
 import os
 import stat
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, cast
+from typing import BinaryIO, TextIO, TypeAlias, cast
 
 from .errors import MlauditError, os_reason
 
@@ -52,6 +54,20 @@ def open_unpacked(file: Path) -> Iterator[BinaryIO]:
             yield cast(BinaryIO, stream)
     except (EOFError, zlib.error) as error:
         raise OSError(f"its gzip data is cut short or damaged ({error})") from None
+
+
+@contextlib.contextmanager
+def open_text(file: Path) -> Iterator[TextIO]:
+    """In UTF-8 or UTF-16, with its line ends as they are."""
+    with open_unpacked(file) as stream:
+        encoding = json.detect_encoding(stream.read(4))
+        stream.seek(0)
+        yield io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+
+
+def file_around(path: Path) -> Path | None:
+    """The file that a path leads into, as `mlflow.db/Default` does."""
+    return next((above for above in path.parents if os.path.isfile(above)), None)
 
 
 @contextlib.contextmanager

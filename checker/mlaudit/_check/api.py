@@ -7,19 +7,24 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mlaudit._base.errors import MlauditError
-from mlaudit._base.files import PathLike
-from mlaudit._model.report import Finding, Report, Result, System
+from mlaudit._base.files import PathLike, is_pipe, without_gzip
+from mlaudit._model.report import Finding, Part, Report, Result, System
 from mlaudit._packages.finding import find_results
-from mlaudit._packages.layout import Layout, PassedOver, merged
+from mlaudit._packages.layout import Layout, PassedOver, ResultFolder, merged
 from mlaudit._packages.scope import Scope
 from mlaudit._packages.sources import Source, opened
+from mlaudit._readers import OTHER_TOOLS, is_record, may_be_record
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import RecordsSpec
 
 from .audit import audit_round
 from .choice import Choice, choose_as_packed
 from .flags import Flags
 from .policy import Policy, with_verdicts
+from .records.question import Question
+from .records.results import judge_records, read_results
+from .records.survey import NoTargetError, ask_for_a_target, choose_by_question
 from .review.digests import Digests
 from .review.previous import check_against_previous
 from .review.waiver_file import read_waivers
@@ -27,7 +32,7 @@ from .review.waiving import Waiving
 from .rounds import Round, divide
 from .rulesets import as_ruleset
 from .suites import check_named_rules
-from .workers import Progress, available_cores
+from .workers import Progress, Workers, available_cores
 
 
 def check(
@@ -43,13 +48,16 @@ def check(
     progress: Progress | None = None,
     waivers: PathLike | None = None,
     previous: Report | PathLike | None = None,
+    question: Question | None = None,
+    tracked: bool = False,
 ) -> Report:
     """Checks and scores logs, folders of logs, packages, archives of packages or whole rounds.
 
     Without a `ruleset`, one is chosen from the evidence for each round. `jobs` is the number of processes,
     and None is one for each core. `progress` is called with the work done and the whole work of a round.
-    `previous` may be the earlier round's report, in place of its path. The other options are the command's
-    flags. Raises MlauditError when nothing can be checked.
+    `previous` may be the earlier round's report, in place of its path. With a `question`, the paths may hold
+    any tool's records. `tracked` also fills `Run.tracked` from audited logs, which takes longer. The other
+    options are the command's flags. Raises MlauditError when nothing can be checked.
     """
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
     choice = None if ruleset is None else Choice(as_ruleset(ruleset), reason=None)
@@ -62,10 +70,19 @@ def check(
     systems: list[System] = []
     findings: list[Finding] = []
     with opened(given) as source:
-        if choice is None and source.archive and source.archive.ruleset:
+        workers = Workers(source, jobs or available_cores(), progress)
+        if question:
+            choice = choose_by_question(question, choice.ruleset if choice else None, workers)
+        elif choice is None and source.archive and source.archive.ruleset:
             choice = choose_as_packed(given[0], source.archive.ruleset)
-        layout = find_layout(source, choice.ruleset if choice else None)
-        rounds = divide(layout, source, choice)
+        recorded = None
+        if choice and choice.ruleset.records:
+            recorded = read_results(workers, choice.ruleset)
+            layout = recorded.layout
+            rounds = [Round(choice.ruleset, layout, [Part(".", choice.ruleset.name, choice.reason)])]
+        else:
+            layout = _logs_to_check(workers, choice.ruleset if choice else None)
+            rounds = divide(layout, source, choice)
         if custom_rcps is not None:
             rounds = _with_reference(rounds, Path(custom_rcps))
         waiving = None if waivers is None else _waiving(Path(waivers), source, layout, rounds)
@@ -73,12 +90,14 @@ def check(
             previous = _check_previous(Path(previous), source, rounds[0].ruleset, jobs, progress)
         for each in rounds:
             scope = Scope(each.ruleset, source.root, source.named_root.name, layout.packages_touched)
-            processes = jobs or available_cores()
-            audit = audit_round(each.layout, scope, flags, source.copies, processes, progress, waiving)
+            if recorded:
+                audit = judge_records(recorded, scope, waiving)
+            else:
+                audit = audit_round(each.layout, scope, flags, workers, waiving, tracked=tracked)
             results += audit.results
             systems += audit.systems
             faults = audit.faults
-            if source.archive and each is rounds[-1]:  # once, when all results are known
+            if source.archive and not recorded and each is rounds[-1]:  # once, when all results are known
                 faults = [*source.archive.faults(results, scope), *faults]
             if choice is None:
                 faults += check_named_rules(audit.results, each.ruleset)
@@ -137,6 +156,32 @@ def _check_previous(
             f"--previous: {path} has no run with a time under {report.ruleset} to compare with"
         )
     return report
+
+
+def _logs_to_check(workers: Workers, ruleset: Ruleset | None) -> Layout:
+    """Where the paths hold no logs but other tools' records, the error lists those."""
+    try:
+        layout = find_layout(workers.source, ruleset)
+    except MlauditError:
+        _offer_records(workers)
+        raise
+    if ruleset is None and layout.folders and all(map(_is_no_log, layout.folders)):
+        _offer_records(workers)
+    return layout
+
+
+def _is_no_log(place: ResultFolder) -> bool:
+    """Any file that is named by itself is taken for a log."""
+    file = place.location
+    return place.is_lone_log and not (
+        is_pipe(file) or may_be_record(without_gzip(file.name)) or is_record(file)
+    )
+
+
+def _offer_records(workers: Workers) -> None:
+    error = ask_for_a_target(workers, Question(), RecordsSpec(formats=OTHER_TOOLS))
+    if isinstance(error, NoTargetError):
+        raise error from None
 
 
 def find_layout(source: Source, ruleset: Ruleset | None) -> Layout:

@@ -13,7 +13,6 @@ from mlaudit._model.report import Result, System
 from mlaudit._packages.layout import Layout, ResultFolder
 from mlaudit._packages.names import POWER_FOLDER, is_misnamed_log, system_file
 from mlaudit._packages.scope import Scope
-from mlaudit._readers import Proof, reader_of
 from mlaudit._rules.ruleset import Ruleset
 
 from .code_folders import ConfigFiles, check_code_folders
@@ -30,7 +29,7 @@ from .run.facts import Expectation
 from .run.record import check_record
 from .system import SystemFile, read_systems
 from .unchecked import name_unchecked
-from .workers import Job, Progress, running
+from .workers import Job, Workers, running
 
 
 class Audit(Struct, frozen=True):
@@ -50,23 +49,16 @@ class _Plan(Struct, frozen=True):
 
 
 def audit_round(
-    layout: Layout,
-    scope: Scope,
-    given: Flags,
-    copies: Mapping[Path, Path],
-    processes: int,
-    progress: Progress | None,
-    waiving: Waiving | None,
+    layout: Layout, scope: Scope, given: Flags, workers: Workers, waiving: Waiving | None, *, tracked: bool
 ) -> Audit:
-    """`copies` are read in place of the pipes that they were made from."""
     places = _results_among(layout.folders, scope.ruleset)
     systems = read_systems(places, layout, scope)
     audit = Audit([], [], {}, [systems[each.file].system for each in layout.descriptions])
     plans = [_plan(place, systems, scope) for place in places]
-    jobs = [job for plan in plans for job in _jobs(plan, scope, copies, waiving)]
+    jobs = [job for plan in plans for job in _jobs(plan, scope, workers.source.copies, waiving, tracked)]
     flag_files = FlagFiles(given, scope, audit.faults)
     config_files = ConfigFiles()
-    with running(jobs, processes, progress) as answers:
+    with running(jobs, workers.processes, workers.progress) as answers:
         # While the workers read: first what needs no log, then each result as soon as its files are in.
         for system in systems.values():
             audit.faults.extend(system.check())
@@ -115,19 +107,21 @@ def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope)
     system = None
     if place.package and place.system:
         system = systems[system_file(place.package, place.system, scope.ruleset)].system
-    has_power = POWER_FOLDER in place.listing.folders and reader_of(scope.ruleset).proof == Proof.EVENTS
+    has_power = POWER_FOLDER in place.listing.folders
     return _Plan(place, subject, system, find_power_logs(place, subject, scope) if has_power else [])
 
 
-def _jobs(plan: _Plan, scope: Scope, copies: Mapping[Path, Path], waiving: Waiving | None) -> Iterator[Job]:
+def _jobs(
+    plan: _Plan, scope: Scope, copies: Mapping[Path, Path], waiving: Waiving | None, tracked: bool
+) -> Iterator[Job]:
     """The runs' logs, then the power logs."""
     place = plan.place
     expected = Expectation(
         benchmark=place.folder.name if place.package else None,
-        folder=place.folder.name,
         division=plan.system.division if plan.system else None,
         accelerators=plan.system.accelerators if plan.system else None,
         waivers=waiving.in_force_for(plan.subject.path) if waiving else (),
+        wants_tracked=tracked,
     )
     for log in place.logs:
         subject = replace(plan.subject, kind="run", path=scope.relative(log), run=log.name)

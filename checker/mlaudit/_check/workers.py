@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError
+from mlaudit._packages.sources import Source
 
 _BYTES_WORTH_A_PROCESS = 6 << 20
 _BYTES_A_BATCH = 5 << 20
@@ -26,6 +27,14 @@ _MOST_PROCESSES = 32
 _INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
 
 Progress: TypeAlias = Callable[[int, int], None]
+
+
+class Workers(Struct, frozen=True):
+    """What there is to read, and with how many processes."""
+
+    source: Source
+    processes: int
+    progress: Progress | None = None
 
 
 class Job(Struct, frozen=True):

@@ -24,4 +24,6 @@ def changes_between(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Chan
 
 def identity_of(run: Run) -> object:
     """Equal for two copies of one log."""
+    if run.record is not None:  # which may have no clock
+        return run.start_ms, run.evaluations
     return run.start_ms, run.stop_ms, run.minutes, repr(run.quality)

@@ -38,7 +38,7 @@ class Circumstance(Enum):
     MAY_BE_MADE_UP_FOR = "the run has not ended"
     NEARLY_ONCE_A_SECOND = "most meters are read slightly less often than once a second"
     STORED_FACTOR_IS_LARGER = "the stored factor does not improve the score"
-    TIME_STANDS = "the entry's time can still be read"
+    TIME_STANDS = "the run's time can still be read"
     CLOCKS_OF_RANKS = "the clocks of two nodes may differ by that much"
     PACE_UNKNOWN = "the run has too few evaluations for its pace to bear this out"
     ONLY_ALIKE = "not all of the values are exactly the same"

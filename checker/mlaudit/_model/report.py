@@ -14,6 +14,10 @@ from mlaudit._rules.target import Quality
 
 MOST_EVALUATIONS = 2000  # in a run's curve
 MOST_DELAYS = 5  # of a run
+MOST_TRACKED = 40  # figures of a run
+NOT_AUDITED = (
+    "Not audited: a record shows when a value was logged, but cannot prove what was trained, timed or edited."
+)
 
 SubjectKind: TypeAlias = Literal["run", "power", "result", "system", "package"]
 Unit: TypeAlias = Literal["minutes", "steps", "samples"]
@@ -92,7 +96,7 @@ class Stretch(Struct, frozen=True, gc=False):
 
 
 class Run(Struct, frozen=True, kw_only=True):
-    """One log."""
+    """One training, from a log or from another tool's record."""
 
     file: str
     valid: bool
@@ -110,6 +114,8 @@ class Run(Struct, frozen=True, kw_only=True):
     stretches: tuple[Stretch, ...] = ()  #: as few as the evaluations
     joules_estimated: bool = False  #: some power was not read from a meter for the whole node
     delays: tuple[Delay, ...] = ()  #: the worst, in the log's order
+    tracked: Mapping[str, float] = {}  #: the medians of figures such as step time and memory
+    record: str | None = None  #: the path of another tool's record, where `file` is the run's name
 
 
 class Convergence(Struct, frozen=True, kw_only=True):
@@ -179,6 +185,7 @@ class Result(Struct, frozen=True, kw_only=True):
     scaling_is_stored: bool = False  #: the factor is that of a scaling.json
     waived: tuple[str, ...] = ()  #: the codes of its own and its system's waived findings
     bypassed: tuple[str, ...] = ()  #: likewise
+    is_audited: bool = True  #: false where only the runs' evaluations were read
 
     @property
     def organisation(self) -> str | None:
@@ -186,13 +193,16 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def marks(self) -> tuple[str, ...]:
-        """Which of `waived`, `bypassed` and `scaled` it is. Whoever quotes its score should know."""
+        """Of `waived`, `bypassed`, `scaled` and `unaudited`. Whoever quotes its score should know."""
         is_scaled = self.score is not None and self.scaling_factor != 1
         marks = {"waived": bool(self.waived), "bypassed": bool(self.bypassed), "scaled": is_scaled}
+        marks["unaudited"] = not self.is_audited
         return tuple(mark for mark, holds in marks.items() if holds)
 
     def path_of(self, run: Run) -> str:
         """The path of that run's file. A result that is itself a file has its runs beside it."""
+        if run.record is not None:
+            return run.record
         is_file = self.kind == "log" or (self.system is not None and self.system.path == self.path)
         folder = posixpath.dirname(self.path) if is_file else self.path
         return posixpath.normpath(posixpath.join(folder, run.file))
@@ -233,6 +243,11 @@ class Report(Struct, frozen=True, kw_only=True):
 
     def benchmark_of(self, result: Result) -> Benchmark | None:
         return self.rulesets[result.ruleset].find_benchmark(result.benchmark)
+
+    @property
+    def caveat(self) -> str | None:
+        """What the records cannot prove, if a result is not audited."""
+        return None if all(result.is_audited for result in self.results) else NOT_AUDITED
 
     @property
     def passed(self) -> bool:

@@ -81,6 +81,8 @@ def with_line(path: str, line: int | None) -> str:
 def other_places(group: list[Finding]) -> str:
     first, *others = group
     files = unique(finding.path for finding in others if finding.path != first.path)
+    if not files and first.line is None:  # a record of several runs
+        return f"{len(others)} more like it"
     if len(files) <= _MOST_OTHER_FILES_NAMED:
         places = [with_line(posixpath.relpath(each.path, each.result or "."), each.line) for each in others]
         return f"also at {join_words(places, most=3)}"

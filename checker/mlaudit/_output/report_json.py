@@ -59,6 +59,8 @@ def report_json(report: Report, selection: Selection = EVERYTHING) -> str:
         "findings": findings,
         "findings_left_out": len(report.findings) - len(findings),
     }
+    if report.caveat:
+        data["caveat"] = report.caveat
     return json.dumps(data, allow_nan=False) + "\n"
 
 
@@ -74,7 +76,7 @@ def _result(result: Result) -> dict[str, Any]:
         **_fields(result, _RESULT_FIELDS),
         "convergence": asdict(result.convergence) if result.convergence else None,
         "inference": asdict(result.inference) if result.inference else None,
-        "runs": [_fields(run, _RUN_FIELDS) | time_data(run) for run in result.runs],
+        "runs": [_fields(run, _RUN_FIELDS) | time_data(run) | record_data(run) for run in result.runs],
         "amount": result.amount,
         "time": asdict(result.time),
         **_fields(result, ("scaling_is_stored", "waived", "bypassed")),
@@ -83,6 +85,13 @@ def _result(result: Result) -> dict[str, Any]:
 
 def time_data(run: Run) -> dict[str, Any]:
     return {"time": asdict(run.time), "delays": [asdict(delay) for delay in run.delays]}
+
+
+def record_data(run: Run) -> dict[str, Any]:
+    """Empty for an audited log."""
+    if run.record is None:
+        return {}
+    return {"minutes": run.minutes, "steps": run.amount, "quality": run.quality, "record": run.record}
 
 
 def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from mlaudit._model.triage import EVERYTHING, Selection, triage
 from .document import Block, Line, Note, Table, table_of
 from .figures import format_lone_score, format_minutes, format_optional, format_quality, mark_estimate
 from .findings import count_worded, finding_lines, triage_table
-from .runs_text import runs_view
+from .runs_text import recorded_runs_table, runs_view
 from .spans import Span
 from .terminal import Terminal
 
@@ -50,6 +50,8 @@ def report_view(
         yield Line()
     if left_out := left_out_worded(report, selection):
         yield Note(left_out, "yellow")
+    if report.caveat:
+        yield Note(report.caveat)
     yield verdict(report, notes_shown="note" in levels)
 
 
@@ -104,6 +106,10 @@ def verdict(report: Report, *, notes_shown: bool = True) -> Line:
     if counts["note"] and not notes_shown:
         tally += " (see -v)"
     word = ("PASS", "bold green") if report.passed else ("FAIL", "bold red")
+    if report.caveat:
+        runs = [run for result in report.results for run in result.runs]
+        reaching = f"{sum(run.converged for run in runs)} of {format_count(len(runs), 'run')}"
+        return Line(word, f": {reaching} reached the target ({ruleset_list(report)}); {tally}")
     return Line(word, f": {count_valid(report)} valid under {ruleset_list(report)}; {tally}")
 
 
@@ -135,7 +141,10 @@ def _results(report: Report, results: list[Result], width: int | None, *, verbos
     for result in results:
         # Without a score, the runs show how far the result has come, unless none of them counts.
         is_unfinished = result.score is None and any(run.valid for run in result.runs)
-        if result.runs and (verbose or (is_unfinished and result.kind != "log")):
+        if not result.is_audited:
+            yield recorded_runs_table(result, f"Runs of {_name(report, result)}", verbose=verbose)
+            yield Line()
+        elif result.runs and (verbose or (is_unfinished and result.kind != "log")):
             yield Line((f"Runs of {_name(report, result)}", "bold"))
             yield from runs_view(result, width, with_time=verbose)
             yield Line()
@@ -185,7 +194,7 @@ def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
     kilojoules = format_optional(safe_ratio(result.joules, 1000), ".1f")
     return [
         name,
-        result.benchmark if result.benchmark and result.benchmark not in name.split("/") else "",
+        result.benchmark if result.benchmark and _needs_naming(result, name, report) else "",
         result.division or "",
         f"{valid_runs}/{len(result.runs)}" if result.runs and not is_lone_log else "",
         _minutes_cell(result),
@@ -198,6 +207,12 @@ def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
         (str(warnings or ""), "yellow"),
         _status_cell(result),
     ]
+
+
+def _needs_naming(result: Result, name: str, report: Report) -> bool:
+    """Its benchmark."""
+    is_the_only_one = not result.is_audited and len(report.rules.benchmarks) == 1
+    return not is_the_only_one and result.benchmark not in name.split("/")
 
 
 def _minutes_cell(result: Result) -> Span:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from mlaudit._base.words import format_count
 from mlaudit._model.report import Result, Run, TimeSplit
 
-from .document import Block, Line, table_of
-from .figures import format_minutes, format_quality, format_trained
+from .document import Block, Line, Table, table_of
+from .figures import figure_in, format_minutes, format_quality, format_trained
 from .spans import Span
 from .time_split import TIME_FIGURES, delay_place, delay_words, mean_run_name
 
@@ -13,6 +14,7 @@ _HEADERS = ("run", "minutes", "trained", "quality", "status")
 _TIME_HEADERS = tuple(figure.name for figure in TIME_FIGURES)
 _FIGURES = ("minutes", "trained", *_TIME_HEADERS)
 _WIDTH_FOR_ONE_TABLE = 110
+_MOST_RECORDED_RUNS = 30
 
 
 def runs_view(result: Result, width: int | None, *, with_time: bool) -> Iterator[Block]:
@@ -28,6 +30,35 @@ def runs_view(result: Result, width: int | None, *, with_time: bool) -> Iterator
     for run in result.runs:
         for delay in run.delays:
             yield Line((delay_place(run.file, delay), "blue"), f": {delay_words(delay)}")
+
+
+def recorded_runs_table(result: Result, title: str, *, verbose: bool) -> Table:
+    """The first to reach the target comes first. One that never did is always shown."""
+    reaching = [run for run in result.runs if run.valid]
+    reaching.sort(key=lambda run: figure_in(result.unit, run) or 0)
+    shown = reaching if verbose else reaching[:_MOST_RECORDED_RUNS]
+    rows: list[list[Span]] = [
+        [
+            run.file,
+            format_minutes(run.minutes),
+            format_trained(run.amount),
+            format_quality(run.quality),
+            _fate(run),
+        ]
+        for run in (*shown, *(run for run in result.runs if not run.valid))
+    ]
+    left_out = len(reaching) - len(shown)
+    note = f"-v lists {format_count(left_out, 'slower run')} too." if left_out else ""
+    figures = ("minutes", "steps", "quality")
+    return table_of(("run", *figures, "status"), rows, right=figures, title=title, note=note)
+
+
+def _fate(run: Run) -> Span:
+    if run.valid:
+        return "reached"
+    if run.converged:
+        return "invalid", "red"
+    return ("failed" if run.quality is None else "missed; this is its best"), "red"
 
 
 def _with_time(rows: Sequence[list[Span]], splits: Sequence[TimeSplit], width: int | None) -> Iterator[Block]:

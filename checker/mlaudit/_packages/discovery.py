@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from mlaudit._base.files import without_gzip
-from mlaudit._readers import is_record
 
 from . import passed_over
 from .layout import Layout, Listing, PassedOver, ResultFolder
@@ -29,7 +28,7 @@ _BENCHMARK_DEPTHS = (2, 3)  # below results/: <system>/<benchmark>, or with a mo
 
 def find_logs(target: Path) -> Layout:
     finder = _Finder(target)
-    if target.is_dir() and not is_record(target):
+    if target.is_dir():
         finder.search()
     elif description := as_description(target):
         finder.layout.descriptions.append(description)
@@ -115,17 +114,15 @@ class _Finder:
         if logs:
             layout.folders.append(ResultFolder(folder, logs, listing))
         barren = []
-        children = self._subfolders(folder, listing)
-        recorded = list(filter(is_record, children)) if takes_any_logs and not logs else []
-        for child in children:
-            if child in recorded or (logs and child.name == POWER_FOLDER):
+        for child in self._subfolders(folder, listing):
+            if logs and child.name == POWER_FOLDER:
                 continue
             before = self._tally()
             self._walk(child, takes_any_logs=takes_any_logs and not logs)
             if self._tally() == before:
                 barren.append(child)
-        if takes_any_logs and (recorded or not _has_named_logs(layout.folders[first_place:])):
-            logs = recorded + self._loose_logs.among(folder, listing, reads_whole=folder == self._target)
+        if takes_any_logs and not _has_named_logs(layout.folders[first_place:]):
+            logs = self._loose_logs.among(folder, listing, reads_whole=folder == self._target)
             if logs:
                 place = ResultFolder(folder, logs, Listing(folders=listing.folders))
                 layout.folders.insert(first_place, place)

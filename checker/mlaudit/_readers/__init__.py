@@ -9,5 +9,16 @@ from .events.logged import LogEvent, as_logged
 from .events.parser import COMPRESSED_STREAMS
 from .events.tail import ReplacedError
 from .events.unreadable import trouble_with
-from .interface import Proof, Reader, Series
-from .registry import HEAD_BYTES, READERS, is_record, may_be_record, reader_of
+from .interface import Point, Proof, Reader, Series
+from .records.reader import Folder, RecordReader
+from .records.recording import Query
+from .records.registry import (
+    OTHER_TOOLS,
+    RECORD_READERS,
+    Content,
+    holds_recorded_runs,
+    read_record,
+    readers_for,
+)
+from .records.text import compile_pattern
+from .registry import HEAD_BYTES, READERS, is_record, may_be_record, proof_of, reader_of

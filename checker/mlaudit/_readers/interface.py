@@ -1,4 +1,4 @@
-"""What a reader is. It turns a record, which is a file or a folder, into runs."""
+"""What the readers give, and what a reader of submissions is. records/ has those of other tools' formats."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -21,13 +21,19 @@ class Proof(Enum):
     STATEMENT = auto()  # likewise, in an entry that lies in no package and describes its own system
 
 
-class Point(Struct, frozen=True, kw_only=True):
+class Point(Struct, kw_only=True, gc=False):
     """One evaluation, with None for what the record lacks."""
 
     quality: Quality
     step: float | None = None
-    minutes: float | None = None  # since the record's start
+    minutes: float | None = None  # since its run's start
+    clock: float | None = None  # in seconds, as the record has it
     line: int | None = None
+
+    @property
+    def place(self) -> float:
+        """What comes earlier in its record has a lower one."""
+        return self.line or self.clock or 0
 
 
 class Flaw(Struct, frozen=True):
@@ -37,14 +43,16 @@ class Flaw(Struct, frozen=True):
     message: str
     line: int | None = None
     fix: str | None = None
+    place: float | None = None  # as a point's, where evaluations may be lost there
 
 
 class Series(Struct, frozen=True, kw_only=True):
     """A run of which only the evaluations are known, as far as they can be read."""
 
     points: Sequence[Point]
-    name: str = ""  # where its record holds several runs
+    start_ms: float | None = None
     settings: Mapping[str, Any] = {}
+    tracked: Mapping[str, float] = {}
     flaws: Sequence[Flaw] = ()
     scale: float = 1  # of the qualities: 100 for percentages, where the target is a fraction
 

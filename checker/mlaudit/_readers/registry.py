@@ -19,6 +19,10 @@ def reader_of(ruleset: Ruleset) -> Reader:
     return next(reader for reader in READERS if ruleset.log_format in reader.formats)
 
 
+def proof_of(ruleset: Ruleset) -> Proof:
+    return Proof.EVALUATIONS if ruleset.records else reader_of(ruleset).proof
+
+
 def may_be_record(name: str) -> bool:
     """By its name alone, for a search among other files."""
     return any(name.endswith(reader.suffixes) for reader in READERS if reader.proof != Proof.STATEMENT)

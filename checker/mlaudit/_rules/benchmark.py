@@ -13,7 +13,7 @@ from .event_rule import EventRules, compile_events
 from .formula import Formula, Settings
 from .reference import ReferenceEntry
 from .schedule import Schedule, compile_schedule
-from .spec import SAMPLES_AXIS, Amount, BenchmarkSpec, Elapsed, Fallback, RulesetSpec
+from .spec import RECORDED_AXIS, SAMPLES_AXIS, Amount, BenchmarkSpec, Elapsed, Fallback, RulesetSpec
 from .target import Target, closed_target, open_target
 
 BATCH_SIZE = "global_batch_size"
@@ -113,11 +113,11 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _closed_target(self) -> Target:
-        return closed_target(self._spec, self._suite.quality_precision)
+        return closed_target(self._spec, self._suite.precision)
 
     @cached_property
     def _open_target(self) -> Target:
-        return open_target(self._spec, self._closed_target, self._suite.quality_precision)
+        return open_target(self._spec, self._closed_target, self._suite.precision)
 
 
 def build_benchmark(
@@ -132,7 +132,7 @@ def build_benchmark(
         other_run_counts=spec.other_run_counts,
         drop=spec.dropped_at_each_end,
         first_converged=spec.first_converged,
-        axis=spec.convergence.axis,
+        axis=RECORDED_AXIS if suite.records else spec.convergence.axis,
         fallback=spec.convergence.fallback,
         slack_withdrawn=spec.convergence.slack_withdrawn,
         throughput_over=spec.pace.throughput,

@@ -51,6 +51,37 @@ _READING = {
         "give each launch a log of its own; split this one at the line shown",
     ),
 }
+_RECORDS = {
+    "unreadable-record": _error(
+        "Another tool's record cannot be read, is past a limit, or lacks a column that was named.",
+        "mend the record, or move it elsewhere",
+    ),
+    "damaged-record": _error(
+        "A part of the record cannot be read, and may have held an evaluation. It is a warning where the "
+        "target was met before that part.",
+        "mend or delete that part, or restore the file",
+    ),
+    "incomplete-record": _warning(
+        "The record is cut short or still being written. It is read as far as it is whole.",
+        "check again when the job has ended",
+    ),
+    "resumed-record": _warning(
+        "The job was resumed. Where it repeats steps, the later values count. Its time includes the work "
+        "that was lost and, by a wall clock, the pause.",
+        "compare it by its steps, or with runs that were not interrupted",
+    ),
+    "restarted-record": _warning(
+        "One launch recorded several runs, so nothing shows just when a later one began.",
+        "give each run a writer and a folder of its own",
+    ),
+    "record-left-out": _warning(
+        "A record has no values, or is of a kind in which no run has the metric. It is not counted.",
+        "nothing to do, unless it is a run that failed",
+    ),
+    "recorded-twice": _note(
+        "Two loggers recorded the same run. The record with a clock counts.", "nothing to do"
+    ),
+}
 _EVENTS = {
     "missing-event": _error("The rules require an event that the log does not have.", "log the event"),
     "repeated-event": _warning(
@@ -112,7 +143,7 @@ _CLOCK_AND_QUALITY = {
         "run it again; a result may keep a failed run only as the slowest, which is dropped",
     ),
     "target-missed": _error(
-        "The run says that it succeeded, but no evaluation meets the quality target.",
+        "No evaluation meets the quality target, in a record or in a log that says that it succeeded.",
         "train until the target is met, and log that evaluation before run_stop",
     ),
     "target-off-clock": _error(
@@ -523,6 +554,7 @@ _REVIEW = {
 
 SECTIONS = {
     "Reading a log": _READING,
+    "Other tools' records": _RECORDS,
     "Events": _EVENTS,
     "Values": _VALUES,
     "Clock and quality": _CLOCK_AND_QUALITY,
@@ -533,6 +565,7 @@ SECTIONS = {
     "Review": _REVIEW,
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}
+RECORD_CODES = tuple(_RECORDS)
 CODES_ABOUT_WAIVERS = ("lapsed-waiver", "unused-waiver")
 # Besides a result's logs, these rest on another file. A waiver of one lapses when that changes.
 ABOUT_SCALING = ("scaling-differs", "scaling-unreadable")
@@ -550,4 +583,5 @@ LEAVE_NO_SCORE = (
     "stop-before-start",
     "unfinished-run",
     "unreadable-file",
+    "unreadable-record",
 )

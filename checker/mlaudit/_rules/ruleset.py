@@ -17,7 +17,7 @@ from .bundled import ruleset_names
 from .codes import CODES, Severity
 from .reference import ReferenceEntry, read_reference
 from .run_rules import RunRules, gather_run_rules
-from .spec import DIVISIONS, RulesetSpec, SystemSpec, as_spec
+from .spec import DIVISIONS, RecordsSpec, RulesetSpec, SystemSpec, as_spec
 
 References: TypeAlias = tuple[Mapping[str, ReferenceEntry], ...]  # the contents of files; the first wins
 
@@ -30,6 +30,7 @@ class Ruleset(Struct, frozen=True, dict=True):
     benchmarks: Mapping[str, Benchmark]
     runs_until: str  #: the month of publication, or empty
     log_format: str
+    records: RecordsSpec | None  #: in place of logs of events, where any tool may have recorded the runs
     scoring: str | None  #: the method, where the rules name one
     seeds: Literal["unchecked", "distinct", "required"]
     scaling: Literal["stored", "computed"]
@@ -103,6 +104,13 @@ class Ruleset(Struct, frozen=True, dict=True):
         data = {**self._data, "severities": {"far-from-reference": "warning", **self.severities}}
         return build_ruleset(self.name, data, (entries, *self._references))
 
+    def with_records(self, records: Mapping[str, Any]) -> "Ruleset":
+        """The same rules, with that in place of their field `records`.
+
+        :meta private:
+        """
+        return build_ruleset(self.name, {**self._data, "records": records}, self._references)
+
     def to_yaml(self, benchmark: str | None = None) -> str:
         """A rule file that extends nothing, with all benchmarks or with one."""
         from .resolved import resolved_yaml  # a check does without PyYAML
@@ -132,6 +140,7 @@ def build_ruleset(name: str, data: Mapping[str, Any], references: References) ->
         benchmarks=benchmarks,  # no proxy, because users pickle it
         runs_until=spec.runs_until,
         log_format=spec.log_format,
+        records=spec.records,
         scoring=spec.scoring,
         seeds=spec.seeds,
         scaling=spec.scaling,

@@ -19,6 +19,7 @@ Amount: TypeAlias = int | float | str  # a number, or a formula
 
 DIVISIONS: tuple[Division, ...] = ("closed", "open")
 SAMPLES_AXIS = "samples_count"
+RECORDED_AXIS = "step"
 DEFAULT_LOG_FORMAT = "mllog"
 
 
@@ -165,7 +166,7 @@ class BenchmarkSpec(EventLayers, frozen=True, kw_only=True):
     title: str = ""
     aliases: tuple[str, ...] = ()
     formerly: tuple[str, ...] = ()
-    runs: int
+    runs: int = 1  # only a rule file for records may leave it out
     other_run_counts: tuple[int, ...] = ()
     drop: int | None = None
     first_converged: int | None = None
@@ -200,20 +201,35 @@ class SystemSpec(Struct, frozen=True, kw_only=True):
         return {model: watts for model, watts in self.accelerators.items() if model.upper() in words}
 
 
+class RecordsSpec(Struct, frozen=True, kw_only=True):
+    """How the runs are read, where any tool may have recorded them."""
+
+    formats: tuple[str, ...] = ()  # by default, all
+    step: str | None = None
+    seconds: str | None = None
+    pattern: str | None = None
+
+
 class RulesetSpec(EventLayers, frozen=True, kw_only=True):
     title: str | None = None  # by default, its name
     runs_until: str = ""
     log_format: str = DEFAULT_LOG_FORMAT
+    records: RecordsSpec | None = None
     scoring: str | None = None  # by default, the usual method for that format
     seeds: Literal["unchecked", "distinct", "required"] = "required"
     scaling: Literal["stored", "computed"] = "computed"
     deviation: Literal["all", "trimmed"] = "all"
-    quality_precision: Precision = "double"
+    quality_precision: Precision | None = None
     infinity: Literal["allowed", "refused"] = "allowed"
     modes: Mapping[str, Literal["time", "throughput"]] = {}
     system: SystemSpec = SystemSpec()
     severities: Mapping[str, Severity] = {}
     benchmarks: Mapping[str, BenchmarkSpec]
+
+    @property
+    def precision(self) -> Precision:
+        """TensorBoard stores 0.9 as 0.89999998, and Keras writes it so."""
+        return self.quality_precision or ("single" if self.records else "double")
 
 
 _Spec = TypeVar("_Spec")

@@ -1,7 +1,7 @@
 """Finds the mistakes in a user's rule file, and names their places."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from mlaudit._base.words import suggest
@@ -14,22 +14,34 @@ from .inheritance import Resolved
 from .name_patterns import expand_patterns
 from .named_values import NamedValues
 from .schema_mistakes import Mistake, as_list, as_one_error, schema_mistakes
-from .spec import DIVISIONS, Amount, BenchmarkSpec, RulesetSpec, TargetSpec, as_spec
+from .spec import DIVISIONS, Amount, BenchmarkSpec, RecordsSpec, RulesetSpec, TargetSpec, as_spec
 
 _FORMULA_FIELDS = {"above", "at_least", "at_most", "below", "between", "formula", "satisfies", "tolerance"}
+_ONLY_FOR_EVENTS = ("common", *DIVISIONS, "log_format", "open_target", "reference", "schedule")
 _SCHEDULE_FIELDS = {"every", "first", "multiple_of", "tolerance"}
 
 
-def validate(resolved: Resolved, choices: Mapping[str, list[str]]) -> None:
-    """`choices` are the values of the fields that name a part of the program."""
+def validate(
+    resolved: Resolved,
+    choices: Mapping[str, list[str]],
+    reading_mistakes: Callable[[RecordsSpec], Iterable[Mistake]],
+) -> None:
+    """`choices` are the values of the fields that name a part of the program, which also judges `records`."""
     own = [document for document in resolved.documents if not is_bundled(document.path)]
     documents = own or resolved.documents
     schema = load_schema("rules")
     fields = schema["properties"] | {field: {"enum": values} for field, values in choices.items()}
-    mistakes = list(schema_mistakes(resolved.data, schema | {"properties": fields}))
+    schema = schema | {"properties": fields}
+    if "records" in resolved.data:  # any number of runs will do
+        benchmark = schema["$defs"]["benchmark"] | {"required": ["target"]}
+        schema["$defs"] = schema["$defs"] | {"benchmark": benchmark}
+    mistakes = list(schema_mistakes(resolved.data, schema))
     if not mistakes:
         written = {place for document in documents for place in document.lines}
         mistakes = list(_meaning_mistakes(resolved.data, written))
+        if "records" in resolved.data:
+            mistakes += reading_mistakes(as_spec(resolved.data["records"], RecordsSpec))
+            mistakes += _rules_without_effect(resolved.data)
     if mistakes:
         raise as_one_error(_author(documents, place).error(place, problem) for place, problem in mistakes)
 
@@ -71,6 +83,19 @@ def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[Mis
         yield from scope.formula_mistakes((*place, "schedule"), schedule, _SCHEDULE_FIELDS)
         pace = data["benchmarks"][name].get("pace", {})
         yield from scope.formula_mistakes((*place, "pace"), pace, {"samples"})
+
+
+def _rules_without_effect(data: dict[str, Any]) -> Iterator[Mistake]:
+    """In a file for records. Nothing may seem to be checked that is not."""
+    owners: dict[Place, Any] = {(): data} | {
+        ("benchmarks", name): own for name, own in data["benchmarks"].items()
+    }
+    for place, owner in owners.items():
+        for field in _ONLY_FOR_EVENTS:
+            if owner.get(field):
+                yield (*place, field), "needs logs of events, so it cannot be checked together with records"
+        if "metrics" in owner.get("target", {}):
+            yield (*place, "target", "metrics"), "a target for records has one metric, its key"
 
 
 def _run_count_mistakes(place: Place, benchmark: BenchmarkSpec) -> Iterator[Mistake]:

@@ -1,9 +1,10 @@
 """Every scoring method, and which one a result gets."""
 
-from mlaudit._readers import Proof, reader_of
+from mlaudit._readers import Proof, proof_of
 from mlaudit._rules.ruleset import Ruleset
 
 from .interface import Method
+from .mean import Mean
 from .stated import Stated
 from .throughput import Throughput
 from .trimmed_mean import TrimmedMean
@@ -12,7 +13,9 @@ METHODS: list[Method] = [
     TrimmedMean(),
     Throughput(),
     Stated(),
+    Mean(),
 ]
+_USUAL = {Proof.EVENTS: TrimmedMean(), Proof.EVALUATIONS: Mean(), Proof.STATEMENT: Stated()}
 
 
 def method_of(ruleset: Ruleset, kind: str | None = None) -> Method:
@@ -21,4 +24,4 @@ def method_of(ruleset: Ruleset, kind: str | None = None) -> Method:
         return Throughput()
     if ruleset.scoring:
         return next(method for method in METHODS if method.name == ruleset.scoring)
-    return Stated() if reader_of(ruleset).proof == Proof.STATEMENT else TrimmedMean()
+    return _USUAL[proof_of(ruleset)]

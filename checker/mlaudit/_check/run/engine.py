@@ -30,6 +30,7 @@ from .schedule import ScheduleCheck
 from .timeline.checks import TimelineCheck
 from .timeline.delays import find_delays
 from .timeline.timeline import Timeline
+from .tracked import TrackedFigures
 from .unreadable import UnreadableEvents
 
 _MOST_SEEDS = 20_000
@@ -61,6 +62,7 @@ class RunCheck:
         self._quality = QualityTracker(self.context, rules.target) if rules.target else None
         self._timeline = Timeline(self.context, self.history, self._clock, self._quality)
         self._accelerators = expected.accelerators
+        self._tracked = TrackedFigures() if expected.wants_tracked else None
         self._schedule = None
         if rules.schedule and rules.benchmark:
             self._schedule = ScheduleCheck(self.context, rules.schedule, rules.benchmark.axis)
@@ -88,6 +90,8 @@ class RunCheck:
         for event in piece.get("seed", [])[:room]:
             self._seeds.append(Seed(as_seed(event.value, context.ruleset), event.logged_at, event.line))
         self._unreadable.add(piece)
+        if self._tracked:
+            self._tracked.add(piece)
 
     def finish(self, *, complete: bool = True, stamps: LauncherStamps | None = None) -> RunFacts:
         """Call once. A log that is not `complete` gets only the faults that no later event can undo."""
@@ -198,6 +202,7 @@ class RunCheck:
             time=split,
             stretches=self._timeline.stretches,
             delays=delays,
+            tracked=self._tracked.medians() if self._tracked else {},
         )
         placed = {**settings, "run_start": clock.start} if clock.start else settings
         return RunFacts(

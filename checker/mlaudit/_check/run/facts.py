@@ -12,10 +12,10 @@ class Expectation(Struct, frozen=True):
     """What a log's place in a package says. It stands in where the log itself does not say."""
 
     benchmark: str | None = None
-    folder: str = ""  # its name, which outside a package speaks only for a record without events
     division: str | None = None
     accelerators: int | None = None
     waivers: tuple[Waiver, ...] = ()  # in force for its result
+    wants_tracked: bool = False  # only `compare` shows those figures, so a check does not spend time on them
 
 
 class Seed(Struct, frozen=True):

@@ -7,12 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mlaudit._base.files import why_unreadable
-from mlaudit._base.words import join_words
 from mlaudit._check.policy import has_error
 from mlaudit._model.event import Event
-from mlaudit._model.faults import Circumstance, Faults, Subject
+from mlaudit._model.faults import Faults, Subject
 from mlaudit._readers import EventLog, reader_of
-from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.formula import Settings
 from mlaudit._rules.ruleset import Ruleset
 
@@ -27,8 +25,8 @@ _PIECE_EVENTS = 20_000
 
 
 def check_record(record: Path, subject: Subject, ruleset: Ruleset, expected: Expectation) -> list[RunFacts]:
-    """At least one, so that no record goes without a verdict."""
-    benchmark = _benchmark_without_events(ruleset, expected)
+    """A log is one run. An entry's table is one too, if `expected` names its benchmark."""
+    benchmark = ruleset.find_benchmark(expected.benchmark)
     target = benchmark.target(expected.division or "closed") if benchmark else None
     faults = Faults(subject)
     checked = []
@@ -41,19 +39,7 @@ def check_record(record: Path, subject: Subject, ruleset: Ruleset, expected: Exp
     except OSError as error:
         message = f"the log cannot be read: {why_unreadable(record, error)}"
         return [unusable_run(faults.add("unreadable-file", message))]
-    if checked:
-        return checked
-    if benchmark:
-        return [unusable_run(faults.add("no-events", "the record holds no run"))]
-    message = f"the record names no benchmark, so its folder has to: {join_words(ruleset.benchmarks, 'or')}"
-    return [unusable_run(faults.add("unknown-benchmark", message, circumstance=Circumstance.NO_RULES_APPLY))]
-
-
-def _benchmark_without_events(ruleset: Ruleset, expected: Expectation) -> Benchmark | None:
-    """For a record that names none: that of its folder, or the only one that there is."""
-    if len(ruleset.benchmarks) == 1:
-        return next(iter(ruleset.benchmarks.values()))
-    return ruleset.find_benchmark(expected.benchmark or expected.folder)
+    return checked
 
 
 def _check_events(log: EventLog, subject: Subject, ruleset: Ruleset, expected: Expectation) -> RunFacts:

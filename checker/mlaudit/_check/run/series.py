@@ -1,69 +1,136 @@
 """Checks a run of which only the evaluations are known. Rules that need events have nothing to apply to."""
 
+import itertools
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from mlaudit._base.words import format_number
+from mlaudit._base.numbers import as_finite
+from mlaudit._base.words import format_count, format_number
 from mlaudit._check.policy import has_error
 from mlaudit._model.faults import Circumstance, Faults, Subject
-from mlaudit._model.report import MOST_EVALUATIONS, Evaluation, Run
-from mlaudit._readers import Series
+from mlaudit._model.report import MOST_EVALUATIONS, Evaluation, Run, Stretch
+from mlaudit._readers import Point, Series
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.codes import CODES
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.target import Quality, Target, metric_of
 
 from .facts import RunFacts
 
 REACH_THE_TARGET = "an entry must reach the target"
+_FOR_A_RECORD = "train for longer, or name an easier target"
 
 
 def check_series(
-    series: Series, subject: Subject, ruleset: Ruleset, benchmark: Benchmark, target: Target
+    series: Series,
+    subject: Subject,
+    ruleset: Ruleset,
+    benchmark: Benchmark,
+    target: Target,
+    most_evaluations: int = MOST_EVALUATIONS,
 ) -> RunFacts:
-    name = series.name or posixpath.basename(subject.path)
+    name = posixpath.basename(subject.path)
     faults = Faults(replace(subject, run=name))
-    curve = [
-        Evaluation(point.minutes, point.step, _scaled(point.quality, series.scale)) for point in series.points
-    ]
-    reached = next((point for point in curve if target.is_met(point.quality, series.settings)), None)
-    for flaw in series.flaws:
-        # What follows the point that meets the target does not alter the time.
-        circumstance = Circumstance.TIME_STANDS if reached else None
-        faults.add(flaw.code, flaw.message, line=flaw.line, help=flaw.fix, circumstance=circumstance)
-    if reached is None and not series.flaws:
-        _report_miss(series, target, faults)
+    points = [point for point in series.points if _is_usable(point.quality)]
+    meeting = (each for each in points if target.is_met(_scaled(each.quality, series.scale), series.settings))
+    reached = next(meeting, None)
+    _report_flaws(series, reached, faults)
+    deciding = reached or _best(points, series, target)
+    if reached is None and not has_error(faults.items, ruleset):
+        _report_miss(series, deciding, target, faults, _FOR_A_RECORD if ruleset.records else REACH_THE_TARGET)
+    thinned = _thinned(points, deciding, most_evaluations)
     run = Run(
         file=name,
         valid=reached is not None and not has_error(faults.items, ruleset),
         converged=reached is not None,
         minutes=reached.minutes if reached else None,
-        amount=reached.amount if reached else None,
-        quality=reached.quality if reached else None,
-        evaluations=tuple(curve[:: len(curve) // MOST_EVALUATIONS + 1]),
+        start_ms=series.start_ms,
+        amount=reached.step if reached else None,
+        quality=_scaled(deciding.quality, series.scale) if deciding else None,
+        evaluations=tuple(
+            Evaluation(each.minutes, each.step, _scaled(each.quality, series.scale)) for each in thinned
+        ),
         settings=series.settings,
+        tracked=series.tracked,
+        stretches=_stretches(thinned, reached) if ruleset.records else (),
     )
     return RunFacts(path=subject.path, run=run, faults=faults.items, benchmark=benchmark.name)
 
 
+def _is_usable(quality: Quality) -> bool:
+    """NaN meets no target, and neither does an overflow."""
+    return as_finite(quality) is not None or isinstance(quality, Mapping)
+
+
 def _scaled(quality: Quality, scale: float) -> Quality:
+    if scale == 1:
+        return quality
     if isinstance(quality, Mapping):
         return {metric: value / scale for metric, value in quality.items()}
     return quality / scale
 
 
-def _report_miss(series: Series, target: Target, faults: Faults) -> None:
+def _report_flaws(series: Series, reached: Point | None, faults: Faults) -> None:
+    for flaw in series.flaws:
+        # What follows the point that meets the target does not alter the time.
+        is_harmless = reached is not None and (flaw.place is None or flaw.place > reached.place)
+        circumstance = (
+            Circumstance.TIME_STANDS if is_harmless and CODES[flaw.code].severity == "error" else None
+        )
+        faults.add(flaw.code, flaw.message, line=flaw.line, help=flaw.fix, circumstance=circumstance)
+
+
+def _best(points: Sequence[Point], series: Series, target: Target) -> Point | None:
     goal = target.thresholds(series.settings)[0]
-    values = [
-        (value, point.line)
-        for point in series.points
-        if (value := metric_of(point.quality, goal.metric)) is not None
-    ]
-    if not values:
-        faults.add("missing-event", f"{target.key} is required, but the record has none", key=target.key)
-        return
     best_of = max if goal.better == "higher" else min
-    best, line = best_of(values, key=lambda each: each[0])
-    message = f"the best {target.key} is {format_number(best)}, but the target is {target.worded()}"
-    faults.add("target-missed", message, line=line, help=REACH_THE_TARGET)
+    having_it = (point for point in points if metric_of(point.quality, goal.metric) is not None)
+    return best_of(having_it, key=lambda point: metric_of(point.quality, goal.metric) or 0, default=None)
+
+
+def _report_miss(series: Series, best: Point | None, target: Target, faults: Faults, fix: str) -> None:
+    not_numbers = sum(not _is_usable(point.quality) for point in series.points)
+    if best is None and not not_numbers:
+        message = f"the run has no {target.key}, so it never reached the target"
+        faults.add("target-missed", message, help="if this is no run, move it elsewhere")
+        return
+    value = metric_of(best.quality, target.thresholds(series.settings)[0].metric) if best else None
+    found = (
+        f"the best {target.key} is {format_number(_as_recorded(value))}"
+        if value is not None
+        else f"{target.key} is never a number"
+    )
+    message = f"{found}, but the target is {target.worded()}"
+    if best and not_numbers:
+        message += f"; {format_count(not_numbers, 'evaluation')} gave NaN or infinity"
+    faults.add("target-missed", message, line=best.line if best else None, help=fix)
+
+
+def _as_recorded(value: float) -> float:
+    """Without the digits that single precision adds."""
+    return float(f"{value:.7g}")
+
+
+def _thinned(points: Sequence[Point], deciding: Point | None, most: int) -> Sequence[Point]:
+    if len(points) <= most:
+        return points
+    stride = len(points) // (most - 2) + 1
+    last = points[-1]
+    return [
+        each for index, each in enumerate(points) if index % stride == 0 or each is deciding or each is last
+    ]
+
+
+def _stretches(points: Sequence[Point], reached: Point | None) -> tuple[Stretch, ...]:
+    """Between the evaluations up to the target. Their seconds include the evaluation itself."""
+    stretches = []
+    for before, point in itertools.pairwise(points):
+        if before is reached:
+            break
+        if before.step is None or point.step is None or before.minutes is None or point.minutes is None:
+            continue
+        if point.step > before.step and point.minutes > before.minutes:
+            seconds = 60 * (point.minutes - before.minutes)
+            stretches.append(Stretch(before.line or 0, point.line or 0, point.step - before.step, seconds))
+    return tuple(stretches)

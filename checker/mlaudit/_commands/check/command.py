@@ -1,11 +1,12 @@
-"""Check and score logs, a package or a whole round. Exits with 0 if no error was found, 1 if one was, and 2
-if nothing could be checked."""
+"""Check and score logs, a package, a whole round, or runs that any tool recorded. Exits with 0 if no error
+was found, 1 if one was, and 2 if nothing could be checked."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
+from mlaudit._check.records.survey import NoTargetError
 from mlaudit._commands.common import options
 from mlaudit._model.report import Report
 from mlaudit._model.triage import Selection, known_codes, known_organisations
@@ -17,8 +18,10 @@ from mlaudit._output.terminal import Terminal
 from .github import github_annotations
 from .lists import report_markdown
 from .lists_folder import write_lists
+from .survey import survey_view
 
 EXAMPLES = [
+    "check runs/ --metric val_acc --at-least 0.9",
     "check result_0.txt",
     "check ExampleOrg --ruleset training-5.1",
     "check round/ --code shared-runs",
@@ -31,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
     options.add_verbose(parser)
     options.add_check_arguments(parser)
+    options.add_question_arguments(parser)
     triage = parser.add_argument_group(
         "triage", "The first four may be repeated, take lists with commas, and never change the verdict."
     )
@@ -50,7 +54,14 @@ def run(args: argparse.Namespace) -> int:
     codes, skipped_codes = known_codes(args.code), known_codes(args.skip_code)
     if args.lists and any(args.lists.resolve().is_relative_to(Path(path).resolve()) for path in args.paths):
         raise MlauditError(f"--lists {args.lists} is inside what is checked; name a folder outside it")
-    report = options.run_check(args, args.paths)
+    try:
+        report = options.run_check(args, args.paths)
+    except NoTargetError as error:
+        if args.format != "text":
+            raise
+        Terminal().show(survey_view(error.survey, args))
+        sys.stdout.flush()
+        raise MlauditError("nothing was checked, as no target was named") from None
     selection = Selection(
         codes,
         skipped_codes,

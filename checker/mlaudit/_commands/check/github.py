@@ -20,6 +20,8 @@ def github_annotations(report: Report, selection: Selection = EVERYTHING) -> str
     closing = [plain_text(*line) for line in ruleset_choices(report)]
     if left_out := left_out_worded(report, selection):
         closing.append(left_out)
+    if report.caveat:
+        closing.append(report.caveat)
     closing.append(plain_text(*verdict(report)))
     lines += map(without_commands, closing)
     return "".join(f"{escape_controls(line)}\n" for line in lines)

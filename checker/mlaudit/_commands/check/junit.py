@@ -65,6 +65,8 @@ def _case(
     output = []
     if result and result.score:
         output.append(f"score: {format_score(result.score, result.unit)} {result.unit}")
+    if result and report.caveat:
+        output.append(report.caveat)
     output += [_described(report.root, finding) for finding in findings if finding.severity != "error"]
     if output:
         ElementTree.SubElement(case, "system-out").text = "\n".join(output)

@@ -46,7 +46,7 @@ def as_withdrawn(text: str) -> str | None:
 
 def report_markdown(report: Report, selection: Selection, levels: Collection[Level]) -> str:
     parts = list(submitter_lists(report, selection, levels).values())
-    closing = (left_out_worded(report, selection), plain_text(*verdict(report)))
+    closing = (left_out_worded(report, selection), report.caveat, plain_text(*verdict(report)))
     parts += [f"{_text(line)}\n" for line in closing if line]
     return "\n".join(parts)
 

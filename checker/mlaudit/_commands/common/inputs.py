@@ -15,12 +15,13 @@ from mlaudit._packages.names import (
     is_compressed_log,
     is_log_name,
 )
-from mlaudit._readers import COMPRESSED_STREAMS, quotes_an_event
+from mlaudit._readers import COMPRESSED_STREAMS, holds_recorded_runs, quotes_an_event
 
 _HEAD_BYTES = 16 << 20
 _RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks|waivers):")
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
-_OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": ')
+_OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": |\{"run": ".*", "meets_target": ')
+_OUR_TABLE = b"run,metric,step,seconds,value,meets_target"
 _SUMMARY = re.compile(rb'(?s)\{\s*"schema":.*\n  "public_ids_given": [1-9]')
 _HEADING_BYTES = 1 << 16
 _TAR_MAGIC = slice(257, 262)
@@ -70,4 +71,6 @@ def kind_by_content(file: Path) -> str | None:
         return "a rule file or a file of waivers"
     if is_record_of_an_entry(file):
         return "the table of an entry"
+    if not head.startswith(_OUR_TABLE) and holds_recorded_runs(file):
+        return "a record of a run"
     return None

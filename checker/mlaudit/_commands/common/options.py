@@ -9,9 +9,10 @@ from mlaudit._base.files import PathLike
 from mlaudit._base.numbers import as_non_negative
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
+from mlaudit._check.records.question import Question
 from mlaudit._check.rulesets import load_ruleset
 from mlaudit._model.report import Report
-from mlaudit._readers import Proof, reader_of
+from mlaudit._readers import Proof, proof_of
 from mlaudit._rules.loading import full_name
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
@@ -33,8 +34,8 @@ def add_paths(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="a log (- for standard input), a folder of logs, a system description, a package, an archive "
-        "or a round",
+        help="a log (- for standard input), a folder of logs, a system description, a package, an archive, "
+        "a round, or runs that another tool recorded",
     )
 
 
@@ -69,6 +70,34 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--log-output", "--log_output", metavar="FILE", help="also write the findings here, as text"
     )
+
+
+def add_question_arguments(parser: argparse.ArgumentParser) -> None:
+    """Everything that `question_of` reads."""
+    group = parser.add_argument_group(
+        "any recorded run", "TensorBoard, MLflow, trainer_state.json, tables, text, or mllog's logs."
+    )
+    group.add_argument("--metric", metavar="NAME", help="as the record spells it; `check` lists the names")
+    bound = group.add_mutually_exclusive_group()
+    for flag, better in (("--at-least", "higher"), ("--at-most", "lower")):
+        bound.add_argument(flag, type=_target, metavar="X", help=f"the target, where {better} is better")
+    group.add_argument("--step", metavar="NAME", help="the column for the step (default: step or epoch)")
+    group.add_argument("--seconds", metavar="NAME", help="the column for the time since the start")
+    group.add_argument(
+        "--pattern", metavar="REGEX", help="finds evaluations in text, by groups named step, seconds and NAME"
+    )
+
+
+def _target(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.95") from None
+
+
+def question_of(args: argparse.Namespace) -> Question | None:
+    given = {name: getattr(args, name, None) for name in Question.__struct_fields__}
+    return Question(**given) if any(value is not None for value in given.values()) else None
 
 
 def add_repeated(
@@ -127,7 +156,7 @@ def setting(text: str) -> tuple[str, Any]:
 
 
 def require_logs(ruleset: Ruleset, purpose: str) -> None:
-    if reader_of(ruleset).proof != Proof.EVENTS:
+    if proof_of(ruleset) != Proof.EVENTS:
         raise MlauditError(f"{ruleset.name} has no logs {purpose}")
 
 
@@ -152,6 +181,7 @@ def run_check(
             progress=progress,
             waivers=args.waivers,
             previous=args.previous,
+            question=question_of(args),
         )
     if amend:
         report = amend(report)

@@ -7,22 +7,34 @@ from mlaudit._base.dates import MINUTE_MS
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
 from mlaudit._base.groups import unique
+from mlaudit._base.intervals import Ratio
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
+from mlaudit._check.records.question import Question
 from mlaudit._check.result.time_split import accelerators_of
 from mlaudit._model.event import LOGGING_DELAY_MS
-from mlaudit._model.report import MOST_EVALUATIONS, Report, Run
+from mlaudit._model.report import MOST_EVALUATIONS, Report, Run, Unit
 from mlaudit._rules.ruleset import Ruleset
 
-from .effects import Judging, effect_of_pace_alone, effects_on_time, fails_more, ratio_of_times, verdict_on
-from .groups import Group, groups_of
+from .effects import (
+    Judging,
+    effect_of_pace_alone,
+    effect_on_steps,
+    effects_on_time,
+    fails_more,
+    ratio_of_times,
+    verdict_on,
+)
+from .groups import Group, groups_of, unit_of
 from .means import geometric_mean_of, mean_split
 from .model import Comparison, ComparisonReport, Effect, LeftOut, Side, TimePart
 from .pairing import pair_groups, paired_by_seed
 from .remarks import remarks_on
 from .settings import settings_that_differ, system_fields_that_differ
+from .tracked import tracked_on_both
 
 _USUAL_MARGIN = 2.0  # percent
+_UNREAD = ("no-events", "unreadable-file", "unreadable-record")
 
 
 def compare(
@@ -33,12 +45,16 @@ def compare(
     fail_above: float | None = None,
     paired: bool = False,
     jobs: int | None = 1,
+    question: Question | None = None,
 ) -> ComparisonReport:
     """Says whether the new runs are slower than the old, and why. Each side is a path, or its report.
 
     The options are the command's flags. Raises MlauditError when nothing can be compared.
     """
-    old, new = (side if isinstance(side, Report) else check(side, ruleset, jobs=jobs) for side in (old, new))
+    old, new = (
+        side if isinstance(side, Report) else check(side, ruleset, jobs=jobs, question=question, tracked=True)
+        for side in (old, new)
+    )
     _require_events(old, "old")
     _require_events(new, "new")
     old_groups, new_groups = groups_of(old), groups_of(new)
@@ -71,7 +87,7 @@ def _require_figures(report: ComparisonReport) -> None:
 
 def _require_events(report: Report, side: str) -> None:
     """Where no log can be read, the cause says more than that the sides have nothing in common."""
-    unread = [finding for finding in report.findings if finding.code in ("no-events", "unreadable-file")]
+    unread = [finding for finding in report.findings if finding.code in _UNREAD]
     if unread and len(unread) >= sum(len(result.runs) for result in report.results):
         raise MlauditError(f"nothing to compare on the {side} side: {unread[0].path}: {unread[0].message}")
 
@@ -80,9 +96,8 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
     has_more_failures = fails_more(old, new)
     if judging.is_paired:
         old, new = paired_by_seed(old, new)
-    has_times = bool(old.converged and new.converged)
-    total = ratio_of_times(old, new, judging) if has_times else None
-    effects = effects_on_time(old, new, judging) if has_times else effect_of_pace_alone(old, new, judging)
+    unit = unit_of(old, new)
+    total, effects = _total_and_effects(old, new, unit, judging)
     verdict = verdict_on(total, judging.margin) if total else "unknown"
     changes = [effect for effect in effects if effect.is_change]
     established = math.prod(effect.factor for effect in changes)
@@ -101,8 +116,23 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
         fails_more=has_more_failures,
         settings=tuple(settings_that_differ(old, new)),
         system=tuple(system_fields_that_differ(old, new)),
-        remarks=tuple(remarks_on(old, new, effects)),
+        remarks=tuple(remarks_on(old, new, effects, unit)),
+        unit=unit,
+        tracked=tuple(tracked_on_both(old, new)),
     )
+
+
+def _total_and_effects(
+    old: Group, new: Group, unit: Unit, judging: Judging
+) -> tuple[Ratio | None, list[Effect]]:
+    if not old.converged or not new.converged:
+        return None, effect_of_pace_alone(old, new, judging)
+    if unit == "minutes":
+        return ratio_of_times(old, new, judging), effects_on_time(old, new, judging)
+    if any(run.amount is None for run in (*old.converged, *new.converged)):
+        raise MlauditError("some runs have only a clock and others only steps; name the column with --step")
+    steps = effect_on_steps(old, new, judging)
+    return Ratio(steps.factor, steps.interval), [steps]
 
 
 def _largest(changes: Sequence[Effect]) -> TimePart | None:
@@ -147,7 +177,7 @@ def _nothing_in_common(old: Sequence[Group], new: Sequence[Group]) -> MlauditErr
     )
     if set(before) & set(after):
         return MlauditError(
-            "each side has several systems, and no folder's name is on both; "
+            "each side has several results, and no folder's name, nor any accelerator and size, is on both; "
             "name one system or result on one side"
         )
     return MlauditError(

@@ -30,7 +30,9 @@ _BY_SUFFIX = {".html": comparisons_page, ".md": _markdown, ".json": comparisons_
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "old", metavar="OLD", help="a log, a folder of logs, a package, an archive or a round"
+        "old",
+        metavar="OLD",
+        help="a log, a folder of logs, a package, an archive, a round, or runs that another tool recorded",
     )
     parser.add_argument("new", metavar="NEW", help="likewise")
     parser.add_argument(
@@ -46,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="show one line for each comparison")
     options.add_ruleset_arguments(parser)
     options.add_jobs(parser)
+    options.add_question_arguments(parser)
 
 
 def _percent(text: str) -> float:
@@ -56,7 +59,13 @@ def run(args: argparse.Namespace) -> int:
     outputs = {path: by_suffix(path, _BY_SUFFIX) for path in args.output}
     ruleset = options.named_ruleset(args)
     report = compare(
-        args.old, args.new, ruleset, fail_above=args.fail_above, paired=args.paired, jobs=args.jobs
+        args.old,
+        args.new,
+        ruleset,
+        fail_above=args.fail_above,
+        paired=args.paired,
+        jobs=args.jobs,
+        question=options.question_of(args),
     )
     contents = {path: render(report) for path, render in outputs.items()}
     write_outputs(contents, report.old, report.new)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlaudit._base.intervals import Difference, Ratio, difference, paired_difference, sample_of
+from mlaudit._base.intervals import USUAL_LEVEL, Difference, Ratio, difference, paired_difference, sample_of
 
 from .groups import Group
 from .model import Effect, TimePart, Verdict
-from .shares import Shares, pace_so_far, shares_of_parts
+from .shares import Shares, pace_so_far, shares_of_parts, shares_of_steps
 
 # Of each part. With four of them, fewer than one comparison in twenty names a cause by chance.
 PART_LEVEL = 0.99
@@ -36,6 +36,12 @@ def effects_on_time(old: Group, new: Group, judging: Judging) -> list[Effect]:
     return [
         _allowing_for_failures(each, old, new) if each.part == "convergence" else each for each in effects
     ]
+
+
+def effect_on_steps(old: Group, new: Group, judging: Judging) -> Effect:
+    """Without a clock, convergence is all that there is, and so has the total's interval."""
+    shares = shares_of_steps([*old.converged, *new.converged])
+    return _effect("convergence", shares, len(old.converged), judging, USUAL_LEVEL)
 
 
 def effect_of_pace_alone(old: Group, new: Group, judging: Judging) -> list[Effect]:
@@ -86,13 +92,15 @@ def _paired_difference(old: list[float], new: list[float], least_variance: float
     return paired_difference(sample_of(gaps, 0 if is_repeated else 2 * least_variance))
 
 
-def _effect(part: TimePart, shares: Shares, old_runs: int, judging: Judging) -> Effect:
+def _effect(
+    part: TimePart, shares: Shares, old_runs: int, judging: Judging, level: float = PART_LEVEL
+) -> Effect:
     gap = _difference(part, shares, old_runs, judging)
-    ratio = gap.ratio(PART_LEVEL)
+    ratio = gap.ratio(level)
     verdict = verdict_on(ratio, judging.margin)
     more_runs = None
     if verdict == "noise":
-        needed = gap.runs_to_show(max(abs(gap.mean), math.log1p(judging.margin)), PART_LEVEL)
+        needed = gap.runs_to_show(max(abs(gap.mean), math.log1p(judging.margin)), level)
         fewer = min(old_runs, len(shares.of_runs) - old_runs)
         more_runs = None if needed is None else max(needed - fewer, 1)
     return Effect(

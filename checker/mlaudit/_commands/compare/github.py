@@ -5,6 +5,7 @@ from mlaudit._output.runners import without_commands, workflow_command
 from mlaudit._output.spans import escape_controls, plain_text
 
 from .model import Comparison, ComparisonReport
+from .tracked import tracked_worded
 from .words import distinct_title, gate, headline, notes, unaccounted
 
 
@@ -13,12 +14,14 @@ def github_annotations(report: ComparisonReport) -> str:
     by_kind: dict[str, list[str]] = {"error": [], "warning": [], "notice": []}
     for each in report.comparisons:
         changes = map(format_change, (*each.settings, *each.system))
-        text = [headline(each), *notes(each, report.margin), *changes]
+        text = [headline(each), *notes(each, report.margin), *changes, *map(tracked_worded, each.tracked)]
         kind, title = _gravity(each, report), escape_controls(distinct_title(each, report))
         by_kind[kind].append(workflow_command(kind, text, {"title": title}))
     kind = "error" if report.only_old and report.fail_above is not None else "warning"
     by_kind[kind] += [workflow_command(kind, [line], {"title": "compare"}) for line in unaccounted(report)]
     lines = [line for own in by_kind.values() for line in own]
+    if report.caveat:
+        lines.append(report.caveat)
     if verdict := gate(report):
         lines.append(without_commands(escape_controls(plain_text(*verdict))))
     return "".join(f"{line}\n" for line in lines)

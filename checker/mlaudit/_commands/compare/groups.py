@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by
 from mlaudit._model.changes import identity_of
-from mlaudit._model.report import Report, Result, Run
+from mlaudit._model.report import Report, Result, Run, Unit
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._scoring import Method, method_of
 
@@ -62,7 +62,7 @@ def groups_of(report: Report) -> list[Group]:
 
 def _experiment(result: Result) -> object:
     """Jobs often log into a folder each. Outside a package, such runs with equal settings are one group."""
-    if len(result.runs) == 1 and result.system is None and result.package is None:
+    if len(result.runs) == 1 and result.is_audited and result.system is None and result.package is None:
         return result.ruleset, result.benchmark, repr(sorted(result.hyperparameters.items()))
     return result.path
 
@@ -97,6 +97,18 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
         )
 
 
+def _has_a_cost(run: Run) -> bool:
+    return bool(run.minutes) or (run.record is not None and run.amount is not None and run.amount >= 0)
+
+
+def unit_of(old: Group, new: Group) -> Unit:
+    """Minutes, unless a run has no clock."""
+    runs = [*old.converged, *new.converged]
+    if runs:
+        return "minutes" if all(run.minutes for run in runs) else "steps"
+    return "steps" if "steps" in (old.result.unit, new.result.unit) else "minutes"
+
+
 def _sorted_out(runs: Sequence[tuple[Run, set[str]]]) -> tuple[list[Run], list[Run], list[LeftOut]]:
     """A run that only breaks a rule, such as a fixed value, still has a time to compare."""
     converged, failed, unusable = [], [], []
@@ -104,11 +116,13 @@ def _sorted_out(runs: Sequence[tuple[Run, set[str]]]) -> tuple[list[Run], list[R
     for run, codes in runs:
         errors = set() if run.valid else codes
         clock = identity_of(run)
-        if run.minutes and clock in clocks:  # it would make the spread seem smaller
+        if clock in clocks and (
+            run.minutes or "duplicate-run" in codes
+        ):  # it would make the spread seem smaller
             unusable.append(LeftOut(run, "copy"))
         elif errors & _UNSOUND_CLOCK:
             unusable.append(LeftOut(run, "unsound-clock"))
-        elif run.converged and run.minutes and not errors & _FAILED:
+        elif run.converged and _has_a_cost(run) and not errors & _FAILED:
             converged.append(run)
         else:
             failed.append(run)

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from mlaudit._model.changes import Change
-from mlaudit._model.report import Report, Run, TimeSplit
+from mlaudit._model.report import Report, Run, TimeSplit, Unit
 
 TimePart: TypeAlias = Literal["throughput", "evaluation", "convergence", "other"]
 # `noise` may hide a change that matters, and `same` does not. `unknown` cannot be judged.
@@ -65,6 +65,8 @@ class Comparison(Struct, frozen=True, kw_only=True):
     settings: tuple[Change, ...]
     system: tuple[Change, ...]
     remarks: tuple[str, ...]
+    unit: Unit = "minutes"  #: of what is compared: steps, where a run has no clock
+    tracked: tuple[Change, ...] = ()  #: the medians of figures such as step time and memory
 
     @property
     def slowdown(self) -> float:
@@ -86,6 +88,11 @@ class ComparisonReport(Struct, frozen=True, kw_only=True):
     margin: float  #: in percent: a smaller change counts as none
     old: Report
     new: Report
+
+    @property
+    def caveat(self) -> str | None:
+        """What the records cannot prove, if a side is not audited."""
+        return self.old.caveat or self.new.caveat
 
     def fails(self, comparison: Comparison) -> bool:
         return self.fail_above is not None and comparison.is_slower_by(self.fail_above)

@@ -1,11 +1,15 @@
 """Which old group is compared with which new one, and which run with which."""
 
+import itertools
 from collections.abc import Callable, Hashable, Sequence
+from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
+from mlaudit._base.words import letters_of
+from mlaudit._model.described import accelerator_of
 from mlaudit._model.report import Run
 
 from .groups import Group
@@ -33,7 +37,7 @@ def _task(group: Group) -> Hashable:
 
 
 def _pairs(old: Sequence[Group], new: Sequence[Group]) -> list[tuple[Group, Group]]:
-    """Those of one name. Failing any, a side's only group is set against each of the other's."""
+    """Those of one name, then those of like hardware. A side's only group may meet each of the other's."""
     pairs = []
     for name in _NAMES:
         old_by_name = group_by(old, name)
@@ -44,7 +48,41 @@ def _pairs(old: Sequence[Group], new: Sequence[Group]) -> list[tuple[Group, Grou
         new = [group for group in new if name(group) not in matched]
     if not pairs and 1 in (len(old), len(new)):
         return [(one, other) for one in old for other in new]
+    return pairs + _pairs_by_hardware(old, new)
+
+
+def _pairs_by_hardware(old: Sequence[Group], new: Sequence[Group]) -> list[tuple[Group, Group]]:
+    """Folders are often named after the software, which changes from round to round."""
+    old_by_hardware = group_by(old, _hardware)
+    pairs = []
+    for hardware, own in group_by(new, _hardware).items():
+        if hardware is None:
+            continue
+        candidates = list(itertools.product(old_by_hardware.get(hardware, ()), own))
+        taken: set[int] = set()
+        for one, other in sorted(candidates, key=lambda pair: _likeness(*pair), reverse=True):
+            if taken.isdisjoint((id(one), id(other))):
+                taken.update((id(one), id(other)))
+                pairs.append((one, other))
     return pairs
+
+
+def _hardware(group: Group) -> tuple[str, int] | None:
+    system = group.result.system
+    model = letters_of(accelerator_of(system))
+    return (model, system.accelerators) if system and system.accelerators and model else None
+
+
+def _likeness(old: Group, new: Group) -> tuple[bool, bool, bool, float]:
+    """Where several have the same accelerator and size."""
+    one, other = old.result, new.result
+    nodes, other_nodes = (each.system.nodes if each.system else None for each in (one, other))
+    return (
+        one.organisation == other.organisation,
+        one.division == other.division,
+        nodes == other_nodes,
+        SequenceMatcher(a=one.system_folder, b=other.system_folder).ratio(),
+    )
 
 
 def paired_by_seed(old: Group, new: Group) -> tuple[Group, Group]:

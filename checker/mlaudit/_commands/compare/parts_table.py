@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from mlaudit._base.numbers import safe_ratio
 from mlaudit._output.document import Table, table_of
 from mlaudit._output.figures import format_minutes, format_significant, format_trained
 from mlaudit._output.spans import Span
 from mlaudit._output.time_split import format_part
 
+from .means import geometric_mean_of
 from .model import Comparison, Side, Verdict
+from .shares import amount_trained
 from .words import PART_NAMES, format_effect
 
 _STYLES = {
@@ -26,7 +29,7 @@ def parts_table(comparison: Comparison) -> Table:
         figures = map(_FIGURE_OF_PART[effect.part], sides)
         change = _change(effect.factor, effect.interval, effect.verdict)
         rows.append([PART_NAMES[effect.part], *figures, *change])
-    if comparison.ratio:
+    if comparison.ratio and comparison.unit == "minutes":
         times = [f"{format_minutes(side.minutes)} min" for side in sides]
         rows.append(["total", *times, *_change(comparison.ratio, comparison.interval, comparison.verdict)])
     for name, figure in _BESIDE.items():
@@ -46,8 +49,15 @@ def _with_unit(value: float | None, unit: str, form: Callable[[float], str] = fo
     return "" if value is None else f"{form(value)} {unit}"
 
 
+def _is_recorded(side: Side) -> bool:
+    return any(run.record is not None for run in side.runs)
+
+
 def _pace(side: Side) -> str:
     time = side.time
+    if side.minutes and _is_recorded(side):
+        steps = geometric_mean_of(list(map(amount_trained, side.runs)))
+        return _with_unit(safe_ratio(steps, 60 * side.minutes), "steps/s")
     return _with_unit(time.samples_per_s, "samples/s") or _with_unit(time.train_s, "s", format_part)
 
 
@@ -58,6 +68,8 @@ def _evaluation(side: Side) -> str:
 
 
 def _convergence(side: Side) -> str:
+    if _is_recorded(side):
+        return _with_unit(side.amount, "steps", format_trained)
     if side.time.samples is None:
         return format_trained(side.amount)
     return f"{side.time.samples:.0f} samples"

@@ -46,7 +46,39 @@ function paceFigures({ runs, unit }) {
   return [{ data: overlay(runs, steps, "vh"), layout: { xaxis: axis(unit), yaxis: axis(`${unit} a second`) } }];
 }
 
+// A side's band and mean where all of its runs reach a quality, and rings where only some do.
+function reachTraces({ side, runs, levels }, qualities) {
+  const placed = levels.map((each, index) => ({ ...each, quality: qualities[index] }));
+  const [all, some] = [(n) => n === runs, (n) => n < runs].map((fits) => placed.filter(({ reached }) => reached && fits(reached)));
+  const color = SIDE_COLOURS[side];
+  const described = ({ reached, low, high }) => `${side}: ${reached} of ${runs} runs, ${short(low)} to ${short(high)}`;
+  const trace = (points, figure) => ({ x: points.map((each) => each.quality), y: points.map((each) => each[figure]), legendgroup: side });
+  const edge = { mode: "lines", line: { width: 0 }, hoverinfo: "skip", showlegend: false };
+  const mean = (points) => ({ ...trace(points, "mean"), text: points.map(described), hoverinfo: "x+y+text" });
+  return [
+    { ...trace(all, "low"), ...edge },
+    { ...trace(all, "high"), ...edge, fill: "tonexty", fillcolor: `${color}33` },
+    { ...mean(all), name: side, mode: all.length > 25 ? "lines" : "lines+markers", line: { color, width: 2 } },
+    { ...mean(some), name: `${side}, only some runs`, mode: "markers", marker: { color, size: 6, symbol: "circle-open" } },
+  ].filter(({ x }) => x.length);
+}
+
+const reachFigures = ({ goals, reach, reachUnit }) =>
+  goals.map((goal, index) => {
+    const { sides, qualities, isReversed } = reach[index];
+    const upright = ({ y0, ...shape }) => ({ ...shape, xref: "x", yref: "paper", x0: y0, x1: y0, y0: 0, y1: 1 });
+    return {
+      data: sides.flatMap((side) => reachTraces(side, qualities)),
+      layout: {
+        xaxis: axis(goal.name, { autorange: isReversed ? "reversed" : true }),
+        yaxis: axis(reachUnit, { rangemode: "tozero" }),
+        shapes: goalLines(goal).map(upright),
+      },
+    };
+  });
+
 const BUILDERS = {
+  reach: reachFigures,
   time: qualityFigures("times", "minutes since the start"),
   training: qualityFigures("amounts"),
   pace: paceFigures,

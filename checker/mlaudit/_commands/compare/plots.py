@@ -20,7 +20,9 @@ from mlaudit._output.spans import escape_controls
 from mlaudit._rules.target import Threshold
 
 from .model import Comparison, ComparisonReport, Side
+from .reach import reach_data
 
+_SPREAD = "A side's mean, in a band from its fastest run to its slowest. Only some runs reach the rings."
 _FIGURES = (
     Figure("Quality against time", kind="time"),
     Figure("Quality against training", "Curves that lie together here converge alike.", "training"),
@@ -33,7 +35,16 @@ def plots_of(report: ComparisonReport) -> list[Plots]:
     """For each comparison."""
     runs = sum(len(_drawn(side)) for each in report.comparisons for side in (each.old, each.new))
     points = points_for_each(runs)
-    return [Plots(_FIGURES, partial(_plot_data, each, report, points)) for each in report.comparisons]
+    return [Plots(_figures(each), partial(_plot_data, each, report, points)) for each in report.comparisons]
+
+
+def _figures(comparison: Comparison) -> list[Figure]:
+    if comparison.unit == "minutes":
+        return [Figure("Time to each quality", _SPREAD, "reach", is_wide=True), *_FIGURES]
+    return [
+        Figure("Steps to each quality", _SPREAD, "reach"),
+        *(each for each in _FIGURES if each.kind == "training"),
+    ]
 
 
 def _drawn(side: Side) -> list[Run]:
@@ -51,13 +62,23 @@ def _plot_data(comparison: Comparison, report: ComparisonReport, points: int) ->
         old_scale = new_scale = 1
     runs = [{"side": "old", **_run(run, goals, old_scale, points)} for run in _drawn(comparison.old)]
     runs += [{"side": "new", **_run(run, goals, new_scale, points)} for run in _drawn(new)]
-    return {"goals": goal_lines(benchmark, new.division, new.runs), "unit": unit, "runs": runs}
+    # An evaluation off the clock does not say when the training had come so far.
+    in_minutes = comparison.unit == "minutes" and not (benchmark and benchmark.target().off_clock)
+    sides = {"old": _drawn(comparison.old), "new": _drawn(new)}
+    return {
+        "goals": goal_lines(benchmark, new.division, new.runs),
+        "unit": unit,
+        "runs": runs,
+        "reach": [reach_data(sides, goal, in_minutes=in_minutes) for goal in goals],
+        "reachUnit": "minutes" if in_minutes or benchmark is None else benchmark.axis,
+    }
 
 
 def _run(run: Run, goals: list[Threshold], scale: float, most: int) -> dict[str, Any]:
     """`scale` turns its amounts of training into the plots' unit."""
-    points = thinned_evaluations(run, most)
-    ends = accumulate(scale * stretch.amount for stretch in run.stretches)
+    points = thinned_evaluations(run, most, by_training=True)
+    start = (run.evaluations[0].amount or 0) if run.record is not None and run.evaluations else 0
+    ends = [start + end for end in accumulate(scale * stretch.amount for stretch in run.stretches)]
     paces = [safe_ratio(scale * stretch.amount, stretch.seconds) for stretch in run.stretches]
     step = len(paces) // most + 1
     return {

@@ -5,14 +5,14 @@ from typing import Any
 from msgspec.structs import asdict
 
 from mlaudit._output.changes import strict_json
-from mlaudit._output.report_json import time_data
+from mlaudit._output.report_json import record_data, time_data
 
 from .model import Comparison, ComparisonReport, Side
 from .words import headline, unaccounted
 
 
 def comparisons_json(report: ComparisonReport) -> str:
-    data = {
+    data: dict[str, Any] = {
         "schema": 1,
         "passed": report.passed,
         "fail_above": report.fail_above,
@@ -21,6 +21,8 @@ def comparisons_json(report: ComparisonReport) -> str:
         "only_new": report.only_new,
         "notices": list(unaccounted(report)),
     }
+    if report.caveat:
+        data["caveat"] = report.caveat
     return strict_json(data) + "\n"
 
 
@@ -32,8 +34,10 @@ def _comparison(comparison: Comparison, report: ComparisonReport) -> dict[str, A
 
 def _side(side: Side) -> dict[str, Any]:
     runs = [
-        {"file": run.file, "minutes": run.minutes, "amount": run.amount, **time_data(run)}
+        {"file": run.file, "minutes": run.minutes, "amount": run.amount, **time_data(run), **record_data(run)}
         for run in side.runs
     ]
-    left_out = [{"file": each.run.file, "reason": each.reason} for each in side.left_out]
+    left_out = [
+        {"file": each.run.file, "reason": each.reason, **record_data(each.run)} for each in side.left_out
+    ]
     return asdict(side) | {"runs": runs, "left_out": left_out}

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.changes import identity_of
+from mlaudit._model.report import Run, Unit
+from mlaudit._output.figures import format_quality
 
 from .effects import USUAL_SPREAD
 from .groups import Group
@@ -17,7 +19,7 @@ _LEFT_OUT_BECAUSE = {
 }
 
 
-def remarks_on(old: Group, new: Group, effects: Sequence[Effect]) -> Iterator[str]:
+def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) -> Iterator[str]:
     for name, group in (("old", old), ("new", new)):
         yield from _on_runs(name, group)
     if old.result.ruleset != new.result.ruleset:
@@ -31,9 +33,13 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect]) -> Iterator[st
         return
     if shared := set(map(identity_of, old.converged)) & set(map(identity_of, new.converged)):
         yield f"Both sides hold {format_count(len(shared), 'identical run')}."
-    yield from _on_number_of_runs(len(old.converged), len(new.converged))
+    yield from _on_number_of_runs(len(old.converged), len(new.converged), unit)
     parts = {effect.part for effect in effects}
-    if not parts:
+    if unit == "steps":
+        yield "Not every run has a clock, so steps are compared. They say nothing of how long a step takes."
+        if any(run.amount == 0 for run in (*old.converged, *new.converged)):
+            yield "A run met the target at step 0, so each counts one step more."
+    elif not parts:
         yield "Not every log counts its training, so the time cannot be split."
     elif "evaluation" not in parts:
         yield "Not every log marks its evaluations, so they count in the pace."
@@ -42,7 +48,7 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect]) -> Iterator[st
 def _on_runs(name: str, group: Group) -> Iterator[str]:
     total = len(group.converged) + len(group.failed) + len(group.unusable)
     if group.failed:
-        files = join_words((run.file for run in group.failed), most=4)
+        files = join_words(map(_with_best, group.failed), most=4)
         text = f"{len(group.failed)} of {format_count(total, f'{name} run')} failed ({files})."
         yield f"{text} The figures are of the others, and so flatter that side." if group.converged else text
     for reason, left_out in group_by(group.unusable, lambda each: each.reason).items():
@@ -53,12 +59,18 @@ def _on_runs(name: str, group: Group) -> Iterator[str]:
         yield f"The figures include {runs} with errors, which `mlaudit check` shows."
 
 
-def _on_number_of_runs(old: int, new: int) -> Iterator[str]:
+def _with_best(run: Run) -> str:
+    is_a_miss = run.record is not None and run.quality is not None and not run.converged
+    return f"{run.file}, at best {format_quality(run.quality)}" if is_a_miss else run.file
+
+
+def _on_number_of_runs(old: int, new: int, unit: Unit) -> Iterator[str]:
     if min(old, new) < 3 and old + new < 6:
         total, pace = USUAL_SPREAD["total"], USUAL_SPREAD["throughput"]
+        spread = f"{total:.0%} in time, {pace:.0%} in pace" if unit == "minutes" else f"{total:.0%}"
         yield (
-            f"So few runs cannot show what is noise, so a usual spread is assumed: {total:.0%} in time, "
-            f"{pace:.0%} in pace. Three runs on each side show their own."
+            f"So few runs cannot show what is noise, so a usual spread is assumed: {spread}. "
+            "Three runs on each side show their own."
         )
     elif 1 in (old, new):
         name = "old" if old == 1 else "new"

@@ -54,8 +54,17 @@ def shares_of_parts(runs: Sequence[Run]) -> dict[TimePart, Shares]:
         parts.remove("other")
     shares = {part: Shares([each[part] for each in by_run]) for part in parts}
     if len(set(amounts)) > 1:
-        shares["convergence"] = shares["convergence"]._replace(least_variance=_variance_of_grain(runs, mean))
+        grain = _variance_of_grain(runs, weight=(mean.train_s + mean.eval_s) / mean.seconds)
+        shares["convergence"] = shares["convergence"]._replace(least_variance=grain)
     return shares
+
+
+def shares_of_steps(runs: Sequence[Run]) -> Shares:
+    """For runs without a clock. If one met the target at step 0, each counts one more."""
+    steps = [run.amount or 0 for run in runs]
+    shift = 0 if min(steps) > 0 else 1
+    grain = _variance_of_grain(runs, weight=1) if len(set(steps)) > 1 else 0
+    return Shares([math.log(each + shift) for each in steps], grain)
 
 
 def pace_so_far(run: Run) -> float | None:
@@ -67,10 +76,16 @@ def pace_so_far(run: Run) -> float | None:
 
 def _amounts(runs: Sequence[Run]) -> list[float] | None:
     """In samples if possible, since rounds and divisions may count in different units."""
-    for amounts in ([run.time.samples or 0 for run in runs], [run.amount or 0 for run in runs]):
+    for amounts in ([run.time.samples or 0 for run in runs], list(map(amount_trained, runs))):
         if min(amounts) > 0:
             return amounts
     return None
+
+
+def amount_trained(run: Run) -> float:
+    """Keras records the end of its first epoch as epoch 0."""
+    counts_from_zero = run.record is not None and [point.amount for point in run.evaluations[:2]] == [0, 1]
+    return (run.amount or 0) + (1 if counts_from_zero else 0)
 
 
 def _amount_before_evaluations(runs: Sequence[Run], amounts: Sequence[float]) -> float:
@@ -107,7 +122,7 @@ def _logarithmic_mean(one: float, other: float) -> float:
     return (one - other) / (math.log(one) - math.log(other))
 
 
-def _variance_of_grain(runs: Sequence[Run], mean: _Costs) -> float:
+def _variance_of_grain(runs: Sequence[Run], weight: float) -> float:
     """Amounts move by whole intervals between evaluations, so a few runs may agree by chance.
 
     Their spread is taken to be at least that of one run in all of them being an interval off.
@@ -115,12 +130,13 @@ def _variance_of_grain(runs: Sequence[Run], mean: _Costs) -> float:
     intervals = [interval / run.amount for run in runs if run.amount and (interval := _last_interval(run))]
     if not intervals:
         return 0
-    weight = (mean.train_s + mean.eval_s) / mean.seconds
     return (weight * min(median(intervals), 1)) ** 2 / len(runs)
 
 
 def _last_interval(run: Run) -> float | None:
     amounts = _evaluated_amounts(run)
+    if run.record is not None:  # it may go on, and be evaluated once more at its end
+        amounts = [amount for amount in amounts if amount <= (run.amount or 0)]
     return amounts[-1] - amounts[-2] if len(amounts) > 1 else None
 
 

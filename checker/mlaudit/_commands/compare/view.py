@@ -12,12 +12,14 @@ from mlaudit._output.page.rendering import as_page
 from .model import Comparison, ComparisonReport, Side
 from .parts_table import parts_table
 from .plots import plots_of
+from .tracked import tracked_table
 from .words import describe_side, distinct_title, gate, headline, notes, title, unaccounted
 
 _LEGEND = (
     "Means are geometric. An effect is on the whole time, with the other parts held equal; the effects "
     "multiply to the total. Intervals are 99% for a part and 95% for the total."
 )
+_LEGEND_FOR_STEPS = "Means are geometric. The interval is 95%."
 _NOT_RESULTS = "These are derived figures, not MLPerf results; MLPerf is a trademark of MLCommons."
 
 
@@ -29,7 +31,10 @@ def comparisons_view(report: ComparisonReport, *, quiet: bool = False) -> Docume
         details = [] if quiet else list(_details(comparison, plots, report.margin))
         blocks.append(Section(name, details, headline=headline(comparison), anchor=f"comparison-{number}"))
     if not quiet:
-        blocks.append(Note(_LEGEND))
+        has_times = any(each.unit == "minutes" for each in report.comparisons)
+        blocks.append(Note(_LEGEND if has_times else _LEGEND_FOR_STEPS))
+    if report.caveat:
+        blocks.append(Note(report.caveat))
     return Document(blocks, warnings=list(unaccounted(report)), verdict=gate(report))
 
 
@@ -58,6 +63,9 @@ def _details(comparison: Comparison, plots: Plots, margin: float) -> Iterator[Bl
         if changes.rows:
             yield changes
             yield Line()
+    if comparison.tracked:
+        yield tracked_table(comparison.tracked)
+        yield Line()
     if lines := [Line(note) for note in notes(comparison, margin)]:
         yield Items(lines)
         yield Line()

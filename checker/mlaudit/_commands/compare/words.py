@@ -7,7 +7,9 @@ from mlaudit._base.intervals import MOST_RUNS
 from mlaudit._base.words import format_count, join_words
 from mlaudit._output.document import Line
 from mlaudit._output.figures import format_factor
+from mlaudit._output.findings import location
 from mlaudit._output.time_split import delay_place, delay_words
+from mlaudit._rules.codes import RECORD_CODES
 
 from .model import Comparison, ComparisonReport, Effect, Side, Verdict
 
@@ -52,6 +54,8 @@ def headline(comparison: Comparison) -> str:
         clauses.append(
             "the new runs fail more often" if comparison.ratio else "no new run has a time to the target"
         )
+    if comparison.ratio and comparison.unit == "steps":
+        return "; ".join([*clauses, _total("the total in steps", comparison)])
     changes = [effect for effect in comparison.effects if effect.is_change]
     for effect in sorted(changes, key=lambda each: each.part != comparison.cause):
         clauses.append(f"{PART_NAMES[effect.part]} is {effect.verdict} ({format_effect(effect.factor)} time)")
@@ -65,7 +69,7 @@ def headline(comparison: Comparison) -> str:
     if not changes and (same := [PART_NAMES[effect.part] for effect in by_verdict.get("same", ())]):
         clauses.append(_is_or_are(same, "unchanged"))
     if comparison.ratio:
-        clauses.append(_total(comparison.ratio, comparison.verdict))
+        clauses.append(_total("the total", comparison))
     return "; ".join(clauses) or "there is nothing to compare"
 
 
@@ -73,9 +77,10 @@ def _is_or_are(names: list[str], state: str) -> str:
     return f"{join_words(names)} {'is' if len(names) == 1 else 'are'} {state}"
 
 
-def _total(ratio: float, verdict: Verdict) -> str:
+def _total(name: str, comparison: Comparison) -> str:
+    verdict = comparison.verdict
     words = "unchanged" if verdict == "same" else _UNDECIDED.get(verdict, verdict)
-    return f"the total ({format_effect(ratio)}) is {words}"
+    return f"{name} ({format_effect(comparison.ratio or 1)}) is {words}"
 
 
 def notes(comparison: Comparison, margin: float) -> Iterator[str]:
@@ -117,6 +122,14 @@ def unaccounted(report: ComparisonReport) -> Iterator[str]:
         for finding in side.findings:
             if finding.code == "unchecked-path":
                 yield f"Not read, of the {name} side: {finding.message}."
+        doubts = (
+            finding
+            for finding in side.findings
+            if finding.code in RECORD_CODES and finding.severity != "note"
+        )
+        for first, *others in group_by(doubts, lambda finding: finding.code).values():
+            more = f" (and {len(others)} more like it)" if others else ""
+            yield f"Of the {name} side, {location(side.root, first)}: {first.message}{more}."
 
 
 def gate(report: ComparisonReport) -> Line:

@@ -1,6 +1,7 @@
-"""Write logs as a trace that Perfetto opens, or their events as CSV or JSON Lines. With --task, write a valid
-run that reaches the task's target as a DAWNBench entry. Exits with 1 if an event is broken or, with --task,
-if the log has an error."""
+"""Write logs as a trace that Perfetto opens, or their events as CSV or JSON Lines. With --metric and a
+target, write the evaluations of any tool's records. With --task, write a valid run that reaches the task's
+target as a DAWNBench entry; --metric alone then chooses among a benchmark's several. Exits with 1 if an event
+is broken or, with --task, if the log has an error."""
 
 import argparse
 from pathlib import Path
@@ -8,13 +9,16 @@ from pathlib import Path
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
+from mlaudit._check.records.question import Question
 from mlaudit._check.result.entry import DESCRIBING_FIELDS
 from mlaudit._check.system import system_around
 from mlaudit._commands.common import options
+from mlaudit._model.report import Result
 from mlaudit._output.report_text import print_report
 from mlaudit._output.terminal import Terminal
 
 from .entry import describe_entries, entry_name, tasks, training_table, write_entries
+from .evaluations import export_evaluations
 from .event_files import FORMAT_BY_SUFFIX, WRITERS, export_events
 from .view import exported_view
 
@@ -37,7 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--task", help=f"write a DAWNBench entry of {names}; the options below are for that")
     options.add_ruleset_arguments(parser)
     parser.add_argument("--name", help="of the entry's files (default: from author, model, hardware and log)")
-    parser.add_argument("--metric", metavar="NAME", help="which one, where the benchmark has several")
     parser.add_argument(
         "--whole-curve",
         action="store_true",
@@ -49,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cost-per-hour", type=options.not_negative, metavar="USD", help="default: from the package"
     )
+    options.add_question_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -62,7 +66,15 @@ def run(args: argparse.Namespace) -> int:
             "say what to write: --output with a .json trace, a .csv or a .jsonl file, "
             "--format, or --task for a DAWNBench entry"
         )
-    return export_events([args.log, *args.more], form, args.output)
+    paths = [args.log, *args.more]
+    question, ruleset = options.question_of(args), options.named_ruleset(args)
+    if question or (ruleset and ruleset.records):
+        return export_evaluations(paths, question or Question(), ruleset, form, args.output)
+    return export_events(paths, form, args.output)
+
+
+def _is_one_run(result: Result) -> bool:
+    return result.kind == "log" or (not result.is_audited and len(result.runs) == 1)
 
 
 def _export_entry(args: argparse.Namespace) -> int:
@@ -71,8 +83,12 @@ def _export_entry(args: argparse.Namespace) -> int:
     task = tasks().benchmark(args.task)
     if args.name is not None and (not args.name or args.name != entry_name(args.name)):
         raise MlauditError(f"the name must be up to 40 letters, digits, _ and -, unlike {args.name}")
-    report = check(args.log, options.named_ruleset(args))
-    if [result.kind for result in report.results] != ["log"]:
+    question = options.question_of(args)
+    metric = None
+    if question == Question(metric=args.metric):  # alone, it chooses among a benchmark's several
+        question, metric = None, args.metric
+    report = check(args.log, options.named_ruleset(args), question=question)
+    if len(report.results) != 1 or not _is_one_run(report.results[0]):
         raise MlauditError(f"{args.log} is not a log; an entry is one run, so name one")
     (result,) = report.results
     terminal = Terminal()
@@ -83,7 +99,7 @@ def _export_entry(args: argparse.Namespace) -> int:
     benchmark = report.benchmark_of(result)
     if benchmark is None:
         raise MlauditError(f"{args.log} does not name its benchmark")
-    table = training_table(result, benchmark, task, args.metric, whole_curve=args.whole_curve)
+    table = training_table(result, benchmark, task, metric, whole_curve=args.whole_curve)
     given = {field: getattr(args, field) for field in DESCRIBING_FIELDS}
     given |= {"codeURL": args.code_url, "costPerHour": args.cost_per_hour}
     entries = describe_entries(result, system_around(args.log, report.rules), task, table, given)
@@ -95,4 +111,6 @@ def _export_entry(args: argparse.Namespace) -> int:
         terminal.line(("Wrote", "bold"), f" {file}")
     lacking = [f"--{field}" for field in DESCRIBING_FIELDS if field not in entry]
     terminal.show(exported_view(result, task, table, lacking))
+    if report.caveat:
+        terminal.line((report.caveat, "dim"))
     return 0

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -48,13 +48,25 @@ def export_events(paths: Sequence[Path], form: str, output: Path | None) -> int:
     with contextlib.ExitStack() as cleanup:
         opened = [cleanup.enter_context(named_log(path)) for path in paths]
         logs = [OutlinedLog(log.name, outline_of(log.events()), log.events(broken.report)) for log in opened]
-        stream = sys.stdout
-        if output:
-            scratch = cleanup.enter_context(replace_file(output))
-            stream = cleanup.enter_context(scratch.open("w", encoding="utf-8", newline=""))
-        WRITERS[form](logs, stream)
+        WRITERS[form](logs, cleanup.enter_context(opened_output(output)))
     broken.conclude()
+    report_written(output, form)
+    return 1 if broken.count else 0
+
+
+@contextlib.contextmanager
+def opened_output(output: Path | None) -> Iterator[TextIO]:
+    if output is None:
+        yield sys.stdout
+        return
+    with (
+        replace_file(output) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
+    ):
+        yield stream
+
+
+def report_written(output: Path | None, form: str) -> None:
     if output:
         advice = "; open it in Perfetto (ui.perfetto.dev)" if form == "trace" else ""
         Terminal().line(("Wrote", "bold"), f" {output}{advice}")
-    return 1 if broken.count else 0

@@ -51,7 +51,8 @@ def read_events(
 @contextlib.contextmanager
 def named_log(path: Path) -> Iterator[NamedLog]:
     if path.is_dir() or is_archive(path):
-        raise MlauditError(f"{path} is {'a folder' if path.is_dir() else 'an archive'}; name a log")
+        what = "a folder" if path.is_dir() else "an archive"
+        raise MlauditError(f"{path} is {what}; name a log, or give --metric and a target")
     with opened([path]) as source:
         (target,) = source.targets
         yield NamedLog(str(path), source.copies.get(target, target))

@@ -1,6 +1,6 @@
 """Logs in the Trace Event Format, for Perfetto. Each is a process, and their clocks start together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO, TypeAlias
 
 from mlaudit._output.changes import strict_json
@@ -21,12 +21,18 @@ _Record: TypeAlias = dict[str, Any]
 def write_trace(logs: Sequence[OutlinedLog], stream: TextIO) -> None:
     # Perfetto drops what lies before 0, so the clocks start after the longest set-up.
     lead_ms = max(_clock_ms(log.outline) - log.outline.first_ms for log in logs)
+    processes = [
+        _Process(number, log, _clock_ms(log.outline) - lead_ms) for number, log in enumerate(logs, 1)
+    ]
+    write_trace_records((record for process in processes for record in process.records()), stream)
+
+
+def write_trace_records(records: Iterable[_Record], stream: TextIO) -> None:
     stream.write('{"schema": 1, "displayTimeUnit": "ms", "traceEvents": [')
     separator = "\n"
-    for number, log in enumerate(logs, 1):
-        for record in _Process(number, log, _clock_ms(log.outline) - lead_ms).records():
-            stream.write(separator + strict_json(record))
-            separator = ",\n"
+    for record in records:
+        stream.write(separator + strict_json(record))
+        separator = ",\n"
     stream.write("\n]}\n")
 
 

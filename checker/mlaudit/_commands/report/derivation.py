@@ -23,7 +23,7 @@ def score_steps(result: Result, ruleset: Ruleset) -> list[str]:
     kept = sum(run.kept for run in result.runs)
     mean, unit = format_score(unscaled_score(result), result.unit), result.unit
     unscaled = method_of(ruleset, result.kind).score_worded(kept, f"{mean} {unit}")
-    if result.kind == "throughput":
+    if result.kind == "throughput" or not result.is_audited:
         return [unscaled]
     return [
         *_dropped(result),

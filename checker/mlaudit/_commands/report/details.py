@@ -56,7 +56,8 @@ def run_state(run: Run, entry: Entry) -> str:
 
 
 def runs_table(entry: Entry) -> Table:
-    figures = (Column(name, numeric=True) for name in ("minutes", "trained", "quality", "kJ"))
+    trained = "trained" if entry.result.is_audited else "steps"
+    figures = (Column(name, numeric=True) for name in ("minutes", trained, "quality", "kJ"))
     rows = []
     for run in entry.result.runs:
         kilojoules = format_significant(run.joules / 1000) if run.joules else ""
@@ -90,6 +91,8 @@ def runs_caption(result: Result) -> str:
         return "From the first start to the last stop."
     if result.score is None:
         return f"There is no score: {result.no_score_because}."
+    if not result.is_audited:
+        return ""
     return "The score is the mean of the kept runs, times the scaling factor."
 
 

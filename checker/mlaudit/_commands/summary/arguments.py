@@ -27,6 +27,7 @@ def add_summary_arguments(parser: argparse.ArgumentParser) -> None:
         "--ids-from", type=Path, metavar="FILE.json", help="keep the public ids of this earlier summary"
     )
     options.add_check_arguments(parser)
+    options.add_question_arguments(parser)
 
 
 def summarise_paths(args: argparse.Namespace, replaced: Sequence[GivenIds] = ()) -> Summary:

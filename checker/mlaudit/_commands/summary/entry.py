@@ -110,6 +110,7 @@ class Entry:
             "waived": f"({', '.join(result.waived)})",
             "bypassed": f"({', '.join(result.bypassed)})",
             "scaled": f"x{result.scaling_factor:.4f}",
+            "unaudited": "",
         }
         return {mark: details[mark] for mark in result.marks}
 

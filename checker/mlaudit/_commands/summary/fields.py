@@ -154,7 +154,7 @@ def _trained(entry: Entry) -> float | None:
 
 def marks(entry: Entry) -> str:
     """For example `waived (written-rule), scaled x1.0347`."""
-    return ", ".join(f"{mark} {detail}" for mark, detail in entry.mark_details.items())
+    return ", ".join(f"{mark} {detail}".strip() for mark, detail in entry.mark_details.items())
 
 
 def marks_by_benchmark(entries: Iterable[Entry]) -> str:
@@ -180,6 +180,8 @@ MARKS = _text(
     marks,
     "a committee waived a finding, a flag bypassed a check, or the time was scaled for fast convergence",
 )
+RECORD_MARKS = _text("marks", marks)
+RUNS = _figure("runs", lambda entry: len(entry.result.runs), str)
 CHIPS = _figure("chips", lambda entry: entry.accelerators or None, str, "the system's accelerators")
 SCORE = Field(Column("{unit}", numeric=True, meaning="the score; a time in brackets is not a score"), _score)
 CLOCK = _figure("time", lambda entry: entry.result.score, _format_clock)

@@ -1,4 +1,4 @@
-"""The fields with which results are shown: those of packages, and those of entries."""
+"""The fields with which results are shown: those of packages, of entries, and of other tools' records."""
 
 from collections.abc import Mapping
 
@@ -22,6 +22,7 @@ class TableLayout(Struct, frozen=True, kw_only=True):
     full_names: tuple[Field, ...]
     published_names: tuple[Field, ...]  # in the table to publish
     beside_score: tuple[Field, ...]  # further figures of the page's ranking by score
+    marks: Field = fields.MARKS
 
 
 OF_PACKAGES = TableLayout(
@@ -46,6 +47,17 @@ OF_PACKAGES = TableLayout(
         fields.FRAMEWORK,
     ),
     beside_score=(USD, fields.ENERGY, fields.POWER),
+)
+OF_RECORDS = TableLayout(
+    has_divisions=False,
+    rankings={"time": Ranking(SCORE, (SCORE, fields.SPREAD, fields.TOO_CLOSE, SPEED_UP, fields.RUNS))},
+    score=SCORE,
+    name=fields.LABEL,
+    brief_names=(SYSTEM,),
+    full_names=(SYSTEM,),
+    published_names=(SYSTEM,),
+    beside_score=(),
+    marks=fields.RECORD_MARKS,
 )
 # Entries have neither divisions nor repeated runs, and their times read h:mm:ss.
 OF_ENTRIES = TableLayout(

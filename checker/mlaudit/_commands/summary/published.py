@@ -23,7 +23,9 @@ def published_markdown(summary: Summary) -> str:
         Section(title, [replace(table, rows=rows).without_empty_columns()])
         for title, rows in group_by(table.rows, lambda row: section_title(summary, row.subject)).items()
     ]
-    if any(entry.result.marks for entry in summary.entries if entry.public_id):
+    if summary.report.caveat:
+        blocks.append(Note(summary.report.caveat))
+    elif any(entry.result.marks for entry in summary.entries if entry.public_id):
         blocks.append(Note(f"Marks: {fields.MARKS.column.meaning}."))
     return as_markdown(Document(blocks), summary.title)
 

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from mlaudit._model.report import Result
 from mlaudit._output.document import Table, Value
 from mlaudit._output.figures import format_quality
-from mlaudit._output.report_json import time_data
+from mlaudit._output.report_json import record_data, time_data
 from mlaudit._output.spreadsheet import data_table
 
 from .entry import Entry
@@ -104,7 +104,9 @@ def _record(entry: Entry) -> dict[str, Any]:
 
 
 def _times(result: Result) -> dict[str, Any]:
-    runs = [{"file": run.file, "amount": run.amount, **time_data(run)} for run in result.runs]
+    runs = [
+        {"file": run.file, "amount": run.amount, **time_data(run), **record_data(run)} for run in result.runs
+    ]
     return {"amount": result.amount, "time": asdict(result.time), "run_times": runs}
 
 

@@ -7,18 +7,20 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import join_words
 from mlaudit._model.report import Report
-from mlaudit._packages.finding import has_entries
+from mlaudit._readers import Proof, proof_of
 from mlaudit._rules.bundled import PublishedTable, published_tables
 from mlaudit._rules.spec import DIVISIONS
 
 from .entry import Entry, entries_of, place_in, system_and_division
-from .layouts import OF_ENTRIES, OF_PACKAGES, TableLayout
+from .layouts import OF_ENTRIES, OF_PACKAGES, OF_RECORDS, TableLayout
 from .probes import Probes, read_probes
 from .public_ids import GivenIds, give_public_ids
 from .ranking import MEASURES, rank
 from .speed_up import SuiteScore, baseline_entries, parse_subset, set_speed_ups, suite_score
 from .spread import mark_too_close
 from .unbeaten import mark_unbeaten
+
+_LAYOUTS = {Proof.EVENTS: OF_PACKAGES, Proof.EVALUATIONS: OF_RECORDS, Proof.STATEMENT: OF_ENTRIES}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,10 +78,12 @@ def summarise(
             notices.append(_why_no_suite(entries, weights, custom=custom, has_baseline=bool(base)))
     if benchmark is not None:
         entries = _only(entries, ruleset.benchmark(benchmark).name)
+    if report.caveat:
+        notices.append(report.caveat)
     probes, about_probes = _probes_by_system(entries)
     return Summary(
         report=report,
-        layout=OF_ENTRIES if has_entries(ruleset) else OF_PACKAGES,
+        layout=_LAYOUTS[proof_of(ruleset)],
         published=published_tables().get(ruleset.name),
         entries=entries,
         baseline=base[0] if base else None,

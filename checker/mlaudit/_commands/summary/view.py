@@ -12,6 +12,7 @@ from mlaudit._output.document import Block, Document, Items, Line, Note, Section
 from mlaudit._output.findings import finding_lines
 from mlaudit._output.markdown import as_markdown
 from mlaudit._output.report_text import ruleset_choice, verdict
+from mlaudit._output.runs_text import recorded_runs_table
 from mlaudit._output.spans import plain_text
 
 from . import fields
@@ -57,6 +58,8 @@ def conclusion_view(summary: Summary, written: Iterable[Path], *, quiet: bool) -
     if not quiet:
         yield from (Note(notice, "yellow") for notice in summary.notices)
         yield from (Line(f"Wrote {path}") for path in written)
+    elif report.caveat:
+        yield Note(report.caveat)
     yield verdict(report)
 
 
@@ -65,6 +68,7 @@ def _sections(summary: Summary, *, with_ids: bool) -> list[Section]:
     who = [fields.ID, summary.layout.name] if with_ids else [summary.layout.name]
     sections = [
         *(Section(title, list(_boards(summary, own, who))) for title, own in by_section.items()),
+        Section("Runs", list(_recorded_runs(summary))),
         Section("Side by side", list(_comparisons(summary))),
         Section("Where the time goes", list(_time_splits(summary)), _OF_THE_MEAN_RUN),
         suite_section(summary),
@@ -80,8 +84,14 @@ def _legend(summary: Summary, sections: Iterable[Section]) -> Items:
 
 def _boards(summary: Summary, entries: Sequence[Entry], who: Sequence[fields.Field]) -> Iterator[Table]:
     for rivals in group_by(entries, lambda entry: (entry.benchmark_name, entry.result.unit)).values():
-        for table in boards(summary, rivals, who, [fields.MARKS, fields.STATUS]):
+        for table in boards(summary, rivals, who, [summary.layout.marks, fields.STATUS]):
             yield replace(table, title=f"{rivals[0].benchmark_name}: {table.title}")
+
+
+def _recorded_runs(summary: Summary) -> Iterator[Table]:
+    for entry in summary.entries:
+        if not entry.result.is_audited:
+            yield recorded_runs_table(entry.result, entry.label, verbose=False)
 
 
 def _time_splits(summary: Summary) -> Iterator[Table]:
@@ -94,7 +104,9 @@ def _time_splits(summary: Summary) -> Iterator[Table]:
 def _comparisons(summary: Summary) -> Iterator[Table]:
     """With several benchmarks, only where cost or energy adds something to the rankings."""
     has_several = len({entry.benchmark for entry in summary.entries}) > 1
-    for rivals in by_contest(entry for entry in summary.entries if entry.is_scored):
+    for rivals in by_contest(
+        entry for entry in summary.entries if entry.is_scored and entry.result.is_audited
+    ):
         compared = rivals
         if has_several:
             compared = [

@@ -10,9 +10,11 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import replace_file
 from mlaudit._base.locks import locked
 from mlaudit._check.api import find_layout
+from mlaudit._check.records.results import read_results
 from mlaudit._check.review.digests import Digests
 from mlaudit._check.review.waiver_file import WAIVERS_FORMAT, waiver_mistakes
 from mlaudit._check.review.waiving import NO_SCORE, KnownFindings, as_reported
+from mlaudit._check.workers import Workers
 from mlaudit._commands.common import options
 from mlaudit._model.faults import Waiver
 from mlaudit._model.grouping import group_repeats
@@ -59,7 +61,11 @@ def _store(waiver: Waiver, file: Path, args: argparse.Namespace) -> None:
     with opened([args.path]) as source:
         waiver = replace(waiver, result=as_reported(waiver.result, source))
         if not args.no_digest:
-            layout = find_layout(source, options.named_ruleset(args))
+            ruleset = options.named_ruleset(args)
+            if ruleset and ruleset.records:
+                layout = read_results(Workers(source, processes=1), ruleset).layout
+            else:
+                layout = find_layout(source, ruleset)
             waiver = replace(waiver, digest=Digests(layout, source.root, before.rulesets.values()).of(waiver))
         covering = [(each.code, as_reported(each.result, source), each.key) for each in stored]
     own = (waiver.code, waiver.result, waiver.key)

@@ -1,0 +1,136 @@
+"""Finds the records of any tool under a path, and says which of them make up one result."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mlaudit._base.files import file_around, why_unreadable
+from mlaudit._base.groups import group_by
+from mlaudit._readers import Folder, Query, readers_for
+
+from .layout import Listing, PassedOver
+from .names import POWER_FOLDER, is_code_folder, is_log_name, number_order, once_each
+from .package import is_package
+from .passed_over import KEPT_BY_TOOLS
+
+_NEVER_SEARCHED = {*KEPT_BY_TOOLS, "__pycache__", "node_modules", "site-packages"}
+_MAX_DEPTH = 128
+
+
+class Record(NamedTuple):
+    path: Path
+    format: str
+    target: Path  # the checked path under which it was found
+
+
+class RecordFinder:
+    """A record is found once, whatever the paths and links that lead to it."""
+
+    def __init__(self, query: Query) -> None:
+        self.passed_over: list[PassedOver] = []
+        self._query = query
+        self._readers = readers_for(query.how)
+        self._seen: set[str] = set()
+
+    def under(self, target: Path, copy: Path | None = None) -> list[Record]:
+        """`copy` is read in place of a pipe."""
+        found: Iterator[tuple[Path, str]]
+        if target.is_dir():
+            found = self._in_folder(target, searched=set())
+        elif store := file_around(target):
+            found = (each for each in self._in_file(store, is_named=True) if each[0].is_relative_to(target))
+        else:
+            found = ((target if copy else path, name) for path, name in self._in_file(copy or target, True))
+        return [Record(path, name, target) for path, name in found]
+
+    def is_new(self, record: Record) -> bool:
+        identity = os.path.realpath(record.path)
+        is_new = identity not in self._seen
+        self._seen.add(identity)
+        return is_new
+
+    def _in_file(self, file: Path, is_named: bool) -> Iterator[tuple[Path, str]]:
+        try:
+            for reader in self._readers:
+                if paths := reader.records_in_file(file, self._query, is_named=is_named):
+                    yield from ((path, reader.name) for path in paths)
+                    return
+        except OSError as error:
+            self._report_unreadable(file, error)
+
+    def _in_folder(self, path: Path, searched: set[str]) -> Iterator[tuple[Path, str]]:
+        identity = os.path.realpath(path)
+        if identity in searched:
+            return
+        searched.add(identity)
+        if len(path.parts) > _MAX_DEPTH:
+            message = f"{path.name} is over {_MAX_DEPTH} folders deep, and is not searched"
+            self.passed_over.append(PassedOver(path, message, "move it up, or elsewhere"))
+            return
+        try:
+            folder = _listed(path)
+            records = [(reader.name, reader.record_in_folder(folder)) for reader in self._readers]
+        except OSError as error:
+            self._report_unreadable(path, error)
+            return
+        covered = _without_runs(folder)
+        for name, record in records:
+            if record:
+                yield record.path, name
+                covered.update(record.covers)
+        for name in folder.files:
+            yield from self._in_file(path / name, is_named=False)
+        for name in folder.folders:
+            if name not in covered:
+                yield from self._in_folder(path / name, searched)
+
+    def _report_unreadable(self, path: Path, error: OSError) -> None:
+        path = Path(error.filename or path)
+        message = f"{path.name} cannot be read: {why_unreadable(path, error)}"
+        self.passed_over.append(PassedOver(path, message, "mend that, or move it elsewhere"))
+
+
+def _listed(path: Path) -> Folder:
+    """Links come last, so that a run goes by its own name. A pipe is left out, as it would never end."""
+    with os.scandir(path) as found:
+        entries = [entry for entry in found if not entry.name.startswith(".")]
+    entries.sort(key=lambda entry: (entry.is_symlink(), number_order(entry.name), entry.name))
+    files = [entry.name for entry in entries if os.path.isfile(entry) or not os.path.exists(entry)]
+    return Folder(path, once_each(files), [entry.name for entry in entries if os.path.isdir(entry)])
+
+
+def _without_runs(folder: Folder) -> set[str]:
+    """Of its subfolders."""
+    names = set(_NEVER_SEARCHED)
+    if any(map(is_log_name, folder.files)):
+        names.add(POWER_FOLDER)
+    if is_package(folder.path, Listing(list(folder.files), list(folder.folders))):
+        names.update(filter(is_code_folder, folder.folders))
+    return names
+
+
+def by_result(records: Sequence[Record]) -> dict[Path, list[Record]]:
+    """By the folder of each result. A record that was named by itself is one too."""
+    return {
+        folder: own
+        for target, under in group_by(records, lambda record: record.target).items()
+        for folder, own in _results_in(target, under)
+    }
+
+
+def _results_in(top: Path, records: list[Record]) -> Iterator[tuple[Path, list[Record]]]:
+    """All are one result, unless a subfolder has several runs. Then each subfolder stands for itself."""
+    paths = {record.path for record in records}
+    if top in paths:
+        yield top, records
+        return
+    by_child = group_by(records, lambda record: top / record.path.parts[len(top.parts)])
+    subfolders = {child: own for child, own in by_child.items() if child not in paths}
+    if all(len(own) == 1 for own in subfolders.values()):
+        yield top, records
+        return
+    if direct := [record for child, own in by_child.items() if child in paths for record in own]:
+        yield top, direct
+    for child, own in subfolders.items():
+        yield from _results_in(child, own)
