@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -26,6 +26,7 @@ from mlaudit._readers import Feed, ReplacedError, Wanted
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.ruleset import Ruleset
 
+from .like import FinishedRuns
 from .outlook import Outlook, Progress
 
 _POLL_SECONDS = 0.25
@@ -42,6 +43,7 @@ class Wishes(Struct, frozen=True, kw_only=True):
     event_timeout: float | None = None
     give_up_at: float | None = None  # in percent of the reference's training
     max_minutes: float | None = None
+    like: Sequence[Path] = ()  # of finished runs
 
 
 class Verdict(Struct, frozen=True):
@@ -71,7 +73,7 @@ class Follower:
 
     def __init__(self, log: Path, ruleset: Ruleset | None, wishes: Wishes) -> None:
         if log.is_dir():
-            raise MlauditError(f"{log} is a folder; watch follows one log")
+            raise MlauditError(f"{log} is a folder; name a log, or give --metric and a target")
         self._log = log
         self._wishes = wishes
         self._given = Choice(ruleset, reason=None) if ruleset else None
@@ -79,6 +81,7 @@ class Follower:
 
     def _begin(self) -> None:
         self._choice = self._given
+        self._finished: FinishedRuns | None = None
         self._events: EventsByKey = {}
         self._last_event_at = time.monotonic()
         self._latest_ms = 0.0
@@ -175,7 +178,11 @@ class Follower:
         rules = run_check.context.rules
         if rules.benchmark is None or rules.target is None or "run_start" not in events:
             return status
-        outlook = Outlook(run_check.context, rules.benchmark, rules.target, facts.run)
+        self._finished = self._finished or FinishedRuns(self._log, self._wishes.like, ruleset)
+        like = self._finished.like(facts.run, rules.benchmark)
+        if remark := self._finished.remark_on(like):
+            remarks.append(remark)
+        outlook = Outlook(run_check.context, rules.benchmark, rules.target, facts.run, like)
         if self._wishes.give_up_at is not None and outlook.progress and outlook.convergence is None:
             remarks.append(
                 "--give-up-at has no effect: only a closed run at a known batch size has a reference"

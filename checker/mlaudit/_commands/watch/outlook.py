@@ -16,13 +16,15 @@ from mlaudit._check.run.history import EventsByKey
 from mlaudit._commands.plan import ConvergencePlan, Plan, must_be_logged, plan
 from mlaudit._model.faults import Circumstance, Faults
 from mlaudit._model.report import Evaluation, Finding, Run
-from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.benchmark import BATCH_SIZE, Benchmark
 from mlaudit._rules.target import Target
+
+from .forecast import Examples, Forecast, Need, forecast_after, pace_of
 
 OVERDUE = 1.5  # times the reference's training
 
 _KNOWN_ONCE_USED = ("train_samples", "eval_samples")  # a framework learns these with the first evaluation
-_RECENT = 4  # intervals between evaluations, which give the pace
+_FREEDOM_OF_A_REFERENCE = 9  # most have ten runs or more at each batch size
 
 
 class Progress(Struct, frozen=True, kw_only=True):
@@ -34,15 +36,21 @@ class Progress(Struct, frozen=True, kw_only=True):
     share: float | None = None  # of the reference's training
     amount_per_s: float | None = None  # by the clock, so with evaluations
     samples_per_s: float | None = None
-    finish_minutes: float | None = None  # if it converges as the reference does
+    forecast: Forecast | None = None
 
 
 class Outlook:
-    def __init__(self, context: RunContext, benchmark: Benchmark, target: Target, run: Run) -> None:
+    def __init__(
+        self, context: RunContext, benchmark: Benchmark, target: Target, run: Run, like: Sequence[Run]
+    ) -> None:
+        """`like` are finished runs like it."""
         self._context = context
         self._benchmark = benchmark
         self._target = target
         self._run = run
+        self._examples = Examples(
+            [other for other in like if other.valid], target.thresholds(run.settings)[0]
+        )
         self._plan: Plan | None = None
         if context.rules.division == "closed":
             self._plan = plan(context.ruleset, benchmark.name, settings=run.settings)
@@ -121,7 +129,8 @@ class Outlook:
         if amount is None:
             return progress
         progress = replace(progress, share=self._share(amount))
-        pace = _pace(self._run.evaluations[max(index - _RECENT, 0) : index + 1])
+        so_far = self._run.evaluations[: index + 1]
+        pace = pace_of(so_far)
         if pace is None or minutes is None or self._target.off_clock:
             return progress
         # An open run may count in any of several units.
@@ -129,10 +138,18 @@ class Outlook:
             self._benchmark.samples_per_unit(self._benchmark.axis, amount, settings) if self._plan else None
         )
         progress = replace(progress, amount_per_s=pace, samples_per_s=None if unit is None else unit * pace)
-        if progress.share and progress.share < 1 and not progress.meets_target:
-            to_come = amount * (self._expected_share / progress.share - 1)
-            progress = replace(progress, finish_minutes=minutes + to_come / pace / 60)
-        return progress
+        if progress.meets_target:
+            return progress
+        need = self._examples.need_after(evaluation) or self._need_of_the_reference(amount, progress.share)
+        return replace(progress, forecast=forecast_after(so_far, need))
+
+    def _need_of_the_reference(self, amount: float, share: float | None) -> Need | None:
+        curve = self._benchmark.reference_curve
+        point = curve.at(self._run.settings[BATCH_SIZE]) if curve and share else None
+        if point is None or not share:
+            return None
+        expected = amount / share * self.expected_share
+        return Need("reference", expected, point.deviation / point.mean, _FREEDOM_OF_A_REFERENCE)
 
     def _share(self, amount: float) -> float | None:
         if self.convergence is None:
@@ -141,19 +158,9 @@ class Outlook:
         return safe_ratio(in_its_unit, self.convergence.reference_mean)
 
     @functools.cached_property
-    def _expected_share(self) -> float:
+    def expected_share(self) -> float:
         """A run can end only at an evaluation: the first that is not before the reference's mean."""
         if not self._plan or not self._plan.evaluations or not self.convergence:
             return 1.0
         shares = [point.amount / self.convergence.reference_mean for point in self._plan.evaluations.points]
         return min((share for share in shares if share >= 1), default=1.0)
-
-
-def _pace(recent: Sequence[Evaluation]) -> float | None:
-    """Training a second. The start of a run is slow, so it counts only until there is a second evaluation."""
-    first = recent[0] if len(recent) > 1 else Evaluation(0, 0, recent[0].quality)
-    last = recent[-1]
-    if first.amount is None or first.minutes is None or last.amount is None or last.minutes is None:
-        return None
-    pace = safe_ratio(last.amount - first.amount, 60 * (last.minutes - first.minutes))
-    return pace if pace and pace > 0 and last.minutes > first.minutes else None

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec.structs import asdict
 
 from mlaudit._base.words import format_amount
+from mlaudit._model.report import Run
 from mlaudit._output.document import Block, Line
-from mlaudit._output.figures import format_minutes, format_quality, format_significant
+from mlaudit._output.figures import format_minutes, format_quality, format_significant, format_trained
 from mlaudit._output.findings import finding_lines, note_line
 from mlaudit._output.report_json import finding_data
 from mlaudit._output.report_text import levels_shown, ruleset_choice
@@ -18,6 +20,7 @@ from mlaudit._output.spans import Span
 from mlaudit._output.terminal import Terminal
 
 from .follower import Status, Verdict
+from .forecast import Forecast
 from .outlook import Progress
 
 
@@ -44,7 +47,9 @@ class WatchDisplay:
                 self._show("remark", {"message": remark}, [note_line(remark)])
         if verdict := status.verdict:
             minutes = status.run.minutes if status.run else None
-            self._show("verdict", {**asdict(verdict), "minutes": minutes}, [_verdict_line(verdict, minutes)])
+            self._show(
+                "verdict", {**asdict(verdict), "minutes": minutes}, [_verdict_line(verdict, status.run)]
+            )
 
     def _show_progress(self, status: Status) -> None:
         if status.choice and self._is_new("ruleset"):
@@ -53,8 +58,9 @@ class WatchDisplay:
             self._show("ruleset", {"ruleset": name, "reason": reason}, lines)
         for progress in status.progress:
             if self._is_new((progress.evaluation.minutes, progress.evaluation.amount)):
-                fields = asdict(progress)
-                evaluation = asdict(fields.pop("evaluation"))
+                fields = msgspec.to_builtins(progress)
+                evaluation = fields.pop("evaluation")
+                fields["finish_minutes"] = progress.forecast.minutes if progress.forecast else None
                 self._show("evaluation", evaluation | fields, [_evaluation_line(progress, status)])
 
     def _show(self, kind: str, fields: dict[str, Any], lines: Iterable[Block]) -> None:
@@ -74,7 +80,8 @@ def _evaluation_line(progress: Progress, status: Status) -> Line:
     assert status.benchmark  # only a run with one has evaluations
     evaluation = progress.evaluation
     quality = format_quality(evaluation.quality)
-    spans: list[Span] = [(f"{format_minutes(evaluation.minutes):>9} min  ", "dim"), f"{status.quality_key} "]
+    clock = "" if evaluation.minutes is None else f"{format_minutes(evaluation.minutes):>9} min  "
+    spans: list[Span] = [(clock, "dim"), f"{status.quality_key} "]
     if progress.meets_target:
         spans += [(quality, "bold green"), " meets the target"]
     else:
@@ -87,14 +94,33 @@ def _evaluation_line(progress: Progress, status: Status) -> Line:
         spans.append(f"; {format_significant(progress.samples_per_s, 3)} samples/s")
     elif progress.amount_per_s:
         spans.append(f"; {format_significant(60 * progress.amount_per_s, 3)} a minute")
-    if progress.finish_minutes:
-        spans.append(f", finish expected at {format_significant(progress.finish_minutes, 3)} min")
+    if progress.forecast:
+        spans.append(f", finish expected at {_forecast_worded(progress.forecast, status.benchmark.axis)}")
     return Line(*spans)
 
 
-def _verdict_line(verdict: Verdict, minutes: float | None) -> Line:
-    if verdict.passed:
-        return Line(("PASS", "bold green"), f": the run is valid, in {format_minutes(minutes)} minutes")
+def _forecast_worded(forecast: Forecast, axis: str) -> str:
+    figures = (forecast.amount, *forecast.amount_range)
+    if forecast.minutes is not None and forecast.minutes_range:
+        figures = (forecast.minutes, *forecast.minutes_range)
+    likely, low, high = (format_significant(figure, 3) for figure in figures)
+    when = f"{axis} {likely}" if forecast.minutes is None else f"{likely} min"
+    return f"{when} ({low} to {high}, by {'runs like it' if forecast.source == 'runs' else 'the reference'})"
+
+
+def _verdict_line(verdict: Verdict, run: Run | None) -> Line:
+    is_recorded = run is not None and run.record is not None
+    if verdict.passed and run:
+        took = (
+            f"{format_trained(run.amount)} steps"
+            if run.minutes is None
+            else f"{format_minutes(run.minutes)} minutes"
+        )
+        return Line(
+            ("PASS", "bold green"), f": the run {'met the target' if is_recorded else 'is valid'}, in {took}"
+        )
     if verdict.gave_up:
         return Line(("GAVE UP", "bold red"), f": {verdict.gave_up}")
-    return Line(("FAIL", "bold red"), ": this run will be refused")
+    return Line(
+        ("FAIL", "bold red"), ": this run has no valid time" if is_recorded else ": this run will be refused"
+    )
