@@ -11,10 +11,10 @@ import mlaudit
 
 PAGE = Path(__file__).parents[2] / "docs" / "architecture.md"
 RULES = """\
-log_format: steps
+records: {formats: [steps]}
 scoring: fastest
 benchmarks:
-  toy: {runs: 1, target: {key: loss, at_most: 1}}
+  toy: {target: {key: loss, at_most: 1}}
 """
 
 
@@ -30,9 +30,9 @@ def test_each_takes_one_file_and_its_registration(tmp_path):
     (copy / "_commands/scores/__init__.py").touch()
     for name, code in re.findall(r"`(\S+\.py)`:\n\n```python\n(.*?)```", PAGE.read_text(), re.DOTALL):
         (copy / name).write_text(code)
-    readers, methods = copy / "_readers/registry.py", copy / "_scoring/registry.py"
-    add_after(readers, "from .mlperf import MlperfReader", "from .steps import StepsReader")
-    add_after(readers, "    DawnbenchReader(),", "    StepsReader(),")
+    readers, methods = copy / "_readers/records/registry.py", copy / "_scoring/registry.py"
+    add_after(readers, "from .runs import runs_of", "from .steps import StepsReader")
+    add_after(readers, "    MlflowReader(),", "    StepsReader(),")
     add_after(methods, "from .stated import Stated", "from .fastest import Fastest")
     add_after(methods, "    Stated(),", "    Fastest(),")
     add_after(copy / "_cli/commands.py", '    "for a submitter": {', '"scores": "list the scores",')

@@ -58,9 +58,8 @@ def report_json(report: Report, selection: Selection = EVERYTHING) -> str:
         "results": [_result(result) for result in report.results],
         "findings": findings,
         "findings_left_out": len(report.findings) - len(findings),
+        "caveat": report.caveat,
     }
-    if report.caveat:
-        data["caveat"] = report.caveat
     return json.dumps(data, allow_nan=False) + "\n"
 
 

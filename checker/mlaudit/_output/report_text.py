@@ -142,7 +142,8 @@ def _results(report: Report, results: list[Result], width: int | None, *, verbos
         # Without a score, the runs show how far the result has come, unless none of them counts.
         is_unfinished = result.score is None and any(run.valid for run in result.runs)
         if not result.is_audited:
-            yield recorded_runs_table(result, f"Runs of {_name(report, result)}", verbose=verbose)
+            yield Line((f"Runs of {_name(report, result)}", "bold"))
+            yield recorded_runs_table(result, verbose=verbose)
             yield Line()
         elif result.runs and (verbose or (is_unfinished and result.kind != "log")):
             yield Line((f"Runs of {_name(report, result)}", "bold"))

@@ -32,7 +32,7 @@ def runs_view(result: Result, width: int | None, *, with_time: bool) -> Iterator
             yield Line((delay_place(run.file, delay), "blue"), f": {delay_words(delay)}")
 
 
-def recorded_runs_table(result: Result, title: str, *, verbose: bool) -> Table:
+def recorded_runs_table(result: Result, *, verbose: bool, title: str = "") -> Table:
     """The first to reach the target comes first. One that never did is always shown."""
     reaching = [run for run in result.runs if run.valid]
     reaching.sort(key=lambda run: figure_in(result.unit, run) or 0)

@@ -27,6 +27,7 @@ from generated import (
     write_package,
 )
 from mlaudit._cli.main import main
+from mlaudit._rules.codes import RECORD_CODES
 
 RESULT = "results/box/llama2_70b_lora"
 SYSTEM = "systems/box.json"
@@ -410,4 +411,8 @@ def test_every_code_has_a_case(command, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     _, output, _ = command("explain")
     _header, *rows = output.splitlines()
-    assert {row.split()[0] for row in rows} == {*CASES, *RAISED_ELSEWHERE}
+    assert {row.split()[0] for row in rows} == {
+        *CASES,
+        *RAISED_ELSEWHERE,
+        *RECORD_CODES,
+    }  # records/ has those

@@ -8,27 +8,26 @@ import pytest
 
 import mlaudit
 from generated import valid_events, write_log
-from mlaudit._readers import READERS, Proof, Reader, Series
-from mlaudit._readers.interface import Point
+from mlaudit._readers import RECORD_READERS, Point, RecordReader
+from mlaudit._readers.records.reader import FolderRecord
 from mlaudit._scoring import METHODS, Method, RunsWanted, Score
 
 
-class LossTables(Reader):
-    """A table of run, step and loss, or a folder that holds one as `losses`. There is no clock."""
+class LossTables(RecordReader):
+    """A table of step and loss, or a folder that holds one as `losses`. There is no clock."""
 
-    formats = ("losses",)
-    suffixes = (".csv",)
-    proof = Proof.EVALUATIONS
+    name = "losses"
 
-    def recognises(self, record, within_bytes):
-        return (record / "losses").is_file() or (record.is_file() and record.suffix == ".csv")
+    def records_in_file(self, file, query, *, is_named):
+        return [file] if file.suffix == ".csv" else []
 
-    def runs(self, record, log_format, target):
-        points = {}
+    def record_in_folder(self, folder):
+        return FolderRecord(folder.path, covers=()) if "losses" in folder.files else None
+
+    def read(self, record, recording):
         text = (record / "losses" if record.is_dir() else record).read_text()
-        for line, (run, step, loss) in enumerate(csv.reader(text.splitlines()), 1):
-            points.setdefault(run, []).append(Point(step=int(step), quality=float(loss), line=line))
-        return [Series(name=name, points=own) for name, own in points.items()]
+        for line, (step, loss) in enumerate(csv.reader(text.splitlines()), 1):
+            recording.add("loss", Point(step=int(step), quality=float(loss), line=line))
 
 
 class LastStep(Method):
@@ -48,31 +47,31 @@ class LastStep(Method):
 
 @pytest.fixture(autouse=True)
 def registered():
-    READERS.append(LossTables())
+    RECORD_READERS.append(LossTables())
     METHODS.append(LastStep())
     yield
-    READERS.pop()
+    RECORD_READERS.pop()
     METHODS.pop()
 
 
 @pytest.fixture
 def rules(tmp_path):
-    def write(*fields, benchmarks=("toy",)):
-        lines = ["log_format: losses", *fields, "benchmarks:"]
+    def write(scoring="scoring: trimmed-mean", benchmarks=("toy",)):
+        lines = ["records: {formats: [losses]}", scoring, "benchmarks:"]
         lines += [f"  {name}: {{runs: 3, target: {{key: loss, at_most: 1}}}}" for name in benchmarks]
         return write_log(tmp_path / "contest.yaml", "\n".join(lines))
 
     return write
 
 
-def table(name, last_step, last_loss=0.9):
-    return f"{name},10,3.0\n{name},{last_step},{last_loss}\n"
+def table(last_step, last_loss=0.9):
+    return f"10,3.0\n{last_step},{last_loss}\n"
 
 
 @pytest.fixture
 def three_runs(tmp_path):
     for name, last_step in {"a": 100, "b": 400, "c": 200}.items():
-        write_log(tmp_path / "toy" / f"{name}.csv", table(name, last_step))
+        write_log(tmp_path / "toy" / f"{name}.csv", table(last_step))
     return tmp_path / "toy"
 
 
@@ -94,45 +93,46 @@ def test_runs_without_a_clock_are_scored_in_steps(three_runs, rules):
 
 def test_a_record_may_be_a_folder(rules, tmp_path):
     for name, last_step in {"a": 100, "b": 400, "c": 200}.items():
-        write_log(tmp_path / "toy" / name / "losses", table(name, last_step))
+        write_log(tmp_path / "toy" / name / "losses", table(last_step))
     assert [result.score for result in mlaudit.check(tmp_path / "toy", rules()).results] == [200]
     (alone,) = mlaudit.check(tmp_path / "toy" / "b", rules()).results
-    assert (alone.kind, alone.runs[0].amount) == ("log", 400)
+    assert [run.amount for run in alone.runs] == [400]
 
 
 def test_a_record_may_hold_several_runs(rules, tmp_path):
-    record = write_log(tmp_path / "all.csv", table("a", 100) + table("b", 400, 1.5) + table("c", 200))
+    record = write_log(tmp_path / "all.csv", table(100) + table(400, 1.5) + table(200))
     report = mlaudit.check(record, rules())
     assert [result.score for result in report.results] == [200]
     assert found(report) == [("warning", "target-missed", "all.csv", 4)]
-    assert report.findings[0].message.startswith("the best loss is 1.5, but the target is at most 1")
+    assert report.findings[0].message.startswith(
+        "all.csv #2: the best loss is 1.5, but the target is at most 1"
+    )
 
 
 def test_the_folder_names_the_benchmark_of_a_record_that_names_none(three_runs, rules):
     two = rules(benchmarks=("other", "toy"))
     assert [result.benchmark for result in mlaudit.check(three_runs, two).results] == ["toy"]
-    report = mlaudit.check(three_runs.rename(three_runs.with_name("runs")), two)
-    assert {finding.code for finding in report.findings} == {"unknown-benchmark"}
-    assert not report.passed
+    with pytest.raises(mlaudit.MlauditError, match="under a folder named other or toy"):
+        mlaudit.check(three_runs.rename(three_runs.with_name("runs")), two)
 
 
 def test_an_empty_record_does_not_pass(rules, tmp_path):
-    report = mlaudit.check(write_log(tmp_path / "a.csv", ""), rules())
-    assert found(report) == [("error", "no-events", "a.csv", None)]
+    with pytest.raises(mlaudit.MlauditError, match="no value of loss"):
+        mlaudit.check(write_log(tmp_path / "a.csv", ""), rules())
 
 
 @pytest.mark.parametrize(("loss", "score", "severity"), [(1.1, 250, "note"), (2.0, None, "error")])
 def test_the_method_says_how_many_runs_count_and_whether_one_may_miss(
     loss, score, severity, three_runs, rules
 ):
-    write_log(three_runs / "d.csv", table("d", 300, loss))
+    write_log(three_runs / "d.csv", table(300, loss))
     report = mlaudit.check(three_runs, rules("scoring: last-step"))
     assert [(result.score, result.valid) for result in report.results] == [(score, score is not None)]
     assert found(report) == [(severity, "target-missed", "d.csv", 2)]
 
 
 def test_too_few_runs_for_the_method(rules, tmp_path):
-    write_log(tmp_path / "toy" / "a.csv", table("a", 100))
+    write_log(tmp_path / "toy" / "a.csv", table(100))
     (finding,) = mlaudit.check(tmp_path / "toy", rules("scoring: last-step")).findings
     assert finding.message == "the folder has 1 run, but toy requires at least 2"
 
@@ -158,7 +158,7 @@ def test_the_json_gives_the_unit(three_runs, rules, command):
 
 
 @pytest.mark.parametrize(
-    ("field", "known"), [("scoring: lats-step", '"last-step"'), ("log_format: loses", '"losses"')]
+    ("field", "known"), [("scoring: lats-step", '"last-step"'), ("log_format: mlog", '"mllog"')]
 )
 def test_a_misspelt_name_is_refused_at_its_line(field, known, tmp_path):
     file = write_log(tmp_path / "ours.yaml", f"extends: training-5.1\n{field}\n")

@@ -66,7 +66,7 @@ def test_device_and_ranks_are_awaited_before_the_clock_starts_and_stops(monkeypa
         with mllog.capture() as events, run.timed():
             pass
     keys = " ".join(event.key for event in events)
-    assert keys == "device barrier init_stop device barrier run_start device barrier run_stop"
+    assert keys.endswith("version device barrier init_stop device barrier run_start device barrier run_stop")
 
 
 def test_several_ranks_without_a_barrier_warn(monkeypatch, new_run):

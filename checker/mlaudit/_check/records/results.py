@@ -99,7 +99,7 @@ def _check(ruleset: Ruleset, name: str, most_evaluations: int, content: Content)
     return Checked(
         content.name,
         content.metrics,
-        has_metric=any(series.points for series in content.runs),
+        has_metric=target.key in content.metrics or any(series.points for series in content.runs),
         is_sound=not any(series.flaws for series in content.runs),
         runs=runs,
     )

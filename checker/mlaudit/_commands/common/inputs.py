@@ -20,7 +20,7 @@ from mlaudit._readers import COMPRESSED_STREAMS, holds_recorded_runs, quotes_an_
 _HEAD_BYTES = 16 << 20
 _RULE_FILE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:extends|benchmarks|waivers):")
 _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
-_OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": |\{"run": ".*", "meets_target": ')
+_OUR_JSON = re.compile(rb'\{\s*"schema":|\{"log": ".*", "line": |\{"run": ".*, "meets_target": ')
 _OUR_TABLE = b"run,metric,step,seconds,value,meets_target"
 _SUMMARY = re.compile(rb'(?s)\{\s*"schema":.*\n  "public_ids_given": [1-9]')
 _HEADING_BYTES = 1 << 16

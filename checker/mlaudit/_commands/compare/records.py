@@ -12,7 +12,7 @@ from .words import headline, unaccounted
 
 
 def comparisons_json(report: ComparisonReport) -> str:
-    data: dict[str, Any] = {
+    data = {
         "schema": 1,
         "passed": report.passed,
         "fail_above": report.fail_above,
@@ -20,9 +20,8 @@ def comparisons_json(report: ComparisonReport) -> str:
         "only_old": report.only_old,
         "only_new": report.only_new,
         "notices": list(unaccounted(report)),
+        "caveat": report.caveat,
     }
-    if report.caveat:
-        data["caveat"] = report.caveat
     return strict_json(data) + "\n"
 
 

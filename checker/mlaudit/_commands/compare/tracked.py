@@ -29,9 +29,7 @@ def tracked_table(tracked: tuple[Change, ...]) -> Table:
         for each in tracked
     ]
     figures = ("old", "new", "change")
-    return table_of(
-        ("figure", *figures), rows, right=figures, title="Tracked figures, as medians", kind="tracked"
-    )
+    return table_of(("tracked figure (median)", *figures), rows, right=figures, kind="tracked")
 
 
 def tracked_worded(figure: Change) -> str:

@@ -91,7 +91,7 @@ def _boards(summary: Summary, entries: Sequence[Entry], who: Sequence[fields.Fie
 def _recorded_runs(summary: Summary) -> Iterator[Table]:
     for entry in summary.entries:
         if not entry.result.is_audited:
-            yield recorded_runs_table(entry.result, entry.label, verbose=False)
+            yield recorded_runs_table(entry.result, verbose=False, title=entry.label)
 
 
 def _time_splits(summary: Summary) -> Iterator[Table]:

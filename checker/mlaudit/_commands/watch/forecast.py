@@ -105,7 +105,9 @@ def forecast_after(evaluations: Sequence[Evaluation], need: Need | None) -> Fore
     )
     if point.amount and math.log(point.amount / need.amount) > _OUTLASTED * need.spread:
         return None
-    low, amount, high = _quantiles_beyond(point.amount, need)
+    low, median, high = _quantiles_beyond(point.amount, need)
+    amount = need.amount if need.amount > point.amount * (1 + _LEAST_SPREAD) else median
+    low = min(low, amount)
     if pace is None or point.minutes is None:
         return Forecast(source=need.source, amount=amount, amount_range=(low, high))
     soonest, likely, latest = ((each - point.amount) / pace / 60 for each in (low, amount, high))

@@ -1,5 +1,6 @@
 """Collects what a reader finds in one record, and keeps only what the query needs."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -86,12 +87,13 @@ class Recording:
         if not self.launches or self.launches[-1].clock != clock:
             self.launches.append(Launch(len(self.points), clock, clock if line is None else line))
 
-    def add_settings(self, settings: Mapping[str, Any], place: float = float("-inf")) -> None:
+    def add_settings(self, settings: Mapping[str, Any], place: float = -math.inf) -> None:
         self.settings.append((place, self.masker.value("", flat_settings(settings))))
 
     def add_flaw(self, code: str, message: str, line: int | None = None, clock: float | None = None) -> None:
+        """In a record without lines, `clock` is that of the last value before it."""
         if len(self.flaws) < _MOST_FLAWS:
-            place = clock if line is None else line
+            place = line if clock is None else math.nextafter(clock, math.inf)
             self.flaws.append(Flaw(code, self.masker.text("", message), line, place=place))
 
 

@@ -100,6 +100,8 @@ class Rows:
         except ValueError:
             message = f"{name} is {format_value(cell)}, not a plain number such as 0.95"
             self._recording.add_flaw("damaged-record", message, line)
+            if name == self._recording.query.metric:
+                self._recording.metrics.setdefault(name)
             return None
         if number is not None and isinstance(cell, str):
             self._shortest[name] = min(len(cell), self._shortest.get(name, len(cell)))

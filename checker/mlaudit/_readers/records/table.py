@@ -5,10 +5,11 @@ import itertools
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from mlaudit._base.errors import os_reason
 from mlaudit._base.files import open_text, without_gzip
+from mlaudit._base.numbers import as_non_negative
 
 from .reader import RecordReader
 from .recording import Query, RecordError, Recording
@@ -20,7 +21,14 @@ LONGEST_LINE = 4 << 20
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 _DELIMITERS = ",;\t"
 _LINES_FOR_NAMES = 1000  # of JSON lines, which have no header
+_LINES_FOR_A_HEADER = 20
 _NOT_A_HEADER = ("#", "sep=", '"sep=')
+
+
+class _Header(NamedTuple):
+    line: int
+    names: list[str]
+    delimiter: str
 
 
 class TableReader(RecordReader):
@@ -39,7 +47,7 @@ class TableReader(RecordReader):
             return []
         if suffix == ".json" and (len(head) < 2 or not all(map(_object_in, head[:2]))):
             return []  # a configuration may have an epoch too
-        return [file] if looks_like_a_record(_names_in(head), query) else []
+        return [file] if looks_like_a_record(_names_in(head, query), query) else []
 
     def read(self, record: Path, recording: Recording) -> None:
         with open_text(record) as stream:
@@ -93,10 +101,10 @@ def _is_json(head: Sequence[str]) -> bool:
     return next((line.lstrip() for line in head if line.strip()), "").startswith("{")
 
 
-def _names_in(head: Sequence[str]) -> list[str]:
+def _names_in(head: Sequence[str], query: Query) -> list[str]:
     if _is_json(head):
         return list({name: None for line in head for name in flat_row(_object_in(line) or {})})
-    return _header(head)[1]
+    return _header(head, query).names
 
 
 def _object_in(line: str) -> dict[str, Any] | None:
@@ -108,7 +116,7 @@ def _object_in(line: str) -> dict[str, Any] | None:
 
 
 def _read_json_lines(head: list[str], rest: Iterator[str], recording: Recording) -> None:
-    rows = Rows(recording, _names_in(head))
+    rows = Rows(recording, _names_in(head, recording.query))
     for number, line in enumerate(itertools.chain(head, rest), 1):
         if (row := _object_in(line)) is not None:
             rows.add(flat_row(row), number)
@@ -118,13 +126,20 @@ def _read_json_lines(head: list[str], rest: Iterator[str], recording: Recording)
             report_cut(recording, number)
 
 
-def _header(head: Sequence[str]) -> tuple[int, list[str], str]:
-    """Its line, its names and its delimiter."""
-    for number, line in enumerate(head, 1):
+def _header(head: Sequence[str], query: Query) -> _Header:
+    """A title may stand above it."""
+    candidates = []
+    for number, line in enumerate(head[:_LINES_FOR_A_HEADER], 1):
         if line.strip(f" \r\n{_DELIMITERS}") and not line.startswith(_NOT_A_HEADER):
             delimiter = max(_DELIMITERS, key=lambda each: len(_cells(line, each)))
-            return number, _cells(line, delimiter), delimiter
-    return 0, [], ","
+            candidates.append(_Header(number, _cells(line, delimiter), delimiter))
+
+    def promise(header: _Header) -> tuple[bool, bool]:
+        has_a_number = any(as_non_negative(name) is not None for name in header.names)
+        is_header = looks_like_a_record(header.names, query) and not has_a_number
+        return is_header and query.metric in header.names, is_header
+
+    return max(candidates, key=promise, default=_Header(0, [], ","))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -135,7 +150,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _read_delimited(head: list[str], rest: Iterator[str], recording: Recording) -> None:
-    header_line, names, delimiter = _header(head)
+    header_line, names, delimiter = _header(head, recording.query)
     metric = recording.query.metric
     if metric and names.count(metric) > 1:
         raise RecordError(f"there are {names.count(metric)} columns {metric}", "keep one", header_line)

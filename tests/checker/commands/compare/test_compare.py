@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 import mlaudit
-from generated import RULESET, aborted, changed, valid_events, without, write_log, write_package
+from generated import RULESET, aborted, changed, event, valid_events, without, write_log, write_package
 from mlaudit._rules.bundled import load_schema
 from timelines import training, varied
 
@@ -263,6 +263,7 @@ def test_results_are_paired_by_system_and_the_rest_are_named():
         old = package("old", system)
     for system, step in (("a", 1), ("b", 1.2), ("fresh", 3)):
         new = package("new", system, seed=50, step=step)
+    describe(new, "fresh", accelerator_model_name="NVIDIA B200")
     report = mlaudit.compare(mlaudit.check(old, RULESET), new, RULESET, fail_above=5)
     assert {Path(each.new.path).parent.name: each.cause for each in report.comparisons} == {
         "a": None,
@@ -270,6 +271,37 @@ def test_results_are_paired_by_system_and_the_rest_are_named():
     }
     assert [Path(path).parent.name for path in (*report.only_old, *report.only_new)] == ["gone", "fresh"]
     assert not report.passed
+
+
+def describe(organisation, system, **fields):
+    file = Path(organisation, "systems", f"{system}.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | fields))
+
+
+def test_results_that_no_name_pairs_are_paired_by_accelerator_and_size():
+    sizes = {"n1": 8, "n2": 16, "liquid_n1": 8}
+    for side, version, model in (("old", "25.04", "NVIDIA H100-SXM5-80GB"), ("new", "25.09", "H100 SXM")):
+        for name, size in sizes.items():
+            made = package(side, f"{name}_{version}")
+            describe(made, f"{name}_{version}", accelerator_model_name=model, accelerators_per_node=size)
+    describe(package("new", "n1_other"), "n1_other", accelerator_model_name="NVIDIA B200")
+    report = mlaudit.compare("old", "new", RULESET)
+    pairs = {
+        tuple(Path(side.path).parent.name for side in (each.old, each.new)) for each in report.comparisons
+    }
+    assert pairs == {(f"{name}_25.04", f"{name}_25.09") for name in sizes}
+    assert [Path(path).parent.name for path in (*report.only_old, *report.only_new)] == ["n1_other"]
+
+
+def test_the_figures_that_logs_track_are_compared():
+    def tracking(memory):
+        return lambda index, events: [
+            *events,
+            event(events[-1]["time_ms"], "tracked_stats", {"memory": memory + index}),
+        ]
+
+    comparison = compared(folder("old", edit=tracking(10)), folder("new", seed=50, edit=tracking(20)))
+    assert mlaudit.Change("memory", 12, 22) in comparison.tracked
 
 
 def test_a_sides_only_result_is_set_against_each_of_the_others():

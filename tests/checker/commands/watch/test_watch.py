@@ -24,6 +24,7 @@ from generated import (
     without,
     write_log,
 )
+from mlaudit._commands.watch.forecast import Examples
 
 EVENTS = valid_events()
 FLAT = changed(valid_events(amounts=range(1536, 16_000, 384), minutes=40), "eval_accuracy", value=1.3)
@@ -120,6 +121,28 @@ def test_a_silent_job_is_taken_for_dead(command, tmp_path):
 
 def records(output, kind):
     return [record for record in map(json.loads, output.splitlines()) if record["type"] == kind]
+
+
+def test_the_forecast_is_by_the_finished_logs_beside_it_that_have_its_settings(watch, log):
+    longer = range(1536, 6913, 384)
+    for index in range(1, 5):
+        write_log(log.with_name(f"result_{index}.txt"), valid_events(index=index, amounts=longer))
+    write_log(log.with_name("result_5.txt"), valid_events(index=5, opt_base_learning_rate=1e-5))
+    write_log(log, EVENTS)
+    forecast = records(watch([], "--format", "jsonl", "--finished")[1], "evaluation")[2]["forecast"]
+    assert (forecast["source"], forecast["amount"]) == ("runs", pytest.approx(6912))
+    low, high = forecast["minutes_range"]
+    assert (forecast["minutes"], 18 < low < 20 < high < 22) == (pytest.approx(20, rel=1e-3), True)
+
+
+def test_a_run_that_is_ahead_of_those_like_it_is_forecast_to_finish_sooner():
+    def run(pace):
+        curve = tuple(mlaudit.Evaluation(None, step, step * pace / 1000) for step in range(50, 1300, 50))
+        return mlaudit.Run(file="", valid=True, amount=1000 / pace, evaluations=curve)
+
+    examples = Examples([run(pace) for pace in (0.8, 0.9, 1, 1.1, 1.2)], mlaudit.Threshold(None, "higher", 1))
+    behind, level, ahead = (examples.need_after(run(pace).evaluations[7]).amount for pace in (0.8, 1, 1.2))
+    assert 833 < ahead < 0.95 * level < 1.05 * level < behind < 1250
 
 
 def test_pace_and_the_expected_finish(watch):
