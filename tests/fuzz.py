@@ -2,8 +2,8 @@
 
     python tests/fuzz.py TARGET [libFuzzer flags, such as -max_total_time=600]
 
-TARGET is log, rules, formula, waivers, config, history or compare. Any exception but our own clear errors is
-a crash. Keep each one as a test of the reader that it broke.
+TARGET is log, rules, formula, waivers, config, history, compare or records. Any exception but our own clear
+errors is a crash. Keep each one as a test of the reader that it broke.
 """
 
 import contextlib
@@ -212,6 +212,71 @@ def compare_seeds():
     yield log_text(valid_events(index=3, amounts=[1536, 1920]))
 
 
+RECORD_FILES = (
+    "a.csv",
+    "a.jsonl",
+    "trainer_state.json",
+    "job.log",
+    "result_0.txt",
+    "events.out.tfevents.1.h.1.0",
+)
+RECORD_FILES += ("meta.yaml", "metrics/acc", "hparams.yaml")
+
+
+def records(data):
+    """The first byte chooses the file. An event file gets right checksums, or few inputs would pass them."""
+    from tensorboard.summary.writer.record_writer import RecordWriter
+
+    choice, content = (data or b"0")[0], data[1:]
+    name = RECORD_FILES[choice % len(RECORD_FILES)]
+    folder = SCRATCH / "records" / str(choice % len(RECORD_FILES))
+    if name in RECORD_FILES[-3:-1]:
+        write_log(folder / "meta.yaml", "start_time: 1000\n")
+        write_log(folder / "metrics/acc", "2000 0.95 1\n")
+    elif name == "hparams.yaml":
+        write_log(folder / "a.csv", "step,acc\n1,0.95\n")
+    elif "tfevents" in name and choice < 200:
+        framed = io.BytesIO()
+        for event in content.split(b"|||"):
+            RecordWriter(framed).write(event)
+        content = framed.getvalue()
+    write_log(folder / name, content)
+    flags = ["--pattern", r"(?P<step>\S+) (?P<acc>\S+)( (?P<ms>\S+))?"] if name == "job.log" else []
+    command("check", folder, *flags)
+    flags += ["--metric", "acc", "--at-least", 0.9]
+    command("check", folder, *flags, "--format", "json")
+    write_log(SCRATCH / "old.csv", "step,_runtime,acc\n1,5,0.5\n2,9,0.95\n")
+    if name != "job.log":
+        command("compare", SCRATCH / "old.csv", folder, *flags, "-o", SCRATCH / "comparison.json")
+
+
+def records_seeds():
+    from tensorboard.compat.proto.event_pb2 import Event
+
+    rows = [{"step": 1, "_runtime": 5, "acc": 0.5, "time": 1}, {"step": 2, "_runtime": 9, "acc": 0.95}]
+    events = [
+        Event(
+            wall_time=row["_runtime"],
+            step=row["step"],
+            summary={"value": [{"tag": "acc", "simple_value": row["acc"]}]},
+        )
+        for row in rows
+    ]
+    contents = [
+        "step,_runtime,acc,time\n1,5,0.5,1\n2,9,0.95,1\n",
+        "".join(f"{json.dumps(row)}\n" for row in rows),
+        json.dumps({"global_step": 2, "log_history": rows, "max_steps": 2}),
+        "1 0.5 50\n2 0.95 90\n",
+        log_text(valid_events(amounts=[1536, 1920])).replace("eval_accuracy", "acc"),
+        b"|||".join(event.SerializeToString() for event in events),
+        "start_time: 1000\nstatus: 1\nrun_name: a\n",
+        "2000 0.5 1\n3000 0.95 2\n",
+        "lr: 1e-3\nmodel: &a {layers: [1, 2]}\nagain: *a\n",
+    ]
+    for choice, content in enumerate(contents):
+        yield bytes([choice]) + (content.encode() if isinstance(content, str) else content)
+
+
 def main():
     target, seeds = {
         "log": (log, log_seeds),
@@ -220,6 +285,7 @@ def main():
         "waivers": (waivers, waivers_seeds),
         "config": (config, config_seeds),
         "history": (history, history_seeds),
+        "records": (records, records_seeds),
         "compare": (compare, compare_seeds),
     }[sys.argv[1]]
     for number, seed in enumerate(seeds()):

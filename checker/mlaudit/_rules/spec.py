@@ -19,7 +19,7 @@ Amount: TypeAlias = int | float | str  # a number, or a formula
 
 DIVISIONS: tuple[Division, ...] = ("closed", "open")
 SAMPLES_AXIS = "samples_count"
-RECORDED_AXIS = "step"
+RECORDED_AXIS = "steps"
 DEFAULT_LOG_FORMAT = "mllog"
 
 

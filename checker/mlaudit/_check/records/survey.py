@@ -15,6 +15,7 @@ from mlaudit._base.words import format_count, format_number, join_words
 from mlaudit._check.choice import Choice
 from mlaudit._check.workers import Workers
 from mlaudit._packages.records import Record
+from mlaudit._packages.sources import Source
 from mlaudit._readers import Content, Query, Series
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import RecordsSpec
@@ -72,7 +73,7 @@ class NoTargetError(MlauditError):
     def __str__(self) -> str:
         survey = self.survey
         found = f"{format_count(len(survey.runs), 'recorded run')} with {join_words(survey.metrics, most=8)}"
-        return f"found {found}; name a metric and a target, such as {shlex.join(survey.flags)}"
+        return f"found {found}; such runs need a target, such as {shlex.join(survey.flags)}"
 
 
 def choose_by_question(question: Question, ruleset: Ruleset | None, workers: Workers) -> Choice:
@@ -94,7 +95,7 @@ def ask_for_a_target(workers: Workers, question: Question, how: RecordsSpec) -> 
         return MlauditError(f"{from_here(records[0].path)}: {why}")
     metric = question.metric or max(metrics, key=lambda name: (_promise(name), metrics[name]))
     answers = read_records(workers, records, Query(how, metric), _spans_in)
-    runs = [run for record, (name, spans) in answers for run in _runs_of(record, name, spans)]
+    runs = [run for record, (name, spans) in answers for run in _runs_of(record, workers.source, name, spans)]
     spans = [run.span for run in runs if run.span]
     if not spans and metric not in metrics:
         return no_such_metric(metric, list(metrics))
@@ -116,8 +117,11 @@ def _span_of(series: Series) -> Span | None:
     return Span(len(values), min(values), max(values), rises=values[-1] >= values[0]) if values else None
 
 
-def _runs_of(record: Record, own_name: str, spans: Sequence[Span | None]) -> list[SurveyedRun]:
-    name = from_here(record.path) + (f" ({own_name})" if own_name else "")
+def _runs_of(
+    record: Record, source: Source, own_name: str, spans: Sequence[Span | None]
+) -> list[SurveyedRun]:
+    path = source.named_root / record.path.relative_to(source.root)
+    name = from_here(path) + (f" ({own_name})" if own_name else "")
     return [
         SurveyedRun(f"{name} #{number}" if len(spans) > 1 else name, record.format, span)
         for number, span in enumerate(spans, 1)

@@ -37,7 +37,7 @@ def _task(group: Group) -> Hashable:
 
 
 def _pairs(old: Sequence[Group], new: Sequence[Group]) -> list[tuple[Group, Group]]:
-    """Those of one name, then those of like hardware. A side's only group may meet each of the other's."""
+    """By name, and then by hardware. A side's only group meets each like one, or else all."""
     pairs = []
     for name in _NAMES:
         old_by_name = group_by(old, name)
@@ -47,7 +47,10 @@ def _pairs(old: Sequence[Group], new: Sequence[Group]) -> list[tuple[Group, Grou
         old = [group for group in old if name(group) not in matched]
         new = [group for group in new if name(group) not in matched]
     if not pairs and 1 in (len(old), len(new)):
-        return [(one, other) for one in old for other in new]
+        every = list(itertools.product(old, new))
+        return [
+            (one, other) for one, other in every if _hardware(one) and _hardware(one) == _hardware(other)
+        ] or every
     return pairs + _pairs_by_hardware(old, new)
 
 

@@ -71,7 +71,8 @@ def summarise(
     weights = dict.fromkeys(ruleset.benchmarks, 1.0) if subset is None else parse_subset(subset, ruleset)
     suite = []
     notices = [] if entries else ["A system description has no results to list; name its package for those."]
-    if custom or benchmark is None:
+    is_one_target = ruleset.records is not None and len(ruleset.benchmarks) == 1
+    if custom or (benchmark is None and not is_one_target):
         suite = _suite_scores(entries, weights)
         has_speed_ups = any(entry.speed_up for entry in entries)
         if not suite and (custom or has_speed_ups):

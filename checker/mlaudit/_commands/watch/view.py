@@ -104,7 +104,7 @@ def _forecast_worded(forecast: Forecast, axis: str) -> str:
     if forecast.minutes is not None and forecast.minutes_range:
         figures = (forecast.minutes, *forecast.minutes_range)
     likely, low, high = (format_significant(figure, 3) for figure in figures)
-    when = f"{axis} {likely}" if forecast.minutes is None else f"{likely} min"
+    when = f"{likely} {axis}" if forecast.minutes is None else f"{likely} min"
     return f"{when} ({low} to {high}, by {'runs like it' if forecast.source == 'runs' else 'the reference'})"
 
 

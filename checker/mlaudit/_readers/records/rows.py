@@ -16,7 +16,9 @@ _STEP_NAMES = ("_step", "step", "global_step", "steps", "iteration", "iter", "ep
 _SECONDS_NAME = "_runtime"
 _BOOKKEEPING = (*_STEP_NAMES, _SECONDS_NAME, "_timestamp", "")
 _EMPTY = ("", "-", "#n/a", "n/a", "na", "none", "null")
-_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_COMMAS_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_POINTS_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
+_SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 _USUAL_SHORTFALL = 2  # of one number's characters beside another's in its column
 
 
@@ -43,9 +45,9 @@ def flat_row(row: Mapping[str, Any]) -> dict[str, Any]:
 class Rows:
     """`names` are the columns, as far as they are known at the start."""
 
-    def __init__(self, recording: Recording, names: Collection[str], *, commas_group: bool = True) -> None:
+    def __init__(self, recording: Recording, names: Collection[str], delimiter: str = ",") -> None:
         self._recording = recording
-        self._commas_group = commas_group  # 1,250 is a thousand and more, and not one and a quarter
+        self._delimiter = delimiter
         query = recording.query
         self.step = step_name(names, query)
         self.seconds = query.how.seconds or _SECONDS_NAME
@@ -123,7 +125,16 @@ class Rows:
         text = cell.strip()
         if text.lower() in _EMPTY:
             return None
-        if "," in text:
-            is_grouped = (self._commas_group or is_step) and _IN_THOUSANDS.fullmatch(text)
-            text = text.replace(",", "" if is_grouped else ".")
-        return float(text)
+        return float(self._plain(text, is_count=is_step and (self.step or "").lower() != "epoch"))
+
+    def _plain(self, text: str, *, is_count: bool) -> str:
+        """As Python spells it. 1,250 and 1.250 depend on the delimiter, unless they count steps."""
+        if not text.isascii() or " " in text:
+            text = _SPACE_IN_THOUSANDS.sub("", text)
+        if "," not in text and not is_count:
+            return text
+        if _COMMAS_IN_THOUSANDS.fullmatch(text) and (self._delimiter == "," or is_count or "." in text):
+            return text.replace(",", "")
+        if _POINTS_IN_THOUSANDS.fullmatch(text) and ("," in text or self._delimiter == ";"):
+            text = text.replace(".", "")
+        return text.replace(",", ".")

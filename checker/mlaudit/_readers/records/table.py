@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -22,6 +23,7 @@ _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 _DELIMITERS = ",;\t"
 _LINES_FOR_NAMES = 1000  # of JSON lines, which have no header
 _LINES_FOR_A_HEADER = 20
+_JSON_DOCUMENT = re.compile(r"\[\s*\{|[\[{]$")
 _NOT_A_HEADER = ("#", "sep=", '"sep=')
 
 
@@ -53,6 +55,8 @@ class TableReader(RecordReader):
         with open_text(record) as stream:
             lines = _lines(stream)
             head = _head(lines)
+            if _JSON_DOCUMENT.match(_first_line(head)):
+                raise RecordError("it is one JSON document", "save it as CSV, or as one JSON object a line")
             read_lines = _read_json_lines if _is_json(head) else _read_delimited
             read_lines(head, lines, recording)
         read_settings_beside(record.parent, recording)
@@ -98,7 +102,15 @@ def _head(lines: Iterator[str]) -> list[str]:
 
 
 def _is_json(head: Sequence[str]) -> bool:
-    return next((line.lstrip() for line in head if line.strip()), "").startswith("{")
+    return _first_line(head).startswith("{")
+
+
+def _first_line(head: Sequence[str]) -> str:
+    return next((line.strip() for line in head if not _is_blank(line)), "")
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip() or line.startswith(("#", "//"))
 
 
 def _names_in(head: Sequence[str], query: Query) -> list[str]:
@@ -120,9 +132,11 @@ def _read_json_lines(head: list[str], rest: Iterator[str], recording: Recording)
     for number, line in enumerate(itertools.chain(head, rest), 1):
         if (row := _object_in(line)) is not None:
             rows.add(flat_row(row), number)
-        elif line.strip() and line.endswith("\n"):
+        elif _is_blank(line):
+            continue
+        elif line.endswith("\n"):
             recording.add_flaw("damaged-record", "this line is not one JSON object", number)
-        elif line.strip():
+        else:
             report_cut(recording, number)
 
 
@@ -154,7 +168,7 @@ def _read_delimited(head: list[str], rest: Iterator[str], recording: Recording) 
     metric = recording.query.metric
     if metric and names.count(metric) > 1:
         raise RecordError(f"there are {names.count(metric)} columns {metric}", "keep one", header_line)
-    rows = Rows(recording, names, commas_group=delimiter == ",")
+    rows = Rows(recording, names, delimiter)
     has_line_end = True
 
     def body() -> Iterator[str]:

@@ -308,6 +308,9 @@ def test_a_sides_only_result_is_set_against_each_of_the_others():
     for system in ("a", "b"):
         published = package("round", system)
     assert len(mlaudit.compare(published, folder("mine", seed=50), RULESET).comparisons) == 2
+    describe(published, "a", accelerator_model_name="NVIDIA B200")
+    (like,) = mlaudit.compare(published, package("own", "c"), RULESET).comparisons
+    assert Path(like.old.path).parent.name == "b"
 
 
 @pytest.mark.parametrize(
