@@ -66,9 +66,9 @@ def test_a_program_runs(block, tmp_path, monkeypatch, capsys, request):
     assert PRINTED_BY_PROGRAM[page] in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("block", blocks("yaml", r"\A(extends|target|schedule|convergence):"))
+@pytest.mark.parametrize("block", blocks("yaml", r"\A(extends|records|target|schedule|convergence):"))
 def test_a_rule_file_loads(block, tmp_path):
-    if not block.startswith("extends"):
+    if not block.startswith(("extends", "records")):
         block = f"extends: training-5.1\nbenchmarks:\n  llama2_70b_lora:\n    {block}"
     (tmp_path / "rules.yaml").write_text(block, encoding="utf-8")
     assert mlaudit.load_ruleset(tmp_path / "rules.yaml").benchmarks

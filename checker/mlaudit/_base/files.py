@@ -16,6 +16,7 @@ from .errors import MlauditError, os_reason
 PathLike: TypeAlias = str | os.PathLike[str]
 STANDARD_INPUT = Path("/dev/stdin")
 GZIP_SUFFIX = ".gz"
+_SQLITE = b"SQLite format 3\0"
 
 
 def relative_name(path: Path, root: Path) -> str:
@@ -65,9 +66,15 @@ def open_text(file: Path) -> Iterator[TextIO]:
         yield io.TextIOWrapper(stream, encoding, errors="replace", newline="")
 
 
-def file_around(path: Path) -> Path | None:
-    """The file that a path leads into, as `mlflow.db/Default` does."""
-    return next((above for above in path.parents if os.path.isfile(above)), None)
+def database_around(path: Path) -> Path | None:
+    """The SQLite file that a path leads into, as `mlflow.db/Default` does."""
+    file = next((above for above in path.parents if os.path.isfile(above)), None)
+    return file if file and is_database(file) else None
+
+
+def is_database(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(len(_SQLITE)) == _SQLITE
 
 
 @contextlib.contextmanager

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlaudit._base.files import file_around, why_unreadable
-from mlaudit._base.groups import group_by
+from mlaudit._base.files import database_around, relative_name, why_unreadable
+from mlaudit._base.groups import group_by, unique
+from mlaudit._base.words import suggest
 from mlaudit._readers import Folder, Query, readers_for
 
 from .layout import Listing, PassedOver
@@ -38,10 +39,13 @@ class RecordFinder:
         found: Iterator[tuple[Path, str]]
         if target.is_dir():
             found = self._in_folder(target, searched=set())
-        elif store := file_around(target):
-            found = (each for each in self._in_file(store, is_named=True) if each[0].is_relative_to(target))
+        elif store := database_around(target):
+            found = self._in_store(store, target)
         else:
-            found = ((target if copy else path, name) for path, name in self._in_file(copy or target, True))
+            found = (
+                (target if copy else path, name)
+                for path, name in self._in_file(copy or target, is_named=True)
+            )
         return [Record(path, name, target) for path, name in found]
 
     def is_new(self, record: Record) -> bool:
@@ -58,6 +62,15 @@ class RecordFinder:
                     return
         except OSError as error:
             self._report_unreadable(file, error)
+
+    def _in_store(self, store: Path, target: Path) -> Iterator[tuple[Path, str]]:
+        runs = [(path, name) for path, name in self._in_file(store, is_named=True) if path != store]
+        wanted = [(path, name) for path, name in runs if path.is_relative_to(target)]
+        if runs and not wanted:
+            experiments = unique(path.parent.name for path, _ in runs)
+            message = f"{store.name} has no runs under {relative_name(target, store)}"
+            self.passed_over.append(PassedOver(target, message, suggest(target.name, experiments)))
+        yield from wanted
 
     def _in_folder(self, path: Path, searched: set[str]) -> Iterator[tuple[Path, str]]:
         identity = os.path.realpath(path)

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from mlaudit._base.errors import MlauditError, os_reason
-from mlaudit._base.files import STANDARD_INPUT, file_around, is_pipe, why_unreadable
+from mlaudit._base.files import STANDARD_INPUT, database_around, is_pipe, why_unreadable
 
 from .archive.names import is_archive
 from .archive.unpacking import Archive, unpacked
@@ -59,7 +59,7 @@ def _existing(paths: Sequence[Path]) -> dict[Path, Path]:
     for given in paths:
         path = named_path(given)
         try:
-            status = os.stat(file_around(path) or path)  # a database has a path for each of its runs
+            status = os.stat(database_around(path) or path)  # a database has a path for each of its runs
         except OSError as error:
             raise MlauditError(f"{path}: {why_unreadable(path, error)}") from None
         except ValueError:

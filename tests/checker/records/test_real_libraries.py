@@ -170,6 +170,12 @@ def test_mlflows_experiments_are_compared(store, answer):
     assert SECRET not in json.dumps(report)
 
 
+def test_a_misspelt_experiment_or_any_other_path_into_a_file(store, command):
+    assert command("check", store[1] / "meta.yaml" / "x", *TARGET).status == 2
+    if store[0].is_file():
+        assert "did you mean old?" in command("check", store[0] / "olds", *TARGET).err
+
+
 def test_a_damaged_store_is_named(store, tmp_path, command):
     if store[0].is_dir():
         copy = shutil.copytree(store[1], tmp_path / "copy")

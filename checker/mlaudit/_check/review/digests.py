@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from mlaudit._base.files import file_around, relative_name
+from mlaudit._base.files import database_around, relative_name
 from mlaudit._check.result.power.folder import power_logs_of
 from mlaudit._model.faults import Waiver
 from mlaudit._packages.layout import Layout, ResultFolder
@@ -48,7 +48,7 @@ class Digests:
 
     def _of_result(self, place: ResultFolder, code: str | None) -> Iterator[Path]:
         for log in place.logs:
-            yield from _files_under(log) if log.is_dir() else [file_around(log) or log]
+            yield from _files_under(log) if log.is_dir() else [database_around(log) or log]
         for log in place.logs:
             yield from power_logs_of(log)
         if code in ABOUT_SCALING:

@@ -34,6 +34,8 @@ def lay_out(
     mode: str | None,
     description: Mapping[str, Any],
 ) -> Skeleton:
+    if ruleset.records:
+        raise MlauditError(f"{ruleset.name} needs no package; put each result's records in a folder")
     if has_entries(ruleset):
         raise MlauditError(f"{ruleset.name} has entries, not packages; `mlaudit export` writes one")
     if not re.fullmatch(r"[^./\\\0][^/\\\0]*", system):

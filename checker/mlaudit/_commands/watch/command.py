@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from mlaudit._base.errors import MlauditError
-from mlaudit._base.files import file_around, is_pipe
+from mlaudit._base.files import database_around, is_pipe
 from mlaudit._check.records.question import rules_for
 from mlaudit._commands.common import options
 from mlaudit._packages.sources import named_path
@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
             )
         ruleset = choice.ruleset
     for path in args.like:
-        if not os.path.exists(file_around(path) or path):
+        if not os.path.exists(database_around(path) or path):
             raise MlauditError(f"--like: {path}: no such file or directory")
     log = named_path(args.log)
     wishes = Wishes(
@@ -91,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
     display = WatchDisplay(log, as_json=args.format != "text", quiet=args.quiet)
     if args.launch == "new":
         display.wait_for(f"a new launch in {log}")
-    elif not log.exists() and not file_around(log):
+    elif not log.exists() and not database_around(log):
         display.wait_for(str(log))
     for status in follower.follow():
         display.update(status)

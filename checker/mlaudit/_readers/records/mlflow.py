@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mlaudit._base.files import file_around, open_text, relative_name
+from mlaudit._base.files import database_around, is_database, open_text, relative_name
 from mlaudit._base.numbers import as_finite, as_non_negative
 from mlaudit._readers.interface import Point
 
@@ -29,8 +29,7 @@ _RUNNING = ("1", "RUNNING")
 _COMMIT_TAG = "mlflow.source.git.commit"
 _LONGEST_TEXT = 10_000
 _DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
-_SQLITE = b"SQLite format 3\0"
-_WRITE_AHEAD = slice(18, 19)
+_JOURNAL_BYTE = 18
 _TABLES = {"experiments", "metrics", "params", "runs", "tags"}
 _UNFIT_FOR_A_NAME = re.compile(r"[/\\\0]|^\.")
 
@@ -48,7 +47,7 @@ class MlflowReader(RecordReader):
         return FolderRecord(folder.path, covers=folder.folders)
 
     def records_in_file(self, file: Path, query: Query, *, is_named: bool) -> Sequence[Path]:
-        if not (is_named or file.suffix in _DATABASE_SUFFIXES) or not _head(file).startswith(_SQLITE):
+        if not (is_named or file.suffix in _DATABASE_SUFFIXES) or not is_database(file):
             return []
         try:
             with _opened(file) as database:
@@ -60,7 +59,7 @@ class MlflowReader(RecordReader):
         if record.is_dir():
             _read_folder(record, recording)
             return
-        with _opened(file_around(record) or record) as database:
+        with _opened(database_around(record) or record) as database:
             _read_row(database, record.name, recording)
 
 
@@ -137,9 +136,9 @@ def _points_in(file: Path, name: str, recording: Recording) -> Iterator[Point]:
                     recording.add_flaw("damaged-record", message, clock=clock)
 
 
-def _head(file: Path) -> bytes:
+def _writes_ahead(file: Path) -> bool:
     with file.open("rb") as stream:
-        return stream.read(100)
+        return stream.read(_JOURNAL_BYTE + 1)[_JOURNAL_BYTE:] == b"\2"
 
 
 @contextlib.contextmanager
@@ -147,7 +146,7 @@ def _opened(file: Path) -> Iterator["Connection"]:
     import sqlite3  # a check of logs does without it
 
     # Even a reader would leave two files beside a database in write-ahead mode that nobody has open.
-    is_closed = _head(file)[_WRITE_AHEAD] == b"\2" and not os.path.exists(f"{file.resolve()}-wal")
+    is_closed = _writes_ahead(file) and not os.path.exists(f"{file.resolve()}-wal")
     address = f"{file.resolve().as_uri()}?{'immutable=1' if is_closed else 'mode=ro'}"
     try:
         with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
