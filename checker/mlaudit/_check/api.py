@@ -13,10 +13,9 @@ from mlaudit._packages.finding import find_results
 from mlaudit._packages.layout import Layout, PassedOver, ResultFolder, merged
 from mlaudit._packages.scope import Scope
 from mlaudit._packages.sources import Source, opened
-from mlaudit._readers import OTHER_TOOLS, is_record, may_be_record
+from mlaudit._readers import is_record, may_be_record
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset
-from mlaudit._rules.spec import RecordsSpec
 
 from .audit import audit_round
 from .choice import Choice, choose_as_packed
@@ -24,7 +23,7 @@ from .flags import Flags
 from .policy import Policy, with_verdicts
 from .records.question import Question
 from .records.results import judge_records, read_results
-from .records.survey import NoTargetError, ask_for_a_target, choose_by_question
+from .records.survey import choose_by_question, offer_records
 from .review.digests import Digests
 from .review.previous import check_against_previous
 from .review.waiver_file import read_waivers
@@ -163,10 +162,10 @@ def _logs_to_check(workers: Workers, ruleset: Ruleset | None) -> Layout:
     try:
         layout = find_layout(workers.source, ruleset)
     except MlauditError:
-        _offer_records(workers)
+        offer_records(workers)
         raise
     if ruleset is None and layout.folders and all(map(_is_no_log, layout.folders)):
-        _offer_records(workers)
+        offer_records(workers)
     return layout
 
 
@@ -176,12 +175,6 @@ def _is_no_log(place: ResultFolder) -> bool:
     return place.is_lone_log and not (
         is_pipe(file) or may_be_record(without_gzip(file.name)) or is_record(file)
     )
-
-
-def _offer_records(workers: Workers) -> None:
-    error = ask_for_a_target(workers, Question(), RecordsSpec(formats=OTHER_TOOLS))
-    if isinstance(error, NoTargetError):
-        raise error from None
 
 
 def find_layout(source: Source, ruleset: Ruleset | None) -> Layout:

@@ -1,6 +1,7 @@
 """Finds the records of any tool under a path, and says which of them make up one result."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from mlaudit._base.words import suggest
 from mlaudit._readers import Folder, Query, readers_for
 
 from .layout import Listing, PassedOver
-from .names import POWER_FOLDER, is_code_folder, is_log_name, number_order, once_each
+from .names import POWER_FOLDER, is_code_folder, is_log_name, once_each
 from .package import is_package
 from .passed_over import KEPT_BY_TOOLS
 
@@ -108,9 +109,14 @@ def _listed(path: Path) -> Folder:
     """Links come last, so that a run goes by its own name. A pipe is left out, as it would never end."""
     with os.scandir(path) as found:
         entries = [entry for entry in found if not entry.name.startswith(".")]
-    entries.sort(key=lambda entry: (entry.is_symlink(), number_order(entry.name), entry.name))
+    entries.sort(key=lambda entry: (entry.is_symlink(), _in_natural_order(entry.name), entry.name))
     files = [entry.name for entry in entries if os.path.isfile(entry) or not os.path.exists(entry)]
     return Folder(path, once_each(files), [entry.name for entry in entries if os.path.isdir(entry)])
+
+
+def _in_natural_order(name: str) -> str:
+    """Sorts seed-2 before seed-10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
 def _without_runs(folder: Folder) -> set[str]:

@@ -87,6 +87,13 @@ def test_subfolders_of_add_scalars_start_with_their_own_launchs_parent_file(tmp_
     assert runs_in(checked()) == [(400, 4), (400, 4)]
 
 
+def test_a_later_launch_that_names_its_curve_otherwise_has_its_own_clock(tmp_path, checked):
+    for start, model in ((0, "one"), (1000, "two")):
+        write_events(tmp_path, start)
+        write_events(tmp_path / f"acc_{model}", start + 60, later(curve(), start))
+    assert runs_in(checked("--metric", "acc_two/acc", "--at-least", 0.9)) == [(400, 4)]
+
+
 def test_keras_folders_are_one_run_and_other_subfolders_their_own(tmp_path, checked):
     for run in (tmp_path, tmp_path / "other"):
         write_events(run / "train", 0, curve(values=[1, 1, 1, 1, 1]))

@@ -49,6 +49,7 @@ def test_a_compressed_table_with_named_columns(tmp_path, answer):
         ('step,acc\n1,"0.5\n3,0.95\n', (), "cannot be read from here on"),
         ("step,acc,acc\n1,0.5,0.95\n", (), "there are 2 columns acc"),
         ('[{"step": 1, "acc": 0.95}]', (), "it is one JSON document"),
+        ("PK\x03\x04a.csv\nstep,acc\n1,0.95\n", (), "it is not text"),
         ("it,acc\n1,0.95\n", (), "name the column with --step"),
         ("step,time,acc\n1,1,0.95\n", ("--seconds", "tme"), "did you mean time?"),
         ("step,time,acc\n1,1760000000,0.95\n", ("--seconds", "time"), "not a time since the start"),

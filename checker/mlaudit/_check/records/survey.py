@@ -16,7 +16,7 @@ from mlaudit._check.choice import Choice
 from mlaudit._check.workers import Workers
 from mlaudit._packages.records import Record
 from mlaudit._packages.sources import Source
-from mlaudit._readers import Content, Query, Series
+from mlaudit._readers import OTHER_TOOLS, Content, Query, Series
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import RecordsSpec
 
@@ -79,11 +79,18 @@ class NoTargetError(MlauditError):
 def choose_by_question(question: Question, ruleset: Ruleset | None, workers: Workers) -> Choice:
     choice = rules_for(question, ruleset)
     if choice is None:
-        raise ask_for_a_target(workers, question, reading_of(question, ruleset))
+        raise _why_no_answer(workers, question, reading_of(question, ruleset))
     return choice
 
 
-def ask_for_a_target(workers: Workers, question: Question, how: RecordsSpec) -> MlauditError:
+def offer_records(workers: Workers) -> None:
+    """For paths without logs. Raises NoTargetError if they hold other tools' records."""
+    error = _why_no_answer(workers, Question(), RecordsSpec(formats=OTHER_TOOLS))
+    if isinstance(error, NoTargetError):
+        raise error from None
+
+
+def _why_no_answer(workers: Workers, question: Question, how: RecordsSpec) -> MlauditError:
     """The error to raise. It is a NoTargetError if there is anything that a target could be named for."""
     records, passed_over = find_records(workers.source, Query(how, question.metric))
     if not records:

@@ -61,7 +61,7 @@ def _on_runs(name: str, group: Group) -> Iterator[str]:
 
 def _with_best(run: Run) -> str:
     is_a_miss = run.record is not None and run.quality is not None and not run.converged
-    return f"{run.file}, at best {format_quality(run.quality)}" if is_a_miss else run.file
+    return f"{run.file}: at best {format_quality(run.quality)}" if is_a_miss else run.file
 
 
 def _on_number_of_runs(old: int, new: int, unit: Unit) -> Iterator[str]:

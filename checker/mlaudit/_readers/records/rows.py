@@ -19,6 +19,7 @@ _EMPTY = ("", "-", "#n/a", "n/a", "na", "none", "null")
 _COMMAS_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _POINTS_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
+_UNFINISHED = (".", ",", "e", "e-", "e+")
 _USUAL_SHORTFALL = 2  # of one number's characters beside another's in its column
 
 
@@ -74,13 +75,9 @@ class Rows:
 
     def seems_cut(self, name: str, cell: str) -> bool:
         """For a file's last cell, where no line end shows that it is whole."""
-        if name not in self._shortest:
+        if name not in self._shortest or cell.lower() in (*_EMPTY, "nan"):
             return False
-        is_short = len(cell) < self._shortest[name] - _USUAL_SHORTFALL and cell.lower() not in (
-            *_EMPTY,
-            "nan",
-        )
-        return is_short or cell.endswith((".", ",", "e", "e-", "e+"))
+        return len(cell) < self._shortest[name] - _USUAL_SHORTFALL or cell.endswith(_UNFINISHED)
 
     def _evaluation(self, value: float, row: Mapping[str, Any], line: int) -> Point:
         step = as_finite(self._required(row, self.step, line)) if self.step else None

@@ -23,6 +23,7 @@ _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 _DELIMITERS = ",;\t"
 _LINES_FOR_NAMES = 1000  # of JSON lines, which have no header
 _LINES_FOR_A_HEADER = 20
+_BINARY = re.compile(r"[\x01-\x08\x0e-\x1a]")
 _JSON_DOCUMENT = re.compile(r"\[\s*\{|[\[{]$")
 _NOT_A_HEADER = ("#", "sep=", '"sep=')
 
@@ -55,6 +56,8 @@ class TableReader(RecordReader):
         with open_text(record) as stream:
             lines = _lines(stream)
             head = _head(lines)
+            if _BINARY.search(_first_line(head)):
+                raise RecordError("it is not text", "unpack an archive, or save a spreadsheet as CSV")
             if _JSON_DOCUMENT.match(_first_line(head)):
                 raise RecordError("it is one JSON document", "save it as CSV, or as one JSON object a line")
             read_lines = _read_json_lines if _is_json(head) else _read_delimited

@@ -186,8 +186,7 @@ def _launch_starts(files: Sequence[_File]) -> Iterator[float]:
     """For each file, when the first one of its launch was opened."""
     launch: list[_File] = []
     for file in files:
-        displaced = [each for each in launch if each.part == file.part and _is_displaced(each, file)]
-        if displaced:
+        if displaced := _displaced_by(file, launch):
             ended = max(each.closed for each in displaced)
             launch = [each for each in launch if each.is_empty and each.opened > ended]
         if not any(_may_share_a_launch(each, file) for each in launch):
@@ -196,11 +195,19 @@ def _launch_starts(files: Sequence[_File]) -> Iterator[float]:
         yield launch[0].opened
 
 
-def _is_displaced(earlier: _File, file: _File) -> bool:
+def _displaced_by(file: _File, launch: Sequence[_File]) -> list[_File]:
     """A launch does not write one folder twice, except with writers of different metrics side by side."""
-    if earlier.is_empty:
-        return False
-    return earlier.closed <= file.opened + _ROUNDING_S or bool(earlier.points and file.points)
+    if all(each.part != file.part for each in launch):
+        return []
+    written = [each for each in launch if not each.is_empty]
+    if all(_has_ended(each, file) for each in written):
+        return written
+    beside = (each for each in written if each.part == file.part)
+    return [each for each in beside if _has_ended(each, file) or (each.points and file.points)]
+
+
+def _has_ended(earlier: _File, file: _File) -> bool:
+    return earlier.closed <= file.opened + _ROUNDING_S
 
 
 def _may_share_a_launch(earlier: _File, file: _File) -> bool:
