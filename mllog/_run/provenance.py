@@ -1,7 +1,6 @@
 """Which code a run trains with, so that a regression points at its change."""
 
 import os
-import platform
 import subprocess
 import sys
 
@@ -20,7 +19,7 @@ def provenance() -> dict[str, object]:
 
 
 def _versions() -> dict[str, object]:
-    versions: dict[str, object] = {"python_version": platform.python_version()}
+    versions: dict[str, object] = {"python_version": sys.version.split()[0]}
     for name in _FRAMEWORKS:
         version = getattr(sys.modules.get(name), "__version__", None)
         if isinstance(version, str):
