@@ -238,6 +238,15 @@ def test_export_of_a_record_as_an_entry(cli, answer):
     assert answer("check", "entries")["results"][0]["score"] == pytest.approx(5)
 
 
+def test_watch_does_not_pass_a_job_for_the_run_before_it(cli):
+    write_table("now.csv", curve())
+    status, output, _ = cli("watch", "now.csv", *TARGET, "--timeout", 0)
+    assert (status, "waits for its next run" in output) == (1, True)
+    assert cli("watch", "now.csv", *TARGET, "--finished").status == 0
+    threading.Timer(1, write_table, [Path("now.csv").absolute(), curve() + curve(seconds=30)]).start()
+    assert "in 2.000 minutes" in cli("watch", "now.csv", *TARGET, "--timeout", 60).out
+
+
 def test_watch_follows_a_record_and_forecasts_by_runs_like_it(sides, cli):
     old, _ = sides(clock=True)
     write_table("now.csv", curve(seconds=120)[:2])

@@ -23,6 +23,7 @@ from .outlook import Progress
 _POLL_SECONDS = 0.5
 _PAUSE_OVER_READING = 5  # the record is read anew each time, which must not take the job's processor
 _MOST_SHOWN_AT_ONCE = 20
+_PASSED_OVER = "{record} has met the target, so watch waits for its next run; --finished judges this one"
 
 
 class RecordFollower:
@@ -35,9 +36,15 @@ class RecordFollower:
 
     def follow(self) -> Iterator[Status]:
         status = Status()
+        # A run that had met the target before watching began may be last night's.
+        earlier = _beginning_of(self._status()) if self._wishes.launch != "all" else None
         while True:
             began = time.monotonic()
             latest = self._status()
+            if earlier and _beginning_of(latest) == earlier:
+                latest = Status(remarks=[_PASSED_OVER.format(record=self._record)])
+            else:
+                earlier = None
             if _last_evaluation(latest) != _last_evaluation(status):
                 self._changed_at = time.monotonic()
             status = replace(latest, verdict=self._verdict(latest))
@@ -101,6 +108,12 @@ class RecordFollower:
         if timeouts and time.monotonic() - self._changed_at >= min(timeouts):
             return f"no evaluation has come for {format_seconds(min(timeouts))}"
         return None
+
+
+def _beginning_of(status: Status) -> object:
+    """Tells a run that has met the target from a later one. None for any other."""
+    run = status.run
+    return (run.start_ms, run.evaluations[0]) if run and run.converged else None
 
 
 def _last_evaluation(status: Status) -> Evaluation | None:
