@@ -30,8 +30,9 @@ def _versions() -> dict[str, object]:
 def _checkout() -> dict[str, object]:
     """The script's. For a notebook, or a script that an installed package brings, the working directory's."""
     script = getattr(sys.modules.get("__main__"), "__file__", None)
-    is_users_own = script and not script.startswith(_INSTALLED)
-    folder = os.path.dirname(os.path.realpath(script)) if script and is_users_own else None
+    folder = None
+    if script and not script.startswith(_INSTALLED):
+        folder = os.path.dirname(os.path.realpath(script))
     # Untracked files do not count, or the run's own log would make the tree dirty.
     command = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no"]
     try:

@@ -1,4 +1,4 @@
-"""An even sample of a series that may be endless."""
+"""Even samples of a series."""
 
 from collections.abc import Sequence
 from typing import Generic, TypeVar
@@ -32,3 +32,12 @@ class EvenSample(Generic[_Item]):
         if self.last is None or self._kept[-1] is self.last:
             return self._kept
         return [*self._kept, self.last]
+
+
+def thinned(items: Sequence[_Item], stride: int, keeping: _Item | None) -> list[_Item]:
+    """One item in `stride`, with the last one and `keeping`."""
+    return [
+        item
+        for index, item in enumerate(items)
+        if index % stride == 0 or item is keeping or item is items[-1]
+    ]

@@ -66,7 +66,7 @@ def audit_round(
         audit.faults.extend(check_code_folders(places, scope))
         audit.faults.extend(name_unchecked(layout, places, scope))
         for plan in plans:
-            runs = [facts for _ in plan.place.logs for facts in next(answers)]
+            runs = [next(answers) for _ in plan.place.logs]
             if waiving:
                 runs = [waiving.marked_run(facts, scope.ruleset) for facts in runs]
             power = [(folder, [next(answers) for _ in folder.logs]) for folder in plan.power]

@@ -22,7 +22,6 @@ from .names import (
 from .package import is_package, results_around, results_folder
 
 _SKIPPED = {PRUNED_FOLDER, "__MACOSX", "__pycache__", "node_modules"}
-_MAX_DEPTH = 128
 _BENCHMARK_DEPTHS = (2, 3)  # below results/: <system>/<benchmark>, or with a mode between them
 
 
@@ -89,9 +88,8 @@ class _Finder:
                 continue
             if name in _SKIPPED or name.startswith("."):
                 self.layout.passed_over += passed_over.skipped_folder(child)
-            elif len(child.parts) > _MAX_DEPTH:
-                message = f"{name} is over {_MAX_DEPTH} folders deep, and is not searched"
-                self.layout.passed_over.append(PassedOver(child, message, "move it up, or elsewhere"))
+            elif too_deep := passed_over.if_too_deep(child):
+                self.layout.passed_over.append(too_deep)
             else:
                 children.append(child)
         return children

@@ -14,9 +14,17 @@ from .names import FLAGS_FILE, PRUNED_FOLDER, archive_stem, is_compressed_log, i
 
 # They hold copies of other files, if anything.
 KEPT_BY_TOOLS = {".git", ".hg", ".svn", ".ipynb_checkpoints", ".snapshot", ".snapshots", ".zfs", "__MACOSX"}
+_MAX_DEPTH = 128
 _MOST_FOLDERS_SEARCHED = 1000
 _MOST_FILES_OPENED = 20
 _MOVE_LOGS = "put each run at results/<system>/<benchmark>/result_<n>.txt, or move it out of the submission"
+
+
+def if_too_deep(folder: Path) -> PassedOver | None:
+    if len(folder.parts) <= _MAX_DEPTH:
+        return None
+    message = f"{folder.name} is over {_MAX_DEPTH} folders deep, and is not searched"
+    return PassedOver(folder, message, "move it up, or elsewhere")
 
 
 def skipped_folder(folder: Path) -> Iterator[PassedOver]:

@@ -14,10 +14,9 @@ from mlaudit._readers import Folder, Query, readers_for
 from .layout import Listing, PassedOver
 from .names import POWER_FOLDER, is_code_folder, is_log_name, once_each
 from .package import is_package
-from .passed_over import KEPT_BY_TOOLS
+from .passed_over import KEPT_BY_TOOLS, if_too_deep
 
 _NEVER_SEARCHED = {*KEPT_BY_TOOLS, "__pycache__", "node_modules", "site-packages"}
-_MAX_DEPTH = 128
 
 
 class Record(NamedTuple):
@@ -78,9 +77,8 @@ class RecordFinder:
         if identity in searched:
             return
         searched.add(identity)
-        if len(path.parts) > _MAX_DEPTH:
-            message = f"{path.name} is over {_MAX_DEPTH} folders deep, and is not searched"
-            self.passed_over.append(PassedOver(path, message, "move it up, or elsewhere"))
+        if too_deep := if_too_deep(path):
+            self.passed_over.append(too_deep)
             return
         try:
             folder = _listed(path)

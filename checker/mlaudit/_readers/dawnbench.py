@@ -29,9 +29,8 @@ class DawnbenchReader(Reader):
     def recognises(self, record: Path, within_bytes: int) -> bool:
         return False  # a table is known by the entry beside it
 
-    def runs(self, record: Path, log_format: str, target: Target | None) -> list[Series]:
-        if target is None:
-            return []
+    def read(self, record: Path, log_format: str, target: Target | None) -> Series:
+        assert target  # an entry's table is read only once its benchmark is known
         rows, flaw = _read_table(record, target.key)
         scale = max((target.scale_of(row.quality) for row in rows), default=1)
         flaws = []
@@ -43,7 +42,7 @@ class DawnbenchReader(Reader):
         points = [
             Point(quality=row.quality, step=row.epoch, minutes=row.hours * 60, line=row.line) for row in rows
         ]
-        return [Series(points=points, flaws=flaws, scale=scale)]
+        return Series(points=points, flaws=flaws, scale=scale)
 
 
 class TableRow(Struct, frozen=True):

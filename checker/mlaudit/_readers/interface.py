@@ -71,5 +71,5 @@ class Reader(ABC):
         """By no more than so much of its content."""
 
     @abstractmethod
-    def runs(self, record: Path, log_format: str, target: Target | None) -> Sequence[RecordedRun]:
+    def read(self, record: Path, log_format: str, target: Target | None) -> RecordedRun:
         """`target` names the metric, and is None where the benchmark is not known. May raise OSError."""

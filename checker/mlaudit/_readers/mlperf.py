@@ -30,5 +30,5 @@ class MlperfReader(Reader):
                     return True
         return False
 
-    def runs(self, record: Path, log_format: str, target: Target | None) -> list[EventLog]:
-        return [EventLog(record, log_format)]
+    def read(self, record: Path, log_format: str, target: Target | None) -> EventLog:
+        return EventLog(record, log_format)

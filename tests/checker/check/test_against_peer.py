@@ -39,8 +39,7 @@ AXES = ("epoch_num", "samples_count", "step_num")
 
 def check_run(log, ruleset):
     """Without the checks of a result, such as that of seeds, which the peer's log checker lacks."""
-    (facts,) = check_record(log, Subject("run", log.name), ruleset, Expectation())
-    return facts
+    return check_record(log, Subject("run", log.name), ruleset, Expectation())
 
 
 @pytest.fixture(autouse=True)

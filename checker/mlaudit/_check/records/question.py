@@ -1,6 +1,5 @@
 """Turns a metric and a target, as the flags give them, into the rules that a rule file would state."""
 
-import math
 from typing import Any
 
 import msgspec
@@ -64,6 +63,6 @@ def _limit_of(question: Question) -> dict[str, float]:
     limit = {bound: value for bound, value in given.items() if value is not None}
     if len(limit) > 1:
         raise MlauditError("give --at-least or --at-most, not both")
-    if any(math.isnan(value) or abs(value) >= LARGEST for value in limit.values()):
+    if any(not abs(value) < LARGEST for value in limit.values()):
         raise MlauditError("the target must be a finite number")
     return limit

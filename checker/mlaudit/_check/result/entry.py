@@ -59,10 +59,9 @@ def _with_training(
     result: Result, entry: EntryFiles, benchmark: Benchmark, scope: Scope, faults: Faults
 ) -> Result:
     subject = replace(faults.subject, path=scope.relative(entry.record))
-    runs = check_record(entry.record, subject, scope.ruleset, Expectation(benchmark=benchmark.name))
-    for facts in runs:
-        faults.items += facts.faults
-    result = replace(result, runs=tuple(facts.run for facts in runs))
+    facts = check_record(entry.record, subject, scope.ruleset, Expectation(benchmark=benchmark.name))
+    faults.items += facts.faults
+    result = replace(result, runs=(facts.run,))
     result = with_score(result, method_of(scope.ruleset), benchmark, Scaling(), faults)
     return replace(result, amount=mean_if_complete([run.amount for run in result.runs if run.kept]))
 

@@ -49,8 +49,7 @@ class Evidence(Struct, frozen=True):
 
 def judge(evidence: Evidence, scope: Scope) -> tuple[Result, list[Fault]]:
     judging = _Judging(evidence, scope)
-    is_one_run = evidence.place.is_lone_log and len(evidence.runs) == 1
-    result = judging.lone_log() if is_one_run else judging.folder()
+    result = judging.lone_log() if evidence.place.is_lone_log else judging.folder()
     return with_time_split(result), judging.faults.items
 
 

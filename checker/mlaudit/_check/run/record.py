@@ -1,4 +1,4 @@
-"""Checks the runs of one record, each by what it can prove."""
+"""Checks the run in a submission's record, by what that can prove."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -24,22 +24,20 @@ _PIECE_BYTES = 4 << 20  # of its events' text
 _PIECE_EVENTS = 20_000
 
 
-def check_record(record: Path, subject: Subject, ruleset: Ruleset, expected: Expectation) -> list[RunFacts]:
-    """A log is one run. An entry's table is one too, if `expected` names its benchmark."""
+def check_record(record: Path, subject: Subject, ruleset: Ruleset, expected: Expectation) -> RunFacts:
+    """For an entry's table, `expected` has to name the benchmark."""
     benchmark = ruleset.find_benchmark(expected.benchmark)
     target = benchmark.target(expected.division or "closed") if benchmark else None
-    faults = Faults(subject)
-    checked = []
     try:
-        for run in reader_of(ruleset).runs(record, ruleset.log_format, target):
-            if isinstance(run, EventLog):
-                checked.append(_check_events(run, subject, ruleset, expected))
-            elif benchmark and target:
-                checked.append(check_series(run, subject, ruleset, benchmark, target))
+        run = reader_of(ruleset).read(record, ruleset.log_format, target)
+        if isinstance(run, EventLog):
+            return _check_events(run, subject, ruleset, expected)
     except OSError as error:
         message = f"the log cannot be read: {why_unreadable(record, error)}"
-        return [unusable_run(faults.add("unreadable-file", message))]
-    return checked
+        return unusable_run(Faults(subject).add("unreadable-file", message))
+    assert benchmark
+    assert target
+    return check_series(run, subject, ruleset, benchmark, target)
 
 
 def _check_events(log: EventLog, subject: Subject, ruleset: Ruleset, expected: Expectation) -> RunFacts:

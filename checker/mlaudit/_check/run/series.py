@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from mlaudit._base.numbers import as_finite
+from mlaudit._base.sampling import thinned
 from mlaudit._base.words import format_count, format_number
 from mlaudit._check.policy import has_error
 from mlaudit._model.faults import Circumstance, Faults, Subject
@@ -40,7 +41,9 @@ def check_series(
     deciding = reached or _best(points, series, target)
     if reached is None and not has_error(faults.items, ruleset):
         _report_miss(series, deciding, target, faults, _FOR_A_RECORD if ruleset.records else REACH_THE_TARGET)
-    thinned = _thinned(points, deciding, most_evaluations)
+    kept = points
+    if len(points) > most_evaluations:
+        kept = thinned(points, len(points) // (most_evaluations - 2) + 1, keeping=deciding)
     run = Run(
         file=name,
         valid=reached is not None and not has_error(faults.items, ruleset),
@@ -50,11 +53,11 @@ def check_series(
         amount=reached.step if reached else None,
         quality=_scaled(deciding.quality, series.scale) if deciding else None,
         evaluations=tuple(
-            Evaluation(each.minutes, each.step, _scaled(each.quality, series.scale)) for each in thinned
+            Evaluation(each.minutes, each.step, _scaled(each.quality, series.scale)) for each in kept
         ),
         settings=series.settings,
         tracked=series.tracked,
-        stretches=_stretches(thinned, reached) if ruleset.records else (),
+        stretches=_stretches(kept, reached) if ruleset.records else (),
     )
     return RunFacts(path=subject.path, run=run, faults=faults.items, benchmark=benchmark.name)
 
@@ -110,16 +113,6 @@ def _report_miss(series: Series, best: Point | None, target: Target, faults: Fau
 def _as_recorded(value: float) -> float:
     """Without the digits that single precision adds."""
     return float(f"{value:.7g}")
-
-
-def _thinned(points: Sequence[Point], deciding: Point | None, most: int) -> Sequence[Point]:
-    if len(points) <= most:
-        return points
-    stride = len(points) // (most - 2) + 1
-    last = points[-1]
-    return [
-        each for index, each in enumerate(points) if index % stride == 0 or each is deciding or each is last
-    ]
 
 
 def _stretches(points: Sequence[Point], reached: Point | None) -> tuple[Stretch, ...]:

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from scipy.special import stdtr, stdtrit
 
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._model.report import Evaluation, Run
@@ -43,18 +42,17 @@ class Need(NamedTuple):
 
 
 class Examples:
-    """Finished runs like the watched one."""
+    """Finished runs like the watched one. Only the valid ones count."""
 
     def __init__(self, runs: Sequence[Run], goal: Threshold) -> None:
         self._goal = goal
         usable = [
-            (run.amount, curve) for run in runs if (run.amount or 0) > 0 and (curve := self._curve(run))
+            (run.amount, curve)
+            for run in runs
+            if run.valid and (run.amount or 0) > 0 and (curve := self._curve(run))
         ]
         self._needs = np.log([amount or 0 for amount, _ in usable])
         self._curves = [np.array(curve).T for _, curve in usable]
-
-    def __len__(self) -> int:
-        return len(self._curves)
 
     def _curve(self, run: Run) -> list[tuple[float, float]]:
         merits = ((point.amount, self._merit(point)) for point in run.evaluations)
@@ -66,7 +64,7 @@ class Examples:
 
     def need_after(self, point: Evaluation) -> Need | None:
         """Their mean, less what a lead over them at this point was worth among themselves."""
-        count, merit = len(self), self._merit(point)
+        count, merit = len(self._curves), self._merit(point)
         if not count or merit is None or point.amount is None:
             return None
         merits = np.array([np.interp(point.amount, *curve) for curve in self._curves])
@@ -125,6 +123,8 @@ def forecast_after(evaluations: Sequence[Evaluation], need: Need | None) -> Fore
 
 def _quantiles_beyond(amount: float, need: Need) -> list[float]:
     """The range's ends and the median, given that the run has not finished by that amount."""
+    from scipy.special import stdtr, stdtrit  # it takes 0.2 s, and the first status need not wait for that
+
     spread = need.spread
     passed = float(stdtr(need.freedom, math.log(amount / need.amount) / spread)) if amount else 0
     shares = (passed + share * (1 - passed) for share in ((1 - _LEVEL) / 2, 0.5, (1 + _LEVEL) / 2))

@@ -48,9 +48,7 @@ class Outlook:
         self._benchmark = benchmark
         self._target = target
         self._run = run
-        self._examples = Examples(
-            [other for other in like if other.valid], target.thresholds(run.settings)[0]
-        )
+        self._examples = Examples(like, target.thresholds(run.settings)[0])
         self._plan: Plan | None = None
         if context.rules.division == "closed":
             self._plan = plan(context.ruleset, benchmark.name, settings=run.settings)

@@ -123,7 +123,7 @@ def _last_evaluation(status: Status) -> Evaluation | None:
 def _progress_of(run: Run, benchmark: Benchmark, like: list[Run]) -> list[Progress]:
     """At its latest evaluations, up to the one that meets the target."""
     target = benchmark.target()
-    examples = Examples([other for other in like if other.valid], target.thresholds()[0])
+    examples = Examples(like, target.thresholds()[0])
     meeting = (index for index, point in enumerate(run.evaluations) if target.is_met(point.quality))
     evaluations = run.evaluations[: next(meeting, len(run.evaluations)) + 1]
     progress = []

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mlaudit._base.numbers import as_finite, round_significant
+from mlaudit._base.sampling import thinned
 from mlaudit._model.report import Evaluation, Run
 from mlaudit._output.spans import escape_controls
 from mlaudit._rules.benchmark import Benchmark
@@ -52,13 +53,8 @@ def goal_lines(
 def thinned_evaluations(run: Run, most: int, *, by_training: bool = False) -> list[Evaluation]:
     """Keeps the last point, and the one that gave the run its quality."""
     points = [point for point in run.evaluations if by_training or point.minutes is not None]
-    step = len(points) // most + 1
     deciding = next((point for point in points if point.quality == run.quality), None)
-    return [
-        point
-        for index, point in enumerate(points)
-        if index % step == 0 or point is deciding or point is points[-1]
-    ]
+    return thinned(points, len(points) // most + 1, keeping=deciding)
 
 
 def qualities(points: Sequence[Evaluation], goals: Iterable[Threshold]) -> list[list[float | None]]:

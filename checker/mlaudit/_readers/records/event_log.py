@@ -13,6 +13,7 @@ from mlaudit._model.event import LOGGING_DELAY_MS, UNREADABLE, Event
 from mlaudit._readers.events.log import event_log
 from mlaudit._readers.interface import Point
 from mlaudit._readers.mlperf import MlperfReader
+from mlaudit._readers.registry import HEAD_BYTES
 
 from .reader import RecordReader
 from .recording import Query, RecordError, Recording
@@ -20,7 +21,6 @@ from .settings import MOST_SETTINGS
 
 _STEP_FIELDS = ("samples_count", "step_num", "epoch_num", "step", "epoch")  # the first one counts
 _TRACKED = "tracked_stats"
-_HEAD_BYTES = 16 << 20
 
 
 class EventLogReader(RecordReader):
@@ -31,11 +31,8 @@ class EventLogReader(RecordReader):
         name = without_gzip(file.name)
         if name.startswith("result_") and name.endswith(".txt"):
             return [file]
-        return (
-            [file]
-            if (is_named or name.endswith(logs.suffixes)) and logs.recognises(file, _HEAD_BYTES)
-            else []
-        )
+        may_be_log = is_named or name.endswith(logs.suffixes)
+        return [file] if may_be_log and logs.recognises(file, HEAD_BYTES) else []
 
     def read(self, record: Path, recording: Recording) -> None:
         log = event_log(record)

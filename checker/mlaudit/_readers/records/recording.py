@@ -96,6 +96,10 @@ class Recording:
             place = line if clock is None else math.nextafter(clock, math.inf)
             self.flaws.append(Flaw(code, self.masker.text("", message), line, place=place))
 
+    def add_cut_line(self, line: int) -> None:
+        message = "the last line is cut short or still being written, and is left out"
+        self.add_flaw("incomplete-record", message, line)
+
 
 def require_few_enough(count: int, metric: str) -> None:
     if count > MOST_VALUES:

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from mlaudit._base.errors import os_reason
 from mlaudit._base.files import open_text, without_gzip
 from mlaudit._base.numbers import as_non_negative
 
 from .reader import RecordReader
 from .recording import Query, RecordError, Recording
 from .rows import Rows, flat_row, looks_like_a_record
-from .settings import read_yaml_map
+from .settings_files import read_settings_beside
 
 LONGEST_LINE = 4 << 20
 
@@ -63,26 +62,6 @@ class TableReader(RecordReader):
             read_lines = _read_json_lines if _is_json(head) else _read_delimited
             read_lines(head, lines, recording)
         read_settings_beside(record.parent, recording)
-
-
-def read_settings_beside(folder: Path, recording: Recording) -> None:
-    """Lightning's, and those of Weights & Biases, which keeps each under `value`."""
-    files = [folder / "hparams.yaml"]
-    if (folder / "wandb-metadata.json").exists() or (folder / "wandb-history.jsonl").exists():
-        files.append(folder / "config.yaml")
-    for file in filter(Path.exists, files):
-        try:
-            settings = read_yaml_map(file)
-        except (OSError, ValueError) as error:
-            why = os_reason(error) if isinstance(error, OSError) else str(error)
-            recording.add_flaw("incomplete-record", f"the settings in {file.name} are left out: {why}")
-            continue
-        if file.name == "config.yaml":
-            own = {
-                name: each for name, each in settings.items() if isinstance(each, dict) and name != "_wandb"
-            }
-            settings = {name: each.get("value") for name, each in own.items()}
-        recording.add_settings(settings)
 
 
 def _lines(stream: TextIO) -> Iterator[str]:
@@ -140,7 +119,7 @@ def _read_json_lines(head: list[str], rest: Iterator[str], recording: Recording)
         elif line.endswith("\n"):
             recording.add_flaw("damaged-record", "this line is not one JSON object", number)
         else:
-            report_cut(recording, number)
+            recording.add_cut_line(number)
 
 
 def _header(head: Sequence[str], query: Query) -> _Header:
@@ -187,7 +166,7 @@ def _read_delimited(head: list[str], rest: Iterator[str], recording: Recording) 
             if not any(cells) or cells[0].startswith("#") or [cell.strip() for cell in cells] == names:
                 continue
             if not has_line_end and (len(cells) < len(names) or rows.seems_cut(names[-1], cells[-1])):
-                report_cut(recording, line)
+                recording.add_cut_line(line)
             elif any(cells[len(names) :]):
                 message = f"this row has {len(cells)} cells, but the header has {len(names)}"
                 recording.add_flaw("damaged-record", message, line)
@@ -196,8 +175,3 @@ def _read_delimited(head: list[str], rest: Iterator[str], recording: Recording) 
     except csv.Error as error:
         message = f"the table cannot be read from here on: {error}"
         recording.add_flaw("damaged-record", message, header_line + reader.line_num)
-
-
-def report_cut(recording: Recording, line: int) -> None:
-    message = "the last line is cut short or still being written, and is left out"
-    recording.add_flaw("incomplete-record", message, line)

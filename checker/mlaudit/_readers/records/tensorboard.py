@@ -20,7 +20,7 @@ from mlaudit._readers.interface import Point
 from .event_file import EventFile, hparams_in, scalar_in, text_of
 from .reader import Folder, FolderRecord, RecordReader
 from .recording import Query, Recording, require_few_enough
-from .table import read_settings_beside
+from .settings_files import read_settings_beside
 
 _OF_KERAS = ("train", "validation")
 _MARKER_FILES = (".profile-empty", ".sagemaker-uploaded", ":Zone.Identifier")
@@ -64,7 +64,8 @@ class TensorboardReader(RecordReader):
         recording.metrics = dict.fromkeys(names.values())
         metric = recording.query.metric or ""
         asked = [(part, tag) for (part, tag), name in names.items() if metric in (name, f"{part}/{tag}")]
-        for part, tag in asked[:1]:
+        if asked:
+            part, tag = asked[0]
             for file, start in zip(files, _launch_starts(files), strict=True):
                 if file.part == part and tag in file.points:
                     recording.begin_launch(start)

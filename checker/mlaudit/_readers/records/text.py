@@ -12,7 +12,6 @@ from mlaudit._base.files import open_text, without_gzip
 from .reader import RecordReader
 from .recording import Query, Recording
 from .rows import Rows
-from .table import report_cut
 
 if TYPE_CHECKING:
     from regex import Pattern
@@ -71,7 +70,7 @@ class TextReader(RecordReader):
         for line, groups, last_group in _matches(record, pattern):
             row = {names[group]: text for group, text in groups.items()}
             if last_group and rows.seems_cut(names[last_group], groups[last_group]):
-                report_cut(recording, line)
+                recording.add_cut_line(line)
                 return
             position |= {name: row.pop(name) for name in (rows.step, rows.seconds) if name and name in row}
             rows.add(position | row, line)
