@@ -96,7 +96,7 @@ def check(
             results += audit.results
             systems += audit.systems
             faults = audit.faults
-            if source.archive and not recorded and each is rounds[-1]:  # once, when all results are known
+            if source.archive and each is rounds[-1]:  # once, when all results are known
                 faults = [*source.archive.faults(results, scope), *faults]
             if choice is None:
                 faults += check_named_rules(audit.results, each.ruleset)

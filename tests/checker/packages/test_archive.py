@@ -194,3 +194,15 @@ def test_no_changed_byte_gives_other_files_unnoticed(packed, data):
 
     found = unnoticed_files(changed)
     assert found is None or found == unnoticed_files(original)
+
+
+def test_a_change_is_noticed_under_a_target_that_is_named_afterwards(tmp_path, files):
+    def codes(archive):
+        report = mlaudit.check(archive, question=mlaudit.Question(metric="eval_accuracy", at_most=100))
+        return [each.code for each in report.findings if each.severity == "error"]
+
+    assert codes(write_tar(tmp_path / "same.tar", files)) == []
+    files[f"{ONE}/result_1.txt"] += b"\n"
+    assert codes(write_tar(tmp_path / "changed.tar", files)) == ["archive-changed"]
+    del files[MANIFEST]  # other tools' records come without one
+    assert codes(write_tar(tmp_path / "plain.tar", files)) == []

@@ -134,3 +134,14 @@ def test_no_edit_gives_a_traceback(name, edits, tmp_path, command):
     file.write_bytes(data)
     done = command("check", file, *TARGET, "--format", "json")
     assert done.err if done.status == 2 else done.json["passed"] == (done.status == 0)
+
+
+def test_much_damage_in_one_run_does_not_hide_the_damage_in_the_next(tmp_path, answer):
+    harmless = [f"{step},{step},oops" for step in range(3, 40)]
+    first = ["1,1,0.5", "2,2,0.95", *harmless, "40,40,0.96"]
+    damaged = ["1,1,0.51", "2,2,0.9x", "3,3,0.97"]
+    whole = ["1,1,0.52", "2,2,0.98"]
+    table = write_text(tmp_path / "m.csv", "\n".join(["step,_runtime,acc", *first, *damaged, *whole, ""]))
+    (result,) = answer("check", table, *TARGET)["results"]
+    assert [run["valid"] for run in result["runs"]] == [True, False, True]
+    assert not result["valid"]

@@ -24,6 +24,8 @@ class Archive(NamedTuple):
 
     def faults(self, results: Sequence[Result], scope: Scope) -> list[Fault]:
         faults = Faults(Subject("package", MANIFEST))
+        if self.changes is None and scope.ruleset.records:
+            return []  # other tools' records are not packed by `mlaudit pack`
         if self.changes is None:
             faults.add(
                 "archive-changed",

@@ -59,6 +59,7 @@ class Recording:
         self.tracked: dict[str, EvenSample[Point]] = {}
         self.settings: list[tuple[float, dict[str, Any]]] = []  # each with the place from which it holds
         self.flaws: list[Flaw] = []
+        self.unlisted_damage: tuple[float, float] | None = None  # its first and its last place
         self.masker = Masker(on_secret=lambda name: None)
 
     def needs(self, name: str) -> bool:
@@ -92,9 +93,12 @@ class Recording:
 
     def add_flaw(self, code: str, message: str, line: int | None = None, clock: float | None = None) -> None:
         """In a record without lines, `clock` is that of the last value before it."""
+        place = line if clock is None else math.nextafter(clock, math.inf)
         if len(self.flaws) < _MOST_FLAWS:
-            place = line if clock is None else math.nextafter(clock, math.inf)
             self.flaws.append(Flaw(code, self.masker.text("", message), line, place=place))
+        elif code == "damaged-record" and place is not None:
+            first, last = self.unlisted_damage or (place, place)
+            self.unlisted_damage = min(first, place), max(last, place)
 
     def add_cut_line(self, line: int) -> None:
         message = "the last line is cut short or still being written, and is left out"

@@ -46,7 +46,7 @@ def runs_of(recording: Recording) -> list[Series]:
                 start_ms=1000 * run.zero if recording.launches and is_date(1000 * run.zero) else None,
                 settings=_settings_before(end, recording),
                 tracked=_tracked_between(run.place, end, recording),
-                flaws=run.flaws,
+                flaws=[*run.flaws, *_unlisted_damage_between(run.place, end, recording)],
             )
         )
     return series
@@ -123,6 +123,15 @@ def _resume(run: _Run, point: Point, last: Point, *, has_wall_clock: bool) -> No
 def _settings_before(end: float, recording: Recording) -> dict[str, Any]:
     ordered = sorted(recording.settings, key=lambda each: each[0])
     return {key: value for place, settings in ordered if place < end for key, value in settings.items()}
+
+
+def _unlisted_damage_between(start: float, end: float, recording: Recording) -> list[Flaw]:
+    """Only its extent is known, so it counts against every run that it may touch."""
+    first, last = recording.unlisted_damage or (math.inf, -math.inf)
+    if last < start or first >= end:
+        return []
+    message = "the record has more damage than is listed, and some of it may lie in this run"
+    return [Flaw("damaged-record", message, place=first)]
 
 
 def _tracked_between(start: float, end: float, recording: Recording) -> dict[str, float]:

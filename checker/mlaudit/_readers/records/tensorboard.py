@@ -155,6 +155,7 @@ def _read_file(path: Path, record: Path, recording: Recording) -> _File:
             point = Point(quality=number, step=event.step, clock=clock)
             if tag in asked:
                 file.points.setdefault(tag, []).append(point)
+                require_few_enough(len(file.points[tag]), metric)
             else:
                 recording.track(tag, point)
     if events.is_cut:
