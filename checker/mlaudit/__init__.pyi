@@ -6,6 +6,7 @@ from ._check.api import check as check
 from ._check.records.question import Question as Question
 from ._check.rulesets import load_ruleset as load_ruleset
 from ._commands.compare.api import compare as compare
+from ._commands.compare.model import Claim as Claim
 from ._commands.compare.model import Comparison as Comparison
 from ._commands.compare.model import ComparisonReport as ComparisonReport
 from ._commands.compare.model import Effect as Effect
@@ -31,6 +32,7 @@ from ._model.report import Lowering as Lowering
 from ._model.report import Report as Report
 from ._model.report import Result as Result
 from ._model.report import Run as Run
+from ._model.report import Significance as Significance
 from ._model.report import Stretch as Stretch
 from ._model.report import System as System
 from ._model.report import TimeSplit as TimeSplit

@@ -41,3 +41,8 @@ def thinned(items: Sequence[_Item], stride: int, keeping: _Item | None) -> list[
         for index, item in enumerate(items)
         if index % stride == 0 or item is keeping or item is items[-1]
     ]
+
+
+def at_most(most: int, items: Sequence[_Item], keeping: _Item | None) -> Sequence[_Item]:
+    """Thinned, if there are more."""
+    return items if len(items) <= most else thinned(items, len(items) // (most - 2) + 1, keeping)

@@ -21,6 +21,7 @@ from .audit import audit_round
 from .choice import Choice, choose_as_packed
 from .flags import Flags
 from .policy import Policy, with_verdicts
+from .records.contests import offer_contests, read_contests
 from .records.question import Question
 from .records.results import judge_records, read_results
 from .records.survey import choose_by_question, offer_records
@@ -74,14 +75,7 @@ def check(
             choice = choose_by_question(question, choice.ruleset if choice else None, workers)
         elif choice is None and source.archive and source.archive.ruleset:
             choice = choose_as_packed(given[0], source.archive.ruleset)
-        recorded = None
-        if choice and choice.ruleset.records:
-            recorded = read_results(workers, choice.ruleset)
-            layout = recorded.layout
-            rounds = [Round(choice.ruleset, layout, [Part(".", choice.ruleset.name, choice.reason)])]
-        else:
-            layout = _logs_to_check(workers, choice.ruleset if choice else None)
-            rounds = divide(layout, source, choice)
+        layout, rounds = find_rounds(workers, choice)
         if custom_rcps is not None:
             rounds = _with_reference(rounds, Path(custom_rcps))
         waiving = None if waivers is None else _waiving(Path(waivers), source, layout, rounds)
@@ -89,8 +83,8 @@ def check(
             previous = _check_previous(Path(previous), source, rounds[0].ruleset, jobs, progress)
         for each in rounds:
             scope = Scope(each.ruleset, source.root, source.named_root.name, layout.packages_touched)
-            if recorded:
-                audit = judge_records(recorded, scope, waiving)
+            if each.recorded:
+                audit = judge_records(each.recorded, scope, waiving)
             else:
                 audit = audit_round(each.layout, scope, flags, workers, waiving, tracked=tracked)
             results += audit.results
@@ -123,6 +117,21 @@ def check(
     )
 
 
+def find_rounds(workers: Workers, choice: Choice | None) -> tuple[Layout, list[Round]]:
+    """All that there is to check, and its share under each ruleset."""
+    if choice is None:
+        contests = read_contests(workers)
+    elif choice.ruleset.records:
+        contests = [(read_results(workers, choice.ruleset), Part(".", choice.ruleset.name, choice.reason))]
+    else:
+        contests = []
+    if contests:
+        rounds = [Round(each.ruleset, each.layout, [part], each) for each, part in contests]
+        return Layout(folders=[place for each in rounds for place in each.layout.folders]), rounds
+    layout = _logs_to_check(workers, choice.ruleset if choice else None)
+    return layout, divide(layout, workers.source, choice)
+
+
 def has_anything_to_check(path: Path) -> bool:
     if not path.exists():
         return False
@@ -146,11 +155,11 @@ def _check_previous(
         if checked.is_relative_to(location) or location.is_relative_to(checked):
             raise MlauditError(f"--previous: {path} overlaps what is checked; name the earlier round alone")
     try:
-        own_rules = None if ruleset.is_bundled else ruleset
+        own_rules = None if ruleset.is_bundled and not ruleset.records else ruleset
         report = check(path, own_rules, jobs=jobs, progress=progress)
     except MlauditError as error:
         raise MlauditError(f"--previous: {error}") from None
-    if not any(run.minutes for result in report.results for run in result.runs):
+    if not any(run.minutes or run.record for result in report.results for run in result.runs):
         raise MlauditError(
             f"--previous: {path} has no run with a time under {report.ruleset} to compare with"
         )
@@ -163,10 +172,18 @@ def _logs_to_check(workers: Workers, ruleset: Ruleset | None) -> Layout:
         layout = find_layout(workers.source, ruleset)
     except MlauditError:
         offer_records(workers)
+        if ruleset is None:
+            offer_contests(workers.source)
         raise
     if ruleset is None and layout.folders and all(map(_is_no_log, layout.folders)):
         offer_records(workers)
+    if ruleset is None and layout.folders and not any(map(_may_have_events, layout.folders)):
+        offer_contests(workers.source)
     return layout
+
+
+def _may_have_events(place: ResultFolder) -> bool:
+    return not place.is_lone_log or is_pipe(place.location) or is_record(place.location)
 
 
 def _is_no_log(place: ResultFolder) -> bool:

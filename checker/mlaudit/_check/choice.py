@@ -130,7 +130,7 @@ def choose_by_clues(clues: Sequence[LogClues], folder_names: Sequence[str] = ())
     if suites := [clue.suite for clue in clues if clue.suite]:
         return _choose_by_suite(mode(suites))
     log_format = mode(clue.log_format for clue in clues) if clues else DEFAULT_LOG_FORMAT
-    candidates = [ruleset for ruleset in bundled_rulesets() if ruleset.log_format == log_format]
+    candidates = [each for each in bundled_rulesets() if each.log_format == log_format and not each.records]
     all_benchmarks = unique(name for each in candidates for name in each.benchmarks)
     found = {*(clue.benchmark for clue in clues if clue.benchmark), *folder_names}
     # A name in other letters still tells the round, and the check then says how to spell it.

@@ -25,6 +25,7 @@ from .choice import (
     nearest_named_round,
     sample_clues,
 )
+from .records.results import Recorded
 from .suites import may_name_a_suite, may_name_its_ruleset
 
 
@@ -32,6 +33,7 @@ class Round(Struct, frozen=True):
     ruleset: Ruleset
     layout: Layout
     parts: list[Part]
+    recorded: Recorded | None = None  # any tool's records are read to find their results
 
 
 class _Home(Struct, frozen=True):

@@ -1,14 +1,14 @@
 """From a ruleset's name, or a rule file's path, to its rules. A file may name any reader and any method."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
 from mlaudit._base.words import suggest
-from mlaudit._readers import READERS, RECORD_READERS, compile_pattern
+from mlaudit._readers import READERS
 from mlaudit._rules.bundled import ruleset_names
 from mlaudit._rules.direction import with_stated_directions
 from mlaudit._rules.inheritance import resolve, resolve_bundled
@@ -16,10 +16,10 @@ from mlaudit._rules.loading import bundled_ruleset, full_name
 from mlaudit._rules.reading import read_document
 from mlaudit._rules.reference import read_reference
 from mlaudit._rules.ruleset import Ruleset, build_ruleset
-from mlaudit._rules.schema_mistakes import Mistake
-from mlaudit._rules.spec import RecordsSpec
 from mlaudit._rules.validation import validate
 from mlaudit._scoring import METHODS
+
+from .records.mistakes import reading_mistakes
 
 
 def load_ruleset(name: PathLike) -> Ruleset:
@@ -52,20 +52,5 @@ def _read_rule_file(name: str) -> tuple[dict[str, Any], Sequence[Path]]:
         "log_format": [log_format for reader in READERS for log_format in reader.formats],
         "scoring": [method.name for method in METHODS],
     }
-    validate(resolved, choices, _reading_mistakes)
+    validate(resolved, choices, reading_mistakes)
     return with_stated_directions(resolved.data), resolved.references
-
-
-def _reading_mistakes(records: RecordsSpec) -> Iterator[Mistake]:
-    known = [reader.name for reader in RECORD_READERS]
-    for name in records.formats:
-        if name not in known:
-            yield ("records", "formats"), f"no such format: {name}; {suggest(name, known)}"
-    if records.pattern is None:
-        return
-    if records.formats:
-        yield ("records", "formats"), "a pattern reads only text; leave out one of the two"
-    try:
-        compile_pattern(records.pattern)
-    except ValueError as error:
-        yield ("records", "pattern"), str(error)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.codes import Severity
 from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import Unit
 from mlaudit._rules.target import Quality
 
 MOST_EVALUATIONS = 2000  # in a run's curve
@@ -20,7 +21,6 @@ NOT_AUDITED = (
 )
 
 SubjectKind: TypeAlias = Literal["run", "power", "result", "system", "package"]
-Unit: TypeAlias = Literal["minutes", "steps", "samples"]
 ResultKind: TypeAlias = Literal["time", "throughput", "inference", "log"]
 
 
@@ -129,6 +129,16 @@ class Convergence(Struct, frozen=True, kw_only=True):
     lowest_mean: float | None
 
 
+class Significance(Struct, frozen=True, kw_only=True):
+    """The mean of a result's runs beside a target that is on that mean."""
+
+    mean: float
+    p: float | None  #: None under a margin, and for one run
+    passed: bool
+    needed: float | None  #: the mean with which so many runs, so far apart, would just pass
+    more_runs: int | None  #: like these, that would make it pass; None if it has, or if no number would
+
+
 class System(Struct, frozen=True, kw_only=True):
     """A system of a package. `description` is empty where its file cannot be read."""
 
@@ -186,6 +196,7 @@ class Result(Struct, frozen=True, kw_only=True):
     waived: tuple[str, ...] = ()  #: the codes of its own and its system's waived findings
     bypassed: tuple[str, ...] = ()  #: likewise
     is_audited: bool = True  #: false where only the runs' evaluations were read
+    significance: Significance | None = None  #: where the target is on the mean
 
     @property
     def organisation(self) -> str | None:
@@ -198,6 +209,11 @@ class Result(Struct, frozen=True, kw_only=True):
         marks = {"waived": bool(self.waived), "bypassed": bool(self.bypassed), "scaled": is_scaled}
         marks["unaudited"] = not self.is_audited
         return tuple(mark for mark, holds in marks.items() if holds)
+
+    @property
+    def date_ms(self) -> float | None:
+        """The start of its latest run."""
+        return max((run.start_ms for run in self.runs if run.start_ms is not None), default=None)
 
     def path_of(self, run: Run) -> str:
         """The path of that run's file. A result that is itself a file has its runs beside it."""

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 
 from mlaudit._base.words import format_amount
-from mlaudit._model.report import Run, Unit
+from mlaudit._model.report import Run, Significance
+from mlaudit._rules.spec import Unit
 from mlaudit._rules.target import Quality
 
 from .document import Cell
@@ -28,6 +29,8 @@ def format_lone_score(score: float | None, unit: Unit) -> str:
 
 def figure_in(unit: Unit, run: Run) -> float | None:
     """What the run gives to a score in that unit."""
+    if unit == "samples" and run.time.samples is not None:
+        return run.time.samples
     return run.minutes if unit == "minutes" else run.amount
 
 
@@ -44,6 +47,14 @@ def format_quality(quality: Quality | None) -> str:
     if isinstance(quality, Mapping):
         return ", ".join(f"{name} {value:.5g}" for name, value in quality.items())
     return format_optional(quality, ".5g")
+
+
+def format_mean(significance: Significance | None) -> str:
+    return f"{significance.mean:.6g}" if significance else ""
+
+
+def format_p(significance: Significance | None) -> str:
+    return format_optional(significance.p if significance else None, ".2g")
 
 
 def format_optional(value: float | None, form: str) -> str:

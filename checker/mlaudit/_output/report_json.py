@@ -74,12 +74,17 @@ def _result(result: Result) -> dict[str, Any]:
         "system": result.system.name if result.system else None,
         **_fields(result, _RESULT_FIELDS),
         "convergence": asdict(result.convergence) if result.convergence else None,
+        "significance": significance_data(result),
         "inference": asdict(result.inference) if result.inference else None,
         "runs": [_fields(run, _RUN_FIELDS) | time_data(run) | record_data(run) for run in result.runs],
         "amount": result.amount,
         "time": asdict(result.time),
         **_fields(result, ("scaling_is_stored", "waived", "bypassed")),
     }
+
+
+def significance_data(result: Result) -> dict[str, Any] | None:
+    return asdict(result.significance) if result.significance else None
 
 
 def time_data(run: Run) -> dict[str, Any]:

@@ -11,8 +11,16 @@ from mlaudit._model.report import Finding, Report, Result, System
 from mlaudit._model.triage import EVERYTHING, Selection, triage
 
 from .document import Block, Line, Note, Table, table_of
-from .figures import format_lone_score, format_minutes, format_optional, format_quality, mark_estimate
-from .findings import count_worded, finding_lines, triage_table
+from .figures import (
+    format_lone_score,
+    format_mean,
+    format_minutes,
+    format_optional,
+    format_p,
+    format_quality,
+    mark_estimate,
+)
+from .findings import count_worded, error_codes, finding_lines, triage_table
 from .runs_text import recorded_runs_table, runs_view
 from .spans import Span
 from .terminal import Terminal
@@ -106,7 +114,7 @@ def verdict(report: Report, *, notes_shown: bool = True) -> Line:
     if counts["note"] and not notes_shown:
         tally += " (see -v)"
     word = ("PASS", "bold green") if report.passed else ("FAIL", "bold red")
-    if report.caveat:
+    if report.caveat and not report.rules.is_contest:
         runs = [run for result in report.results for run in result.runs]
         reaching = f"{sum(run.converged for run in runs)} of {format_count(len(runs), 'run')}"
         return Line(word, f": {reaching} reached the target ({ruleset_list(report)}); {tally}")
@@ -141,6 +149,8 @@ def _results(report: Report, results: list[Result], width: int | None, *, verbos
     for result in results:
         # Without a score, the runs show how far the result has come, unless none of them counts.
         is_unfinished = result.score is None and any(run.valid for run in result.runs)
+        if report.rules.is_contest and len(results) > 1 and not verbose:
+            continue
         if not result.is_audited:
             yield Line((f"Runs of {_name(report, result)}", "bold"))
             yield recorded_runs_table(result, verbose=verbose)
@@ -149,12 +159,17 @@ def _results(report: Report, results: list[Result], width: int | None, *, verbos
             yield Line((f"Runs of {_name(report, result)}", "bold"))
             yield from runs_view(result, width, with_time=verbose)
             yield Line()
-    figures = ("runs", "minutes", "factor", "score", "kJ", "USD", "latency ms")
+    yield results_table(report, results)
+    yield Line()
+
+
+def results_table(report: Report, results: list[Result]) -> Table:
+    figures = ("runs", "minutes", "factor", "score", "mean", "p", "kJ", "USD", "latency ms")
     headers = ("result", "benchmark", "division", *figures, "quality", "warnings", "status")
     warnings = count_warnings(report)
-    rows = [_result_row(report, result, warnings[result.path]) for result in results]
-    yield table_of(headers, rows, right=(*figures, "warnings"))
-    yield Line()
+    errors = dict(zip((result.path for result in report.results), error_codes(report), strict=True))
+    rows = [_result_row(report, result, warnings[result.path], errors[result.path]) for result in results]
+    return table_of(headers, rows, right=(*figures, "warnings"))
 
 
 def _systems_table(report: Report) -> Table:
@@ -183,14 +198,14 @@ def shown_path(report: Report, path: str) -> str:
 def _name(report: Report, result: Result) -> str:
     """Its path without the `results` that every package has in it."""
     *folders, last = shown_path(report, result.path).split("/")
-    if "results" in folders:
+    if "results" in folders and result.is_audited:
         folders.remove("results")
     return "/".join([*folders, last])
 
 
-def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
+def _result_row(report: Report, result: Result, warnings: int, errors: list[str]) -> list[Span]:
     name = _name(report, result)
-    is_lone_log = result.kind == "log"
+    is_lone_log, is_contest = result.kind == "log", report.rules.is_contest
     valid_runs = sum(run.valid for run in result.runs)
     kilojoules = format_optional(safe_ratio(result.joules, 1000), ".1f")
     return [
@@ -198,15 +213,17 @@ def _result_row(report: Report, result: Result, warnings: int) -> list[Span]:
         result.benchmark if result.benchmark and _needs_naming(result, name, report) else "",
         result.division or "",
         f"{valid_runs}/{len(result.runs)}" if result.runs and not is_lone_log else "",
-        _minutes_cell(result),
+        "" if is_contest else _minutes_cell(result),
         f"{result.scaling_factor:.4f}" if result.scaling_factor != 1 and result.score else "",
         (format_lone_score(result.score, result.unit), "bold"),
+        format_mean(result.significance),
+        format_p(result.significance),
         mark_estimate(kilojoules, is_estimate=result.joules_estimated),
         format_optional(result.usd, ".4g" if (result.usd or 0) < 100 else ".0f"),
         format_optional(result.inference.mean_ms if result.inference else None, ".4g"),
         format_quality(result.quality) if is_lone_log else "",
         (str(warnings or ""), "yellow"),
-        _status_cell(result),
+        _status_in_contest(result, errors) if is_contest else _status_cell(result),
     ]
 
 
@@ -222,6 +239,12 @@ def _minutes_cell(result: Result) -> Span:
     if result.provisional_minutes:
         return f"{format_minutes(result.provisional_minutes)} (provisional)", "italic"
     return format_minutes(result.minutes)
+
+
+def _status_in_contest(result: Result, errors: list[str]) -> Span:
+    if result.valid:
+        return "valid, waived" if result.waived else "valid", "green"
+    return f"invalid: {', '.join(errors)}", "red"
 
 
 def _status_cell(result: Result) -> Span:

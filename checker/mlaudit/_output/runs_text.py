@@ -43,7 +43,7 @@ def recorded_runs_table(result: Result, *, verbose: bool, title: str = "") -> Ta
             format_minutes(run.minutes),
             format_trained(run.amount),
             format_quality(run.quality),
-            _fate(run),
+            _fate_on_mean(run) if result.significance else _fate(run),
         ]
         for run in (*shown, *(run for run in result.runs if not run.valid))
     ]
@@ -59,6 +59,14 @@ def _fate(run: Run) -> Span:
     if run.converged:
         return "invalid", "red"
     return ("failed" if run.quality is None else "missed; this is its best"), "red"
+
+
+def _fate_on_mean(run: Run) -> Span:
+    if not run.kept:
+        return "a copy; not counted", "red"
+    if not run.valid:
+        return "invalid", "red"
+    return "reached" if run.converged else "missed, as single runs may"
 
 
 def _with_time(rows: Sequence[list[Span]], splits: Sequence[TimeSplit], width: int | None) -> Iterator[Block]:

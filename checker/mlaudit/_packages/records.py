@@ -10,6 +10,7 @@ from mlaudit._base.files import database_around, relative_name, why_unreadable
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import suggest
 from mlaudit._readers import Folder, Query, readers_for
+from mlaudit._rules.spec import EACH_FOLDER
 
 from .layout import Listing, PassedOver
 from .names import POWER_FOLDER, is_code_folder, is_log_name, once_each
@@ -125,6 +126,27 @@ def _without_runs(folder: Folder) -> set[str]:
     if is_package(folder.path, Listing(list(folder.files), list(folder.folders))):
         names.update(filter(is_code_folder, folder.folders))
     return names
+
+
+def by_stated_result(records: Sequence[Record], results: str) -> dict[Path, list[Record]]:
+    """As a rule file's `results` has it. An entry beside theirs that has no records is there too."""
+    if results == EACH_FOLDER:
+        return group_by(records, lambda each: each.path if each.path == each.target else each.path.parent)
+    entries = group_by(records, lambda record: _entry_of(record, results))
+    targets = {record.target for record in records}
+    for parent in unique(entry.parent for entry in entries if entry not in targets):
+        for name in _listed(parent).folders:
+            if (parent / name).match(results):
+                entries.setdefault(parent / name, [])
+    return entries
+
+
+def _entry_of(record: Record, pattern: str) -> Path:
+    """The outermost path that matches, so that no entry holds another. Without one, what was checked."""
+    inside = (
+        path for path in (*reversed(record.path.parents), record.path) if path.is_relative_to(record.target)
+    )
+    return next((path for path in inside if path.match(pattern)), record.target)
 
 
 def by_result(records: Sequence[Record]) -> dict[Path, list[Record]]:

@@ -9,9 +9,9 @@ from .events.logged import LogEvent, as_logged
 from .events.parser import COMPRESSED_STREAMS
 from .events.tail import ReplacedError
 from .events.unreadable import trouble_with
-from .interface import Point, Proof, Reader, Series
+from .interface import Flaw, Point, Proof, Reader, Series
 from .records.reader import Folder, RecordReader
-from .records.recording import Query
+from .records.recording import SCRIPT_KEY, TOTAL_STEPS_KEY, Query
 from .records.registry import (
     OTHER_TOOLS,
     RECORD_READERS,
@@ -20,5 +20,6 @@ from .records.registry import (
     read_record,
     readers_for,
 )
-from .records.text import compile_pattern
+from .records.searching import compile_pattern
+from .records.text import require_named_groups
 from .registry import HEAD_BYTES, READERS, is_record, may_be_record, proof_of, reader_of

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from mlaudit._rules.codes import Severity
 from mlaudit._rules.target import Quality, Target
 
 from .events.log import EventLog
@@ -44,6 +45,8 @@ class Flaw(Struct, frozen=True):
     line: int | None = None
     fix: str | None = None
     place: float | None = None  # as a point's, where evaluations may be lost there
+    key: str | None = None  # the name of the rule that it breaks
+    severity: Severity = "error"  # that the rule asks for in place of an error
 
 
 class Series(Struct, frozen=True, kw_only=True):

@@ -13,7 +13,16 @@ from .event_rule import EventRules, compile_events
 from .formula import Formula, Settings
 from .reference import ReferenceEntry
 from .schedule import Schedule, compile_schedule
-from .spec import RECORDED_AXIS, SAMPLES_AXIS, Amount, BenchmarkSpec, Elapsed, Fallback, RulesetSpec
+from .spec import (
+    RECORDED_AXIS,
+    SAMPLES_AXIS,
+    Amount,
+    BenchmarkSpec,
+    Elapsed,
+    Fallback,
+    OnMeanSpec,
+    RulesetSpec,
+)
 from .target import Target, closed_target, open_target
 
 BATCH_SIZE = "global_batch_size"
@@ -36,6 +45,7 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
     throughput_over: str | None  #: the time that a logged throughput is over, where that is known
     elapsed: Elapsed | None
     reference_minutes: float | None  #: the reference implementation's time, where the ruleset has one
+    on_mean: OnMeanSpec | None  #: where the target is on the mean of the runs, and not on each
     _spec: BenchmarkSpec
     _suite: RulesetSpec
     _reference_points: Mapping[int, Sequence[float]]
@@ -88,6 +98,11 @@ class Benchmark(Struct, frozen=True, eq=False, dict=True):
             return None if self.fallback.key else samples * self.fallback.times
         return samples
 
+    def samples_in(self, amount: float | None, settings: Settings) -> float | None:
+        """So much training along its own axis, in samples."""
+        per_unit = None if amount is None else self.samples_per_unit(self.axis, amount, settings)
+        return None if amount is None or per_unit is None else amount * per_unit
+
     def events(self, division: str | None) -> EventRules:
         if division not in self._events:
             self._events[division] = compile_events(self._suite, self._spec, division, self._spec.values)
@@ -138,6 +153,7 @@ def build_benchmark(
         throughput_over=spec.pace.throughput,
         elapsed=spec.elapsed,
         reference_minutes=reference.minutes,
+        on_mean=spec.on_mean,
         _spec=spec,
         _suite=suite,
         _reference_points=reference.points,

@@ -82,6 +82,38 @@ _RECORDS = {
         "Two loggers recorded the same run. The record with a clock counts.", "nothing to do"
     ),
 }
+_CONTESTS = {
+    "mean-missed": _error(
+        "The target is on the mean of a result's runs, and that mean misses it.",
+        "train for longer; more runs like these would not pass",
+    ),
+    "not-significant": _error(
+        "The mean of a result's runs meets the target, but not by the test or the margin that rules out "
+        "chance.",
+        "add runs, or train for longer",
+    ),
+    "mixed-runs": _error(
+        "The runs of one result have different scripts or numbers of steps, so their mean is that of no "
+        "experiment. A baseline may lie among them, or a run may have been cut short.",
+        "give each experiment a folder of its own, and repeat a run that did not finish",
+    ),
+    "copied-runs": _error(
+        "The same runs stand in two entries of a contest. Both are told, unless `--previous` shows which "
+        "came first. Where no contest is held, it is a note.",
+        "enter only runs of your own, with seeds of your own",
+    ),
+    "required-text": _error(
+        "The rule file requires a pattern in each log, such as the name of the hardware.",
+        "run as the rules say, and leave the log whole",
+    ),
+    "forbidden-text": _error(
+        "The log has a pattern that the rule file forbids, such as a compiler flag.", "run without it"
+    ),
+    "evaluation-in-script": _warning(
+        "A line of the script that a log quotes looks like an evaluation. It is not counted.",
+        "nothing to do, unless the line is output and the rule file's `script` misplaces it",
+    ),
+}
 _EVENTS = {
     "missing-event": _error("The rules require an event that the log does not have.", "log the event"),
     "repeated-event": _warning(
@@ -555,6 +587,7 @@ _REVIEW = {
 SECTIONS = {
     "Reading a log": _READING,
     "Other tools' records": _RECORDS,
+    "Contests": _CONTESTS,
     "Events": _EVENTS,
     "Values": _VALUES,
     "Clock and quality": _CLOCK_AND_QUALITY,
@@ -566,6 +599,7 @@ SECTIONS = {
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}
 RECORD_CODES = tuple(_RECORDS)
+CONTEST_CODES = tuple(_CONTESTS)
 CODES_ABOUT_WAIVERS = ("lapsed-waiver", "unused-waiver")
 # Besides a result's logs, these rest on another file. A waiver of one lapses when that changes.
 ABOUT_SCALING = ("scaling-differs", "scaling-unreadable")

@@ -21,6 +21,12 @@ def bundled_rulesets() -> list[Ruleset]:
     return [bundled_ruleset(name) for name in ruleset_names()]
 
 
+@functools.cache
+def bundled_homes() -> dict[str, str]:
+    """The names of the rulesets for records, by that of the folder in which their entries are kept."""
+    return {each.records.home: each.name for each in bundled_rulesets() if each.records and each.records.home}
+
+
 def bundled_ruleset_of_format(log_format: str) -> Ruleset:
     return next(each for each in bundled_rulesets() if each.log_format == log_format)
 

@@ -62,6 +62,16 @@ class Ruleset(Struct, frozen=True, dict=True):
         return self.name in ruleset_names()
 
     @property
+    def has_target_on_mean(self) -> bool:
+        """Either all of its benchmarks have, or none."""
+        return any(benchmark.on_mean for benchmark in self.benchmarks.values())
+
+    @property
+    def is_contest(self) -> bool:
+        """Its results are any tool's records that compete, so that one of them holds the record."""
+        return self.records is not None and (self.records.results is not None or self.has_target_on_mean)
+
+    @property
     def portable_name(self) -> str:
         """As a log or an archive names it: a rule file is `./NAME`, without its folder."""
         return self.name if self.is_bundled else f"./{os.path.basename(self.name)}"
@@ -104,12 +114,23 @@ class Ruleset(Struct, frozen=True, dict=True):
         data = {**self._data, "severities": {"far-from-reference": "warning", **self.severities}}
         return build_ruleset(self.name, data, (entries, *self._references))
 
-    def with_records(self, records: Mapping[str, Any]) -> "Ruleset":
-        """The same rules, with that in place of their field `records`.
+    def with_records(self, changes: Mapping[str, Any]) -> "Ruleset":
+        """The same rules, with those changes to their field `records`.
 
         :meta private:
         """
+        records = {**self._data["records"], **changes}
         return build_ruleset(self.name, {**self._data, "records": records}, self._references)
+
+    def for_one_run(self) -> "Ruleset":
+        """The same rules for records, but a run is a result by itself, and has to meet the target.
+
+        :meta private:
+        """
+        alone = {"runs": 1, "drop": 0, "first_converged": None, "on_mean": None}
+        benchmarks = {name: {**own, **alone} for name, own in self._data["benchmarks"].items()}
+        data = {**self._data, "scoring": None, "benchmarks": benchmarks}
+        return build_ruleset(self.name, data, self._references)
 
     def to_yaml(self, benchmark: str | None = None) -> str:
         """A rule file that extends nothing, with all benchmarks or with one."""

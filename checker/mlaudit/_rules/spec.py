@@ -14,6 +14,7 @@ from .codes import Severity
 Division: TypeAlias = Literal["closed", "open"]
 Direction: TypeAlias = Literal["higher", "lower"]
 Precision: TypeAlias = Literal["double", "single"]
+Unit: TypeAlias = Literal["minutes", "steps", "samples"]
 Number: TypeAlias = int | float  # an int stays one, so that messages write it as the rule file does
 Amount: TypeAlias = int | float | str  # a number, or a formula
 
@@ -21,6 +22,8 @@ DIVISIONS: tuple[Division, ...] = ("closed", "open")
 SAMPLES_AXIS = "samples_count"
 RECORDED_AXIS = "steps"
 DEFAULT_LOG_FORMAT = "mllog"
+ON_MEAN = "on-mean"  # the method of the benchmarks that have `on_mean`
+EACH_FOLDER = "folders"  # as `records.results`
 
 
 class Bounds(Struct, frozen=True, kw_only=True):
@@ -147,6 +150,16 @@ class PaceSpec(Struct, frozen=True, kw_only=True):
     throughput: Literal["training", "training and evaluation"] | None = None
 
 
+class OnMeanSpec(Struct, frozen=True, kw_only=True):
+    """The target is on the mean of a result's runs. It has either a `p` or a `margin`."""
+
+    p: float | None = None  # the level of a one-sided t-test
+    margin: float | None = None  # for one run; it shrinks with the root of their number
+    at: Literal["end", "first-step"] = "end"
+    unit: Unit = "minutes"
+    step_worth: float | None = None  # the quality that one more step of training buys
+
+
 class Elapsed(Struct, frozen=True):
     """The metadata that holds a run's seconds, in a log without run_stop."""
 
@@ -173,6 +186,7 @@ class BenchmarkSpec(EventLayers, frozen=True, kw_only=True):
     values: Mapping[str, Amount] = {}
     target: Mapping[str, Any]
     open_target: Mapping[str, Any] = {}  # the changes to `target`
+    on_mean: OnMeanSpec | None = None
     elapsed: Elapsed | None = None
     convergence: ConvergenceSpec = ConvergenceSpec()
     schedule: ScheduleSpec = ScheduleSpec()
@@ -201,6 +215,32 @@ class SystemSpec(Struct, frozen=True, kw_only=True):
         return {model: watts for model, watts in self.accelerators.items() if model.upper() in words}
 
 
+class ScriptSpec(Struct, frozen=True, kw_only=True):
+    """Patterns for the source code that a log quotes."""
+
+    begins: str
+    ends: str
+    ignoring: str | None = None  # what may differ between two copies of one script
+
+
+class DateSpec(Struct, frozen=True, kw_only=True):
+    pattern: str
+    format: str = "%Y-%m-%d"
+
+
+class TextRule(Struct, frozen=True, kw_only=True):
+    """A pattern that a log has to match, or must not."""
+
+    pattern: str
+    within: Literal["log", "script", "output"] = msgspec.field(default="log", name="in")
+    equals: str | None = None  # what each match has to capture
+    times: int | None = None  # by default, once or more
+    since: str | None = None  # the first day of the logs that it applies to
+    severity: Severity = "error"
+    section: str | None = None
+    help: str | None = None
+
+
 class RecordsSpec(Struct, frozen=True, kw_only=True):
     """How the runs are read, where any tool may have recorded them."""
 
@@ -208,6 +248,13 @@ class RecordsSpec(Struct, frozen=True, kw_only=True):
     step: str | None = None
     seconds: str | None = None
     pattern: str | None = None
+    resumes: bool = True  # otherwise each fall of the step begins a run
+    results: str | None = None  # EACH_FOLDER, or a pattern for the ends of their paths
+    home: str | None = None  # the folder by which a bundled ruleset is chosen
+    script: ScriptSpec | None = None  # this and the rest need a pattern
+    date: DateSpec | None = None
+    require: Mapping[str, TextRule] = {}
+    forbid: Mapping[str, TextRule] = {}
 
 
 class RulesetSpec(EventLayers, frozen=True, kw_only=True):

@@ -14,7 +14,7 @@ from .inheritance import Resolved
 from .name_patterns import expand_patterns
 from .named_values import NamedValues
 from .schema_mistakes import Mistake, as_list, as_one_error, schema_mistakes
-from .spec import DIVISIONS, Amount, BenchmarkSpec, RecordsSpec, RulesetSpec, TargetSpec, as_spec
+from .spec import DIVISIONS, ON_MEAN, Amount, BenchmarkSpec, RecordsSpec, RulesetSpec, TargetSpec, as_spec
 
 _FORMULA_FIELDS = {"above", "at_least", "at_most", "below", "between", "formula", "satisfies", "tolerance"}
 _ONLY_FOR_EVENTS = ("common", *DIVISIONS, "log_format", "open_target", "reference", "schedule")
@@ -42,6 +42,7 @@ def validate(
         if "records" in resolved.data:
             mistakes += reading_mistakes(as_spec(resolved.data["records"], RecordsSpec))
             mistakes += _rules_without_effect(resolved.data)
+        mistakes += _on_mean_mistakes(as_spec(resolved.data, RulesetSpec))
     if mistakes:
         raise as_one_error(_author(documents, place).error(place, problem) for place, problem in mistakes)
 
@@ -82,7 +83,9 @@ def _meaning_mistakes(data: dict[str, Any], written: set[Place]) -> Iterator[Mis
         schedule = data["benchmarks"][name].get("schedule", {})
         yield from scope.formula_mistakes((*place, "schedule"), schedule, _SCHEDULE_FIELDS)
         pace = data["benchmarks"][name].get("pace", {})
-        yield from scope.formula_mistakes((*place, "pace"), pace, {"samples"})
+        # A record's settings have no rules, so the formula may name any.
+        pace_scope = scope._replace(has_any_key=suite.records is not None)
+        yield from pace_scope.formula_mistakes((*place, "pace"), pace, {"samples"})
 
 
 def _rules_without_effect(data: dict[str, Any]) -> Iterator[Mistake]:
@@ -96,6 +99,27 @@ def _rules_without_effect(data: dict[str, Any]) -> Iterator[Mistake]:
                 yield (*place, field), "needs logs of events, so it cannot be checked together with records"
         if "metrics" in owner.get("target", {}):
             yield (*place, "target", "metrics"), "a target for records has one metric, its key"
+
+
+def _on_mean_mistakes(suite: RulesetSpec) -> Iterator[Mistake]:
+    if suite.scoring != ON_MEAN and not any(each.on_mean for each in suite.benchmarks.values()):
+        return
+    if suite.scoring not in (None, ON_MEAN):
+        yield ("scoring",), "has no effect beside on_mean; leave out one of the two"
+    for name, benchmark in suite.benchmarks.items():
+        place: Place = ("benchmarks", name)
+        on_mean = benchmark.on_mean
+        if on_mean is None:
+            yield place, "needs on_mean, as all benchmarks of a ruleset are scored by one method"
+            continue
+        if suite.records is None:
+            yield (*place, "on_mean"), "needs records; for mllog's logs, add records: {formats: [mllog]}"
+        if (on_mean.p is None) == (on_mean.margin is None):
+            yield (*place, "on_mean"), "needs either p, the level of a t-test, or a margin"
+        if on_mean.unit == "samples" and benchmark.pace.samples is None:
+            yield (*place, "on_mean", "unit"), "needs the samples in a step, as in pace: {samples: 64}"
+        if benchmark.drop or benchmark.first_converged:
+            yield (*place, "on_mean"), "counts every run; leave out drop and first_converged"
 
 
 def _run_count_mistakes(place: Place, benchmark: BenchmarkSpec) -> Iterator[Mistake]:
@@ -119,6 +143,7 @@ class _Scope(NamedTuple):
 
     keys: list[str]
     values: NamedValues
+    has_any_key: bool = False
 
     def value_mistakes(self, place: Place, names: Iterable[str]) -> Iterator[Mistake]:
         for name in names:
@@ -169,5 +194,5 @@ class _Scope(NamedTuple):
 
     def _unknown_keys(self, place: Place, names: Iterable[str]) -> Iterator[Mistake]:
         for name in names:
-            if name not in self.keys:
+            if name not in self.keys and not self.has_any_key:
                 yield place, f"no rule is about the key {name}; {suggest(name, self.keys)}"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from mlaudit._model.report import ResultKind, Run, Unit
+from mlaudit._model.report import Evaluation, Result, ResultKind, Run, Significance
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.spec import Unit
 
 
 class RunsWanted(Struct, frozen=True):
@@ -29,6 +30,8 @@ class Score(Struct, frozen=True, kw_only=True):
     kept: Sequence[int] = ()  # the indexes of the runs that count; it is no error if those miss the target
     provisional: float | None = None  # from the runs so far, when there are too few
     none_because: str | None = None
+    counted: Sequence[Evaluation] = ()  # of each kept run, unless that is where it met the target
+    significance: Significance | None = None
 
 
 class Method(ABC):
@@ -45,6 +48,10 @@ class Method(ABC):
     def failures_allowed(self, benchmark: Benchmark) -> int:
         """How many of the wanted runs may fail, and still leave a score."""
         return 0
+
+    def is_ahead(self, benchmark: Benchmark, one: Result, other: Result) -> bool | None:
+        """Whether the first has the better score beyond chance. None where their runs' spread tells that."""
+        return None
 
     def rule_worded(self, benchmark: Benchmark) -> str:
         """The number of runs and what is done with them, as `mlaudit rules` shows it."""

@@ -5,6 +5,7 @@ from mlaudit._rules.ruleset import Ruleset
 
 from .interface import Method
 from .mean import Mean
+from .on_mean import OnMean
 from .stated import Stated
 from .throughput import Throughput
 from .trimmed_mean import TrimmedMean
@@ -14,6 +15,7 @@ METHODS: list[Method] = [
     Throughput(),
     Stated(),
     Mean(),
+    OnMean(),
 ]
 _USUAL = {Proof.EVENTS: TrimmedMean(), Proof.EVALUATIONS: Mean(), Proof.STATEMENT: Stated()}
 
@@ -22,6 +24,8 @@ def method_of(ruleset: Ruleset, kind: str | None = None) -> Method:
     """`kind` is a result's, or that of the mode in whose folder it lies."""
     if kind == Throughput.kind:
         return Throughput()
+    if ruleset.has_target_on_mean:
+        return OnMean()
     if ruleset.scoring:
         return next(method for method in METHODS if method.name == ruleset.scoring)
     return _USUAL[proof_of(ruleset)]

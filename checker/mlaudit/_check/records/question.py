@@ -9,7 +9,7 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.numbers import LARGEST
 from mlaudit._base.words import format_number
 from mlaudit._check.choice import Choice
-from mlaudit._readers import compile_pattern
+from mlaudit._readers import require_named_groups
 from mlaudit._rules.ruleset import Ruleset, build_ruleset
 from mlaudit._rules.spec import RecordsSpec
 
@@ -26,32 +26,38 @@ class Question(Struct, frozen=True, kw_only=True):
 
 
 def reading_of(question: Question, ruleset: Ruleset | None) -> RecordsSpec:
-    """As the rule file says, where the question does not."""
+    """As the rule file says, where the question does not, but without what it requires or forbids."""
+    stated = ruleset.records if ruleset and ruleset.records else RecordsSpec()
+    return msgspec.structs.replace(stated, require={}, forbid={}, **_reading_flags(question))
+
+
+def _reading_flags(question: Question) -> dict[str, Any]:
     if question.pattern is not None:
         try:
-            compile_pattern(question.pattern)
+            require_named_groups(question.pattern)
         except ValueError as error:
             raise MlauditError(f"--pattern {error}") from None
     given = {name: getattr(question, name) for name in ("step", "seconds", "pattern")}
-    stated = ruleset.records if ruleset and ruleset.records else RecordsSpec()
-    return msgspec.structs.replace(stated, **{name: value for name, value in given.items() if value})
+    return {name: value for name, value in given.items() if value}
 
 
 def rules_for(question: Question, ruleset: Ruleset | None) -> Choice | None:
     """None while there is no metric or no target."""
-    records = {
-        name: value for name, value in msgspec.to_builtins(reading_of(question, ruleset)).items() if value
-    }
+    records = msgspec.to_builtins(reading_of(question, ruleset))
     limit = _limit_of(question)
     if ruleset and ruleset.records and not question.metric and not limit:
-        return Choice(ruleset.with_records(records), reason=None)
+        return Choice(ruleset.with_records(_reading_flags(question)), reason=None)
     if not question.metric or not limit:
         return None
     ((bound, value),) = limit.items()
     name = f"{question.metric} {bound.replace('_', ' ')} {format_number(value)}"
     data: dict[str, Any] = {
         "records": records,
-        "severities": {"duplicate-run": "warning"},  # nobody competes here
+        "severities": {
+            "duplicate-run": "warning",
+            "mixed-runs": "warning",
+            "copied-runs": "note",
+        },  # nobody competes here
         "benchmarks": {question.metric: {"target": {"key": question.metric, **limit}}},
     }
     reason = f"--metric replaces {ruleset.name}, whose rules are not applied" if ruleset else None

@@ -12,7 +12,7 @@ from mlaudit._base.files import relative_name
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import join_words
 from mlaudit._check.audit import Audit
-from mlaudit._check.result.copies import check_duplicates
+from mlaudit._check.result.copies import check_copied_runs, check_duplicates, repeats_among
 from mlaudit._check.result.placement import report_run_count
 from mlaudit._check.result.scaling import Scaling
 from mlaudit._check.result.score import mean_if_complete, with_score
@@ -23,7 +23,7 @@ from mlaudit._check.workers import Workers
 from mlaudit._model.faults import Faults, Subject
 from mlaudit._model.report import MOST_EVALUATIONS, Result
 from mlaudit._packages.layout import Layout, Listing, PassedOver, ResultFolder
-from mlaudit._packages.records import Record, by_result
+from mlaudit._packages.records import Record
 from mlaudit._packages.scope import Scope
 from mlaudit._readers import Content, Query
 from mlaudit._rules.benchmark import Benchmark
@@ -31,8 +31,9 @@ from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import RecordsSpec
 from mlaudit._scoring import method_of
 
+from .experiments import check_one_experiment
 from .reading import find_records, nothing_to_check, read_records
-from .sifting import Checked, Found, sifted
+from .sifting import Checked, Found, runs_by_result
 
 _ID_LENGTH = 8
 
@@ -44,6 +45,7 @@ class RecordedResult(Struct, frozen=True):
 
 
 class Recorded(Struct, frozen=True):
+    ruleset: Ruleset
     results: list[RecordedResult]
     passed_over: list[PassedOver]
 
@@ -62,18 +64,17 @@ def read_results(workers: Workers, ruleset: Ruleset, most_evaluations: int = MOS
         if benchmark is None:
             passed_over += [_without_benchmark(record, ruleset) for record in own]
             continue
-        query = Query(how, benchmark.target().key)
+        metric = benchmark.target().key
         check = functools.partial(_check, ruleset, benchmark.name, most_evaluations)
-        kept, left_out = sifted(read_records(workers, own, query, check), benchmark.target().key)
+        found = read_records(workers, own, Query(how, metric), check)
+        by_folder, left_out = runs_by_result(found, metric, how.results)
         passed_over += left_out
-        checked = dict(kept)
-        for folder, members in by_result(list(checked)).items():
-            runs = _named_runs(folder, [(record, checked[record]) for record in members], root)
-            place = ResultFolder(folder, [record.path for record in members], Listing())
-            results.append(RecordedResult(place, benchmark, list(runs)))
+        for folder, members in by_folder.items():
+            place = ResultFolder(folder, [record.path for record, _ in members], Listing())
+            results.append(RecordedResult(place, benchmark, list(_named_runs(folder, members, root))))
     if not results:
         raise nothing_to_check(passed_over)
-    return Recorded(results, passed_over)
+    return Recorded(ruleset, results, passed_over)
 
 
 def _benchmark_of(record: Record, ruleset: Ruleset, root: Path) -> Benchmark | None:
@@ -134,6 +135,7 @@ def judge_records(recorded: Recorded, scope: Scope, waiving: Waiving | None) -> 
         faults = Faults(scope.subject_of(each.place), [fault for facts in runs for fault in facts.faults])
         audit.results.append(_judge(replace(each, runs=runs), scope, faults))
         audit.faults.extend(faults.items)
+    audit.faults.extend(check_copied_runs(audit.results))
     return audit
 
 
@@ -144,6 +146,7 @@ def _judge(recorded: RecordedResult, scope: Scope, faults: Faults) -> Result:
     if not wanted.admits(len(recorded.runs)):
         report_run_count(recorded.place, benchmark, len(recorded.runs), wanted, faults)
     check_duplicates(recorded.runs, ruleset, faults)
+    check_one_experiment(recorded.runs, benchmark, ruleset, faults)
     runs = tuple(facts.run for facts in recorded.runs)
     result = Result(
         path=path,
@@ -158,5 +161,6 @@ def _judge(recorded: RecordedResult, scope: Scope, faults: Faults) -> Result:
         ),
         runs=runs,
     )
-    result = with_score(result, method, benchmark, Scaling(), faults)
+    copies = repeats_among(runs) if benchmark.on_mean else set()  # which would pass for more evidence
+    result = with_score(result, method, benchmark, Scaling(), faults, copies)
     return replace(result, amount=mean_if_complete([run.amount for run in result.runs if run.kept]))

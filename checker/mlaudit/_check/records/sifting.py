@@ -1,9 +1,10 @@
-"""Sets aside the records that are no runs of the metric, and those that repeat a run in another format."""
+"""Sorts records into results, without those that are no runs or that repeat a run in another format."""
 
 import difflib
 import math
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -12,7 +13,7 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import join_words, letters_of
 from mlaudit._check.run.facts import RunFacts
 from mlaudit._packages.layout import PassedOver
-from mlaudit._packages.records import Record
+from mlaudit._packages.records import Record, by_result, by_stated_result
 from mlaudit._rules.target import metric_of
 
 _MOST_NEAR_NAMES = 3
@@ -34,9 +35,48 @@ class Checked(Struct, frozen=True):
 Found = tuple[Record, Checked]
 
 
-def sifted(found: Sequence[Found], metric: str) -> tuple[list[Found], list[PassedOver]]:
-    """A record without the metric is a run that never got there, if others of its kind have it."""
+def runs_by_result(
+    found: Sequence[Found], metric: str, results: str | None
+) -> tuple[dict[Path, list[Found]], list[PassedOver]]:
+    """With what is left out. Where the rules say what a result is, no other has a say in its runs."""
     require_metric(metric, found)
+    checked = dict(found)
+    if results is None:
+        kept, left_out = _sifted(found, metric)
+        by_folder = by_result([record for record, _ in kept])
+        return {
+            folder: [(each, checked[each]) for each in own] for folder, own in by_folder.items()
+        }, left_out
+    with_runs, without_runs, left_out = {}, {}, []
+    for folder, records in by_stated_result(list(checked), results).items():
+        own = [(record, checked[record]) for record in records]
+        kept, own_left_out = _sifted(own, metric)
+        if kept:
+            with_runs[folder] = kept
+            left_out += own_left_out
+        else:
+            without_runs[folder] = own, own_left_out
+    above_runs = {parent for folder in with_runs for parent in folder.parents}
+    for folder, (own, own_left_out) in without_runs.items():
+        holds_notes = folder in above_runs or any(parent in with_runs for parent in folder.parents)
+        left_out += own_left_out if holds_notes else [_without_runs(folder, own, metric)]
+    return with_runs, left_out
+
+
+def _without_runs(folder: Path, own: Sequence[Found], metric: str) -> PassedOver:
+    if names := unique(name for _, checked in own for name in checked.metrics):
+        return PassedOver(
+            folder, f"in {folder.name}, {no_such_metric(metric, names)}", f"record it as {metric}"
+        )
+    files = join_words((record.path.name for record, _ in own), most=3)
+    why = (
+        f"no evaluation was found in {files}" if own else "it has no record of a format that the rules accept"
+    )
+    return PassedOver(folder, f"{folder.name} has no runs: {why}", "add its runs, or move it elsewhere")
+
+
+def _sifted(found: Sequence[Found], metric: str) -> tuple[list[Found], list[PassedOver]]:
+    """A record without the metric is a run that never got there, if others of its kind have it."""
     uses = Counter(record.path.name for record, _ in found)
 
     def kind_of(record: Record) -> tuple[str, str]:

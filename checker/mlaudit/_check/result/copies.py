@@ -11,15 +11,25 @@ from mlaudit._model.faults import Circumstance, Fault, Faults, subject_of
 from mlaudit._model.report import Result, Run
 from mlaudit._rules.ruleset import Ruleset
 
-from .fingerprint import clock_of, same_runs
+from .fingerprint import clock_of, curve_of, same_runs
 
 _MOST_FILES_NAMED = 100  # the most runs that a published result has
+_MOST_RECORDS_NAMED = 3
 
 
 def find_copies(runs: Sequence[Run]) -> dict[int, int]:
     """The index of each run that is a copy of an earlier one, with the index of that one."""
     sets = [indexes for indexes in same_runs(runs) if not _may_be_repeats([runs[index] for index in indexes])]
     return {copy: original for original, *copies in sets for copy in copies}
+
+
+def repeats_among(runs: Sequence[Run]) -> set[int]:
+    """The indexes of all but the fullest of each set of runs that are alike."""
+    repeats = set()
+    for indexes in same_runs(runs):
+        fullest = max(indexes, key=lambda index: len(runs[index].evaluations))
+        repeats |= set(indexes) - {fullest}
+    return repeats
 
 
 def check_duplicates(runs: Sequence[RunFacts], ruleset: Ruleset, faults: Faults) -> list[RunFacts]:
@@ -41,6 +51,13 @@ def _likeness(alike: Sequence[RunFacts]) -> tuple[str, Circumstance | None]:
     clocks = {clock_of(facts.run) for facts in alike}
     if len(clocks) == 1 and None not in clocks:
         return "are the same run, to the millisecond", None
+    fewest, *others = sorted((curve_of(facts.run).keys() for facts in alike), key=len)
+    if (
+        alike[0].run.record is not None
+        and len(fewest) < len(others[-1])
+        and all(fewest <= own for own in others)
+    ):
+        return "have the same quality at each evaluation of the shortest, so they are one run", None
     # The last quality alone cannot make a copy a run of its own.
     series = [[each.quality for each in facts.run.evaluations] for facts in alike]
     if any(own[:-1] != series[0][:-1] for own in series):
@@ -60,24 +77,52 @@ def _may_be_repeats(alike: Sequence[Run]) -> bool:
 
 
 def check_shared_runs(results: Sequence[Result]) -> list[Fault]:
-    """Each result is paired with the first that has one of its runs, so that findings stay few."""
     in_packages = [result for result in results if result.system]
-    pairs_of_files: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for rivals in group_by(in_packages, lambda result: (result.benchmark, result.kind)).values():
-        owned = [(result.path, run) for result in rivals for run in result.runs]
-        for first, *others in same_runs([run for _, run in owned]):
-            first_path, first_run = owned[first]
-            for path, run in (owned[index] for index in others):
-                if path != first_path:
-                    pairs_of_files[path, first_path].append(_as_there(run, first_run))
-                    pairs_of_files[first_path, path].append(_as_there(first_run, run))
-    by_path = {result.path: result for result in in_packages}
+    return [
+        _fault_for("shared-runs", result, other.path, files, _MOST_FILES_NAMED)
+        for result, other, files in runs_in_common(in_packages)
+    ]
+
+
+def check_copied_runs(results: Sequence[Result]) -> list[Fault]:
+    """For records."""
+    return [
+        _fault_for("copied-runs", result, other.system_folder, files, _MOST_RECORDS_NAMED)
+        for result, other, files in runs_in_common(results)
+    ]
+
+
+def check_copied_from_earlier(results: Sequence[Result], earlier: Sequence[Result]) -> list[Fault]:
+    """For records. An entry may keep the runs that it had under the same name."""
     faults = []
-    for (path, other_path), files in pairs_of_files.items():
-        named = join_words(files, most=_MOST_FILES_NAMED)
-        message = f"{format_count(len(files), 'run')} in common with {other_path}: {named}"
-        faults.append(Faults(subject_of(by_path[path])).add("shared-runs", message))
+    for result in results:
+        others = [other for other in earlier if other.system_folder != result.system_folder]
+        for one, other, files in runs_in_common([result, *others]):
+            if one is result:
+                name = f"the earlier entry {other.system_folder}"
+                faults.append(_fault_for("copied-runs", result, name, files, _MOST_RECORDS_NAMED))
     return faults
+
+
+def runs_in_common(results: Sequence[Result]) -> list[tuple[Result, Result, list[str]]]:
+    """Each is paired with the first that has one of its runs, both ways, so that findings stay few."""
+    shared = []
+    for rivals in group_by(results, lambda result: (result.benchmark, result.kind)).values():
+        owned = [(owner, run) for owner, result in enumerate(rivals) for run in result.runs]
+        files: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for first, *others in same_runs([run for _, run in owned]):
+            first_owner, first_run = owned[first]
+            for owner, run in (owned[index] for index in others):
+                if owner != first_owner:
+                    files[owner, first_owner].append(_as_there(run, first_run))
+                    files[first_owner, owner].append(_as_there(first_run, run))
+        shared += [(rivals[one], rivals[other], own) for (one, other), own in files.items()]
+    return shared
+
+
+def _fault_for(code: str, result: Result, other: str, files: Sequence[str], most: int) -> Fault:
+    message = f"{format_count(len(files), 'run')} in common with {other}: {join_words(files, most=most)}"
+    return Faults(subject_of(result)).add(code, message)
 
 
 def _as_there(run: Run, other: Run) -> str:

@@ -1,31 +1,45 @@
 """A result's score, and the other figures of the runs that count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 
 from msgspec.structs import replace
 
 from mlaudit._base.cost import inference_cost, training_cost
 from mlaudit._base.numbers import as_finite
+from mlaudit._base.sampling import at_most
 from mlaudit._model.faults import Faults
-from mlaudit._model.report import Inference, Result, Run
+from mlaudit._model.report import MOST_EVALUATIONS, Evaluation, Inference, Result, Run
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.target import Quality
 from mlaudit._scoring import Method
 
 from .scaling import Scaling
+from .shortfall import SHORTFALLS, report_shortfall
 
 _LATENCY_KEYS = ("inference_latency_mean_ms", "inference_latency_median_ms", "inference_latency_p99_ms")
 
 
 def with_score(
-    result: Result, method: Method, benchmark: Benchmark, scaling: Scaling, faults: Faults
+    result: Result,
+    method: Method,
+    benchmark: Benchmark,
+    scaling: Scaling,
+    faults: Faults,
+    copies: Collection[int] = (),
 ) -> Result:
-    """With the figures of the runs that the method keeps."""
-    score = method.score(benchmark, result.runs)
-    if score.value is None and not faults.has("run-count") and all(run.valid for run in result.runs):
+    """With the figures of the runs that the method keeps. It never sees the `copies` among them."""
+    offered = [index for index in range(len(result.runs)) if index not in copies]
+    score = method.score(benchmark, [result.runs[index] for index in offered])
+    if score.significance and not score.significance.passed:
+        report_shortfall(score.significance, score.counted, benchmark, faults)
+    is_explained = copies or faults.has("run-count", *SHORTFALLS) or not all(run.valid for run in result.runs)
+    if score.value is None and not is_explained:
         faults.add("no-score", f"the runs cannot be scored: {score.none_because}")
-    runs = tuple(replace(run, kept=index in score.kept) for index, run in enumerate(result.runs))
+    places = [offered[index] for index in score.kept]
+    runs = [replace(run, kept=index in places) for index, run in enumerate(result.runs)]
+    for index, point in zip(places, score.counted, strict=False):
+        runs[index] = _counted_at(point, runs[index], benchmark)
     kept = [run for run in runs if run.kept]
     scaled = None if score.value is None else score.value * scaling.factor
     joules = mean_if_complete([run.joules for run in kept])
@@ -47,7 +61,21 @@ def with_score(
         models=len(kept) if method.kind == "throughput" and kept else None,
         quality=_mean_quality(kept),
         inference=_mean_inference(kept, price),
-        runs=runs,
+        runs=tuple(runs),
+        significance=score.significance,
+    )
+
+
+def _counted_at(point: Evaluation, run: Run, benchmark: Benchmark) -> Run:
+    """Its curve had to be whole for the method, and is thinned only now."""
+    return replace(
+        run,
+        converged=benchmark.target().is_met(point.quality),
+        minutes=point.minutes,
+        amount=point.amount,
+        quality=point.quality,
+        time=replace(run.time, samples=benchmark.samples_in(point.amount, run.settings)),
+        evaluations=tuple(at_most(MOST_EVALUATIONS, run.evaluations, keeping=point)),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mlaudit._check.result.copies import check_copied_from_earlier
 from mlaudit._model.faults import Fault
 from mlaudit._model.report import Report, Result
 from mlaudit._packages.layout import Layout
@@ -16,6 +17,8 @@ from .reuse import reused_runs
 def check_against_previous(
     results: Sequence[Result], previous: Report, layout: Layout, source: Source, scope: Scope
 ) -> list[Fault]:
+    if scope.ruleset.records:
+        return check_copied_from_earlier(results, previous.results)
     reuses = list(reused_runs(results, previous.results))
     with_old_runs = {reuse.result.path for reuse in reuses}
     # Only a whole package shows what its organisation has left out, and only a round who is absent.

@@ -44,7 +44,9 @@ class Waiving:
         """A run whose errors are all waived counts, if it has a time and reached its target."""
         faults = [self.marked(fault) for fault in facts.faults]
         run = facts.run
-        if not run.valid and run.converged and run.minutes is not None and not has_error(faults, ruleset):
+        if ruleset.has_target_on_mean:
+            run = replace(run, valid=run.quality is not None and not has_error(faults, ruleset))
+        elif not run.valid and run.converged and run.minutes is not None and not has_error(faults, ruleset):
             run = replace(run, valid=_has_settled_quality(facts, ruleset))
         return replace(facts, faults=faults, run=run)
 

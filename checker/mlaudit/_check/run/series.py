@@ -7,15 +7,16 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from mlaudit._base.numbers import as_finite
-from mlaudit._base.sampling import thinned
+from mlaudit._base.sampling import at_most
 from mlaudit._base.words import format_count, format_number
 from mlaudit._check.policy import has_error
 from mlaudit._model.faults import Circumstance, Faults, Subject
 from mlaudit._model.report import MOST_EVALUATIONS, Evaluation, Run, Stretch
-from mlaudit._readers import Point, Series
+from mlaudit._readers import Flaw, Point, Series
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.codes import CODES
 from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import OnMeanSpec
 from mlaudit._rules.target import Quality, Target, metric_of
 
 from .facts import RunFacts
@@ -32,28 +33,32 @@ def check_series(
     target: Target,
     most_evaluations: int = MOST_EVALUATIONS,
 ) -> RunFacts:
+    """Where the target is on the mean, the run's figures are left to the scoring method."""
     name = posixpath.basename(subject.path)
     faults = Faults(replace(subject, run=name))
     points = [point for point in series.points if _is_usable(point.quality)]
     meeting = (each for each in points if target.is_met(_scaled(each.quality, series.scale), series.settings))
-    reached = next(meeting, None)
+    reached = None if benchmark.on_mean else next(meeting, None)
     _report_flaws(series, reached, faults)
-    deciding = reached or _best(points, series, target)
-    if reached is None and not has_error(faults.items, ruleset):
+    if benchmark.on_mean:
+        deciding = counted = _last(points, series, target, benchmark.on_mean, faults)
+    else:
+        deciding, counted = reached or _best(points, series, target), reached
+    if counted is None and not has_error(faults.items, ruleset):
         _report_miss(series, deciding, target, faults, _FOR_A_RECORD if ruleset.records else REACH_THE_TARGET)
-    kept = points
-    if len(points) > most_evaluations:
-        kept = thinned(points, len(points) // (most_evaluations - 2) + 1, keeping=deciding)
+    kept = at_most(most_evaluations, points, keeping=deciding)
+    needs_every_step = benchmark.on_mean is not None and benchmark.on_mean.at == "first-step"
     run = Run(
         file=name,
-        valid=reached is not None and not has_error(faults.items, ruleset),
+        valid=counted is not None and not has_error(faults.items, ruleset),
         converged=reached is not None,
         minutes=reached.minutes if reached else None,
         start_ms=series.start_ms,
         amount=reached.step if reached else None,
         quality=_scaled(deciding.quality, series.scale) if deciding else None,
         evaluations=tuple(
-            Evaluation(each.minutes, each.step, _scaled(each.quality, series.scale)) for each in kept
+            Evaluation(each.minutes, each.step, _scaled(each.quality, series.scale))
+            for each in (points if needs_every_step else kept)
         ),
         settings=series.settings,
         tracked=series.tracked,
@@ -79,10 +84,30 @@ def _report_flaws(series: Series, reached: Point | None, faults: Faults) -> None
     for flaw in series.flaws:
         # What follows the point that meets the target does not alter the time.
         is_harmless = reached is not None and (flaw.place is None or flaw.place > reached.place)
-        circumstance = (
-            Circumstance.TIME_STANDS if is_harmless and CODES[flaw.code].severity == "error" else None
+        faults.add(
+            flaw.code,
+            flaw.message,
+            key=flaw.key,
+            line=flaw.line,
+            help=flaw.fix,
+            rule_severity=flaw.severity,
+            circumstance=Circumstance.TIME_STANDS if is_harmless and _is_damage(flaw) else None,
         )
-        faults.add(flaw.code, flaw.message, line=flaw.line, help=flaw.fix, circumstance=circumstance)
+
+
+def _is_damage(flaw: Flaw) -> bool:
+    """An error in the record itself, and not against a rule."""
+    return flaw.key is None and CODES[flaw.code].severity == "error"
+
+
+def _last(
+    points: Sequence[Point], series: Series, target: Target, on_mean: OnMeanSpec, faults: Faults
+) -> Point | None:
+    """A run that diverged may not be scored by its last good value."""
+    if on_mean.at == "end" and series.points and not _is_usable(series.points[-1].quality):
+        faults.add("not-a-number", f"the last {target.key} is NaN or infinite", line=series.points[-1].line)
+        return None
+    return points[-1] if points else None
 
 
 def _best(points: Sequence[Point], series: Series, target: Target) -> Point | None:

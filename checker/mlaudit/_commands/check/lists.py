@@ -8,9 +8,10 @@ from mlaudit._base.words import format_count
 from mlaudit._model.grouping import Level, count_by_level, group_repeats, level_of
 from mlaudit._model.report import Finding, Report
 from mlaudit._model.triage import Selection, organisations_of
+from mlaudit._output.document import Document
 from mlaudit._output.findings import count_worded, other_places, with_line
-from mlaudit._output.markdown import markdown_code, markdown_link, markdown_text
-from mlaudit._output.report_text import left_out_worded, ruleset_list, verdict
+from mlaudit._output.markdown import as_markdown, markdown_code, markdown_link, markdown_text
+from mlaudit._output.report_text import left_out_worded, results_table, ruleset_list, verdict
 from mlaudit._output.spans import plain_text
 
 _TITLES = {"error": "To fix", "warning": "To look at", "waived": "Waived", "note": "Notes"}
@@ -46,6 +47,8 @@ def as_withdrawn(text: str) -> str | None:
 
 def report_markdown(report: Report, selection: Selection, levels: Collection[Level]) -> str:
     parts = list(submitter_lists(report, selection, levels).values())
+    if report.caveat and (results := selection.results_of(report)):  # records have no other list of scores
+        parts.append(_calling_nobody(as_markdown(Document([results_table(report, results)]))))
     closing = (left_out_worded(report, selection), report.caveat, plain_text(*verdict(report)))
     parts += [f"{_text(line)}\n" for line in closing if line]
     return "\n".join(parts)
@@ -88,5 +91,9 @@ def _with_commands(text: str) -> str:
 
 
 def _text(text: str) -> str:
+    return _calling_nobody(markdown_text(text))
+
+
+def _calling_nobody(markdown: str) -> str:
     """A word joiner keeps a logged @name from calling anyone on GitHub."""
-    return markdown_text(text).replace("@", "@&#8288;")
+    return markdown.replace("@", "@&#8288;")

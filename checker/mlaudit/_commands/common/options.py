@@ -61,15 +61,19 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="reference points that replace the ruleset's, for each benchmark in the file",
     )
-    parser.add_argument("--waivers", metavar="FILE", help="a committee's waivers; see `mlaudit waive`")
+    add_waivers(parser)
     parser.add_argument(
-        "--previous", metavar="PATH", help="the round before, to find old logs and Preview results"
+        "--previous", metavar="PATH", help="the round before, to find old or copied runs, and Preview results"
     )
     add_jobs(parser)
     parser.add_argument("-q", "--quiet", action="store_true", help="show errors only")
     parser.add_argument(
         "--log-output", "--log_output", metavar="FILE", help="also write the findings here, as text"
     )
+
+
+def add_waivers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--waivers", metavar="FILE", help="a committee's waivers; see `mlaudit waive`")
 
 
 def add_question_arguments(parser: argparse.ArgumentParser) -> None:

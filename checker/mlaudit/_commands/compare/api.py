@@ -3,19 +3,24 @@
 import math
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from mlaudit._base.dates import MINUTE_MS
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike
 from mlaudit._base.groups import unique
 from mlaudit._base.intervals import Ratio
+from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import join_words
 from mlaudit._check.api import check
 from mlaudit._check.records.question import Question
 from mlaudit._check.result.time_split import accelerators_of
 from mlaudit._model.event import LOGGING_DELAY_MS
-from mlaudit._model.report import MOST_EVALUATIONS, Report, Run, Unit
+from mlaudit._model.report import MOST_EVALUATIONS, Report, Run
 from mlaudit._rules.ruleset import Ruleset
+from mlaudit._rules.spec import Unit
 
+from .claims import claim_of, pair_with_records, remark_on_machines, remarks_on_record
 from .effects import (
     Judging,
     effect_of_pace_alone,
@@ -23,6 +28,7 @@ from .effects import (
     effects_on_time,
     fails_more,
     ratio_of_times,
+    verdict_of_method,
     verdict_on,
 )
 from .groups import Group, groups_of, unit_of
@@ -46,26 +52,39 @@ def compare(
     paired: bool = False,
     jobs: int | None = 1,
     question: Question | None = None,
+    waivers: PathLike | None = None,
 ) -> ComparisonReport:
     """Says whether the new runs are slower than the old, and why. Each side is a path, or its report.
 
     The options are the command's flags. Raises MlauditError when nothing can be compared.
     """
     old, new = (
-        side if isinstance(side, Report) else check(side, ruleset, jobs=jobs, question=question, tracked=True)
+        side
+        if isinstance(side, Report)
+        else check(side, ruleset, jobs=jobs, question=question, waivers=waivers, tracked=True)
         for side in (old, new)
     )
     _require_events(old, "old")
     _require_events(new, "new")
     old_groups, new_groups = groups_of(old), groups_of(new)
-    pairs = pair_groups(old_groups, new_groups)
+    is_contest = new.rules.is_contest and old.rulesets == new.rulesets and len(new.rulesets) == 1
+    pairs = (pair_with_records if is_contest else pair_groups)(old_groups, new_groups)
+    _require_one_kind_of_target(old, new)
     if not pairs:
         raise _nothing_in_common(old_groups, new_groups)
     margin = fail_above or _USUAL_MARGIN
     comparisons = [_comparison(*pair, Judging(margin / 100, paired)) for pair in pairs]
+    met = [pair[0] for pair in pairs]
+    if is_contest:
+        comparisons = [
+            _with_claim(each, *pair, old_groups, new.rules)
+            for each, pair in zip(comparisons, pairs, strict=True)
+        ]
+        contested = {group.benchmark for group in met}
+        met = [group for group in old_groups if group.benchmark in contested]  # the record stands for all
     report = ComparisonReport(
         comparisons=tuple(comparisons),
-        only_old=_unpaired_paths(old_groups, [pair[0] for pair in pairs]),
+        only_old=_unpaired_paths(old_groups, met),
         only_new=_unpaired_paths(new_groups, [pair[1] for pair in pairs]),
         fail_above=fail_above,
         margin=margin,
@@ -78,11 +97,22 @@ def compare(
 
 def _require_figures(report: ComparisonReport) -> None:
     """In any comparison, and for a gate to pass, in all of them."""
-    empty = [each for each in report.comparisons if not (each.ratio or each.effects or each.fails_more)]
+    empty = [
+        each
+        for each in report.comparisons
+        if not (each.ratio or each.effects or each.fails_more or each.record)
+    ]
     would_pass_a_gate = report.fail_above is not None and report.passed
     if empty and (would_pass_a_gate or len(empty) == len(report.comparisons)):
         remarks = " ".join(empty[0].remarks)
         raise MlauditError(f"there is neither a time nor a pace to compare in {empty[0].new.path}. {remarks}")
+
+
+def _require_one_kind_of_target(old: Report, new: Report) -> None:
+    if old.rulesets != new.rulesets and (old.rules.has_target_on_mean or new.rules.has_target_on_mean):
+        raise MlauditError(
+            f"the old side is under {old.ruleset} and the new under {new.ruleset}; name one --ruleset"
+        )
 
 
 def _require_events(report: Report, side: str) -> None:
@@ -98,7 +128,7 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
         old, new = paired_by_seed(old, new)
     unit = unit_of(old, new)
     total, effects = _total_and_effects(old, new, unit, judging)
-    verdict = verdict_on(total, judging.margin) if total else "unknown"
+    verdict = verdict_of_method(old, new) or (verdict_on(total, judging.margin) if total else "unknown")
     changes = [effect for effect in effects if effect.is_change]
     established = math.prod(effect.factor for effect in changes)
     if total and not effects and verdict in ("slower", "faster"):
@@ -122,11 +152,25 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
     )
 
 
+def _with_claim(
+    comparison: Comparison, record: Group, entry: Group, old: Sequence[Group], ruleset: Ruleset
+) -> Comparison:
+    remarks = (*remarks_on_record(record, entry, old), *comparison.remarks)
+    if comparison.unit == "minutes":
+        remarks += tuple(remark_on_machines(comparison.settings, ruleset))
+    return replace(comparison, record=claim_of(record, entry, comparison.verdict), remarks=remarks)
+
+
 def _total_and_effects(
     old: Group, new: Group, unit: Unit, judging: Judging
 ) -> tuple[Ratio | None, list[Effect]]:
     if not old.converged or not new.converged:
-        return None, effect_of_pace_alone(old, new, judging)
+        return None, [] if new.has_target_on_mean else effect_of_pace_alone(old, new, judging)
+    if verdict := verdict_of_method(old, new):
+        ratio = Ratio(safe_ratio(new.result.score, old.result.score) or 1, None)
+        if unit == "minutes":
+            return ratio, effects_on_time(old, new, judging)
+        return ratio, [Effect(part="convergence", factor=ratio.value, interval=None, verdict=verdict)]
     if unit == "minutes":
         return ratio_of_times(old, new, judging), effects_on_time(old, new, judging)
     if any(run.amount is None for run in (*old.converged, *new.converged)):

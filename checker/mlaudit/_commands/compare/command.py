@@ -1,4 +1,5 @@
 """Say whether the NEW runs are slower than the OLD, and why: pace, evaluation, convergence or the rest.
+In a contest, say whether NEW takes the record from the best of OLD.
 Exits with 1 only under --fail-above, and with 2 if nothing can be compared."""
 
 import argparse
@@ -47,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_outputs(parser, "also write an .html page with the curves, or an .md or .json file")
     parser.add_argument("-q", "--quiet", action="store_true", help="show one line for each comparison")
     options.add_ruleset_arguments(parser)
+    options.add_waivers(parser)
     options.add_jobs(parser)
     options.add_question_arguments(parser)
 
@@ -66,6 +68,7 @@ def run(args: argparse.Namespace) -> int:
         paired=args.paired,
         jobs=args.jobs,
         question=options.question_of(args),
+        waivers=args.waivers,
     )
     contents = {path: render(report) for path, render in outputs.items()}
     write_outputs(contents, report.old, report.new)

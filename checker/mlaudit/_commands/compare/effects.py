@@ -32,6 +32,8 @@ def ratio_of_times(old: Group, new: Group, judging: Judging) -> Ratio:
 
 def effects_on_time(old: Group, new: Group, judging: Judging) -> list[Effect]:
     shares = shares_of_parts([*old.converged, *new.converged])
+    if new.has_target_on_mean:  # the steps are set beforehand, and do not agree by chance
+        shares = {part: Shares(each.of_runs) for part, each in shares.items()}
     effects = [_effect(part, each, len(old.converged), judging) for part, each in shares.items()]
     return [
         _allowing_for_failures(each, old, new) if each.part == "convergence" else each for each in effects
@@ -42,6 +44,20 @@ def effect_on_steps(old: Group, new: Group, judging: Judging) -> Effect:
     """Without a clock, convergence is all that there is, and so has the total's interval."""
     shares = shares_of_steps([*old.converged, *new.converged])
     return _effect("convergence", shares, len(old.converged), judging, USUAL_LEVEL)
+
+
+def verdict_of_method(old: Group, new: Group) -> Verdict | None:
+    """Where the spread of the runs' figures does not show what is chance, and the scoring method can."""
+    if new.rules is None or not old.converged or not new.converged:
+        return None
+    is_faster = new.method.is_ahead(new.rules, new.result, old.result)
+    if is_faster is None:
+        return None
+    if is_faster:
+        return "faster"
+    if new.method.is_ahead(new.rules, old.result, new.result):
+        return "slower"
+    return "same" if old.result.score == new.result.score else "noise"
 
 
 def effect_of_pace_alone(old: Group, new: Group, judging: Judging) -> list[Effect]:

@@ -6,7 +6,7 @@ from mlaudit._output.spans import escape_controls, plain_text
 
 from .model import Comparison, ComparisonReport
 from .tracked import tracked_worded
-from .words import distinct_title, gate, headline, notes, unaccounted
+from .words import claim_worded, distinct_title, gate, headline, notes, unaccounted
 
 
 def github_annotations(report: ComparisonReport) -> str:
@@ -22,8 +22,8 @@ def github_annotations(report: ComparisonReport) -> str:
     lines = [line for own in by_kind.values() for line in own]
     if report.caveat:
         lines.append(report.caveat)
-    if verdict := gate(report):
-        lines.append(without_commands(escape_controls(plain_text(*verdict))))
+    for outcome in filter(None, (*map(claim_worded, report.comparisons), gate(report))):
+        lines.append(without_commands(escape_controls(plain_text(*outcome))))
     return "".join(f"{line}\n" for line in lines)
 
 

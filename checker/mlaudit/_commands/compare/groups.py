@@ -1,5 +1,6 @@
 """Gathers a report's runs into groups, and sorts out the runs that cannot be compared."""
 
+import os
 import posixpath
 from collections.abc import Iterator, Sequence
 
@@ -8,9 +9,12 @@ from msgspec.structs import replace
 
 from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by
+from mlaudit._check.result.shortfall import SHORTFALLS
 from mlaudit._model.changes import identity_of
-from mlaudit._model.report import Report, Result, Run, Unit
+from mlaudit._model.report import Report, Result, Run
+from mlaudit._output.findings import error_codes
 from mlaudit._rules.benchmark import Benchmark
+from mlaudit._rules.spec import Unit
 from mlaudit._scoring import Method, method_of
 
 from .model import LeftOut
@@ -32,10 +36,18 @@ class Group(Struct, frozen=True, kw_only=True):
     unusable: Sequence[LeftOut]
     rules: Benchmark | None
     method: Method
+    location: str  # the real path
+    errors: Sequence[str]  # the codes that make its result invalid
+
+    @property
+    def has_target_on_mean(self) -> bool:
+        return self.rules is not None and self.rules.on_mean is not None
 
     @property
     def misses_too_often(self) -> bool:
         """For a score. With more runs than a result has, as many more may miss."""
+        if self.has_target_on_mean:
+            return self.result.score is None or any(code in SHORTFALLS for code in self.errors)
         misses = len(self.failed) + sum(each.reason == "unsound-clock" for each in self.unusable)
         if self.rules is None or not self.converged:
             return misses > 0
@@ -52,11 +64,12 @@ def groups_of(report: Report) -> list[Group]:
         path: {finding.code for finding in findings}
         for path, findings in group_by(report.findings, lambda finding: finding.path).items()
     }
+    errors = dict(zip((result.path for result in report.results), error_codes(report), strict=True))
     timed = [result for result in report.results if result.runs]
     return [
         group
         for results in group_by(timed, _experiment).values()
-        for group in _groups(results, report, codes_in)
+        for group in _groups(results, report, codes_in, errors[results[0].path])
     ]
 
 
@@ -67,7 +80,9 @@ def _experiment(result: Result) -> object:
     return result.path
 
 
-def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[str]]) -> Iterator[Group]:
+def _groups(
+    results: Sequence[Result], report: Report, codes_in: dict[str, set[str]], errors: list[str]
+) -> Iterator[Group]:
     """Several only where one folder holds the logs of several benchmarks."""
     first = results[0]
     rules = report.rulesets[first.ruleset]
@@ -81,7 +96,10 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
         return named.name if named else first.benchmark
 
     for benchmark, own in group_by(runs, lambda pair: benchmark_of(pair[1])).items():
-        converged, failed, unusable = _sorted_out([(run, codes_in.get(file, set())) for file, run in own])
+        if rules.has_target_on_mean:
+            converged, failed, unusable = _as_scored(first)
+        else:
+            converged, failed, unusable = _sorted_out([(run, codes_in.get(file, set())) for file, run in own])
         is_whole_result = len(results) == 1 and len(own) == len(runs)
         yield Group(
             benchmark=benchmark,
@@ -94,6 +112,8 @@ def _groups(results: Sequence[Result], report: Report, codes_in: dict[str, set[s
             unusable=unusable,
             rules=rules.find_benchmark(benchmark),
             method=method_of(rules, first.kind),
+            location=os.path.realpath(report.root / path),
+            errors=errors,
         )
 
 
@@ -103,10 +123,23 @@ def _has_a_cost(run: Run) -> bool:
 
 def unit_of(old: Group, new: Group) -> Unit:
     """Minutes, unless a run has no clock."""
+    if new.has_target_on_mean:
+        return new.result.unit
     runs = [*old.converged, *new.converged]
     if runs:
         return "minutes" if all(run.minutes for run in runs) else "steps"
     return "steps" if "steps" in (old.result.unit, new.result.unit) else "minutes"
+
+
+def _as_scored(result: Result) -> tuple[list[Run], list[Run], list[LeftOut]]:
+    """Where the target is on the mean, the runs stand or fall together."""
+    if result.score is None:
+        return [], list(result.runs), []
+    return (
+        [run for run in result.runs if run.kept],
+        [],
+        [LeftOut(run, "copy") for run in result.runs if not run.kept],
+    )
 
 
 def _sorted_out(runs: Sequence[tuple[Run, set[str]]]) -> tuple[list[Run], list[Run], list[LeftOut]]:

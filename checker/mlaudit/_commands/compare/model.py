@@ -6,7 +6,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from mlaudit._model.changes import Change
-from mlaudit._model.report import Report, Run, TimeSplit, Unit
+from mlaudit._model.report import Report, Run, TimeSplit
+from mlaudit._rules.spec import Unit
 
 TimePart: TypeAlias = Literal["throughput", "evaluation", "convergence", "other"]
 # `noise` may hide a change that matters, and `same` does not. `unknown` cannot be judged.
@@ -49,6 +50,15 @@ class Side(Struct, frozen=True, kw_only=True):
     evaluations: float | None  #: that they made on the clock
 
 
+class Claim(Struct, frozen=True, kw_only=True):
+    """Whether a contest's entry takes the record."""
+
+    is_record: bool
+    is_valid: bool
+    is_faster: bool  #: beyond chance
+    objections: tuple[str, ...]  #: none if it is a record
+
+
 class Comparison(Struct, frozen=True, kw_only=True):
     """One result of the old side against its counterpart on the new."""
 
@@ -65,8 +75,11 @@ class Comparison(Struct, frozen=True, kw_only=True):
     settings: tuple[Change, ...]
     system: tuple[Change, ...]
     remarks: tuple[str, ...]
-    unit: Unit = "minutes"  #: of what is compared: steps, where a run has no clock
+    unit: Unit = (
+        "minutes"  #: of what is compared: steps where a run has no clock, or the unit of a target on the mean
+    )
     tracked: tuple[Change, ...] = ()  #: the medians of figures such as step time and memory
+    record: Claim | None = None  #: in a contest, where the old side is the standing record
 
     @property
     def slowdown(self) -> float:

@@ -69,7 +69,7 @@ def _evaluation(side: Side) -> str:
 
 def _convergence(side: Side) -> str:
     if _is_recorded(side):
-        return _with_unit(side.amount, "steps")
+        return _with_unit(side.time.samples, "samples") or _with_unit(side.amount, "steps")
     if side.time.samples is None:
         return format_trained(side.amount)
     return f"{side.time.samples:.0f} samples"

@@ -83,7 +83,7 @@ def _run(run: Run, goals: list[Threshold], scale: float, most: int) -> dict[str,
     step = len(paces) // most + 1
     return {
         "file": escape_controls(run.file),
-        "failed": not run.converged,
+        "failed": not run.converged and not run.kept,
         "parts": time_parts(run),
         "times": [plotted(point.minutes) for point in points],
         "qualities": qualities(points, goals),

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.changes import identity_of
-from mlaudit._model.report import Run, Unit
-from mlaudit._output.figures import format_quality
+from mlaudit._model.report import Run
+from mlaudit._output.figures import format_mean, format_p, format_quality
+from mlaudit._rules.spec import Unit
 
-from .effects import USUAL_SPREAD
+from .effects import USUAL_SPREAD, verdict_of_method
 from .groups import Group
 from .model import Effect
 
@@ -33,6 +34,9 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) ->
         return
     if shared := set(map(identity_of, old.converged)) & set(map(identity_of, new.converged)):
         yield f"Both sides hold {format_count(len(shared), 'identical run')}."
+    if verdict_of_method(old, new):
+        yield "The quality of the runs at equal cost decides whether the difference is chance."
+        return
     yield from _on_number_of_runs(len(old.converged), len(new.converged), unit)
     parts = {effect.part for effect in effects}
     if unit == "steps":
@@ -47,7 +51,11 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) ->
 
 def _on_runs(name: str, group: Group) -> Iterator[str]:
     total = len(group.converged) + len(group.failed) + len(group.unusable)
-    if group.failed:
+    if significance := group.result.significance:
+        p = "" if significance.p is None else f" at p = {format_p(significance)}"
+        outcome = "passes" if significance.passed else "does not pass"
+        yield f"The mean of the {name} runs is {format_mean(significance)}, which {outcome}{p}."
+    elif group.failed:
         files = join_words(map(_with_best, group.failed), most=4)
         text = f"{len(group.failed)} of {format_count(total, f'{name} run')} failed ({files})."
         yield f"{text} The figures are of the others, and so flatter that side." if group.converged else text

@@ -13,7 +13,7 @@ from .model import Comparison, ComparisonReport, Side
 from .parts_table import parts_table
 from .plots import plots_of
 from .tracked import tracked_table
-from .words import describe_side, distinct_title, gate, headline, notes, title, unaccounted
+from .words import claim_worded, describe_side, distinct_title, gate, headline, notes, title, unaccounted
 
 _LEGEND = (
     "Means are geometric. An effect is on the whole time, with the other parts held equal; the effects "
@@ -30,19 +30,21 @@ def comparisons_view(report: ComparisonReport, *, quiet: bool = False) -> Docume
         name = distinct_title(comparison, report) if quiet else title(comparison)
         details = [] if quiet else list(_details(comparison, plots, report.margin))
         blocks.append(Section(name, details, headline=headline(comparison), anchor=f"comparison-{number}"))
-    if not quiet:
+    if not quiet and any(each.unit == "minutes" or not each.record for each in report.comparisons):
         has_times = any(each.unit == "minutes" for each in report.comparisons)
         blocks.append(Note(_LEGEND if has_times else _LEGEND_FOR_STEPS))
     if report.caveat:
         blocks.append(Note(report.caveat))
-    return Document(blocks, warnings=list(unaccounted(report)), verdict=gate(report))
+    outcomes = [line for line in (*map(claim_worded, report.comparisons), gate(report)) if line]
+    verdict = outcomes.pop() if len(outcomes) == 1 or report.fail_above is not None else Line()
+    return Document([*blocks, *outcomes], warnings=list(unaccounted(report)), verdict=verdict)
 
 
 def comparisons_page(report: ComparisonReport) -> str:
     return as_page(
         replace(comparisons_view(report), small_print=_NOT_RESULTS),
         title=f"{report.old.root.name} · {report.new.root.name} · comparison",
-        heading="Did training get slower?",
+        heading="Is it a record?" if report.comparisons[0].record else "Did training get slower?",
         kicker="Comparison of runs",
         assets=[Path(__file__).with_name(name) for name in ("page.css", "plots.js")],
     )

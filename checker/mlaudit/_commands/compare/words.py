@@ -50,12 +50,12 @@ def describe_side(side: Side) -> str:
 def headline(comparison: Comparison) -> str:
     """What changed, what is only noise, and the total."""
     clauses = []
+    if comparison.record:
+        clauses.append("a new record" if comparison.record.is_record else "no record")
     if comparison.fails_more:
-        clauses.append(
-            "the new runs fail more often" if comparison.ratio else "no new run has a time to the target"
-        )
-    if comparison.ratio and comparison.unit == "steps":
-        return "; ".join([*clauses, _total("the total in steps", comparison)])
+        clauses.append(_how_it_fails(comparison))
+    if comparison.ratio and comparison.unit != "minutes":
+        return "; ".join([*clauses, _total(f"the total in {comparison.unit}", comparison)])
     changes = [effect for effect in comparison.effects if effect.is_change]
     for effect in sorted(changes, key=lambda each: each.part != comparison.cause):
         clauses.append(f"{PART_NAMES[effect.part]} is {effect.verdict} ({format_effect(effect.factor)} time)")
@@ -73,6 +73,23 @@ def headline(comparison: Comparison) -> str:
     return "; ".join(clauses) or "there is nothing to compare"
 
 
+def _how_it_fails(comparison: Comparison) -> str:
+    if comparison.record:
+        return "the entry does not pass the target"
+    return "the new runs fail more often" if comparison.ratio else "no new run has a time to the target"
+
+
+def claim_worded(comparison: Comparison) -> Line:
+    """Empty outside a contest."""
+    claim, old, new = comparison.record, comparison.old.path, comparison.new.path
+    if claim is None:
+        return Line()
+    if not claim.is_record:
+        return Line(("NO RECORD", "bold red"), f": {new} against {old}: {'; '.join(claim.objections)}")
+    gain = format_effect(comparison.ratio or 1).lstrip("-")
+    return Line(("RECORD", "bold green"), f": {new} is valid, and beats {old} by {gain}, beyond chance")
+
+
 def _is_or_are(names: list[str], state: str) -> str:
     return f"{join_words(names)} {'is' if len(names) == 1 else 'are'} {state}"
 
@@ -88,7 +105,7 @@ def notes(comparison: Comparison, margin: float) -> Iterator[str]:
     yield from comparison.remarks
     yield from _delays(comparison)
     for effect in comparison.effects:
-        if effect.verdict == "noise":
+        if effect.verdict == "noise" and effect.interval:
             yield _to_decide(effect, comparison, margin)
 
 
@@ -157,5 +174,5 @@ def gate(report: ComparisonReport) -> Line:
 def _why_failed(comparison: Comparison, report: ComparisonReport) -> str:
     name = comparison.new.path if len(report.comparisons) > 1 else title(comparison)
     if comparison.fails_more:
-        return f"{name} fails more often"
+        return f"{name} {'does not pass the target' if comparison.record else 'fails more often'}"
     return f"{name} is slower by {format_effect(comparison.slowdown).lstrip('+')} beyond noise"

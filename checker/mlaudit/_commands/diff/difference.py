@@ -12,8 +12,9 @@ from mlaudit._base.groups import group_by
 from mlaudit._check.result.fingerprint import clock_of
 from mlaudit._check.review.reuse import reused_runs
 from mlaudit._model.changes import Change, changes_between, identity_of
-from mlaudit._model.report import Finding, Report, Result, Unit
+from mlaudit._model.report import Finding, Report, Result
 from mlaudit._rules.codes import CODES_ABOUT_WAIVERS
+from mlaudit._rules.spec import Unit
 
 from .alignment import with_aligned_paths
 from .borrowing import Lender, Lenders

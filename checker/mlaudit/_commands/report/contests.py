@@ -10,6 +10,7 @@ from mlaudit._commands.summary import (
     Field,
     Summary,
     boards,
+    records_over_time,
     side_by_side,
     tabulate,
     time_split,
@@ -24,6 +25,7 @@ class Contest(NamedTuple):
     first: Entry
     scored: list[Entry]
     boards: list[Table]
+    records: Table
     side_by_side: Table
     time_split: Table
     hyperparameters: Table
@@ -40,6 +42,7 @@ def contest_of(summary: Summary, entries: list[Entry]) -> Contest:
         first,
         scored,
         list(boards(summary, entries, layout.full_names, [WARNINGS], layout.beside_score)),
+        records_over_time(entries, layout.brief_names),
         side_by_side(summary, scored, layout.brief_names),
         time_split(scored, layout.brief_names),
         _hyperparameters(summary, entries),

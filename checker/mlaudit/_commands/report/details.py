@@ -27,7 +27,9 @@ def target_text(entry: Entry) -> str:
     closed = entry.benchmark.target("closed")
     own = entry.benchmark.target(entry.result.division or "open")
     goal = f"{closed.key} {closed.goal_worded(None, settings)}"
-    if own.thresholds(settings) == closed.thresholds(settings):
+    if entry.benchmark.on_mean:
+        text = f"The target is a mean {goal}."
+    elif own.thresholds(settings) == closed.thresholds(settings):
         text = f"The target is {goal}."
     else:
         text = f"The closed target is {goal}. An open run only has to be {own.worded(settings)}."

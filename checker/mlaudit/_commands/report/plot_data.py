@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from mlaudit._base.dates import MINUTE_MS
+from mlaudit._base.dates import MINUTE_MS, format_date
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._check.result.convergence import training_amount
@@ -63,6 +63,7 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
         "unit": result.unit,
         "mean": plotted(unscaled_score(result)),
         "score": plotted(result.score),
+        "date": format_date(result.date_ms, "%Y-%m-%d %H:%M") if entry.is_scored else None,
         "usd": plotted(result.usd),
         "kilojoules": plotted(safe_ratio(result.joules, 1000)),
         "estimated": result.joules_estimated,

@@ -37,6 +37,7 @@ _ASSETS = (
     "findings.js",
     "result-plots.js",
     "contest-plots.js",
+    "progress.js",
     "dialog.js",
     "page.js",
 )
@@ -66,7 +67,7 @@ def report_page(summary: Summary) -> str:
         tally=count_by_level(groups),
         entry_ids={entry.result.path: entry.id for entry in entries},
         contests=contests,
-        legend=legend(summary, (board for contest in contests for board in contest.boards)),
+        legend=legend(summary, (table for each in contests for table in (*each.boards, each.records))),
         suite=suite_section(summary),
         probes=probes_section(summary),
         findings=list(by_organisation(groups)),

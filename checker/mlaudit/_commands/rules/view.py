@@ -25,8 +25,12 @@ def benchmarks_view(ruleset: Ruleset) -> Iterator[Block]:
 def benchmark_view(ruleset: Ruleset, benchmark: Benchmark) -> Iterator[Block]:
     task = f": {benchmark.title}" if benchmark.title else ""
     yield Line((f"{benchmark.name} under {ruleset.name}", "bold"), task)
-    for name, text in benchmark_facts(ruleset, benchmark).items():
-        yield Line((f"  {name:<16}", "cyan"), text)
+    facts = benchmark_facts(ruleset, benchmark)
+    width = max(14, *map(len, facts))
+    for name, text in facts.items():
+        yield Line((f"  {name:<{width}}  ", "cyan"), text)
+    if ruleset.records:
+        return
     yield Line()
     events = with_divisions_joined(event_rows(ruleset, benchmark))
     yield table_of(("event", "division", "requirement"), [[*topic, text] for topic, text in events.items()])

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import TypeAlias, TypeVar
 
 from mlaudit._base.groups import unique
-from mlaudit._base.words import format_amount, format_number, format_value, join_words
+from mlaudit._base.words import format_amount, format_count, format_number, format_value, join_words
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.constraints import Constraint
 from mlaudit._rules.event_rule import EventRule
 from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.schedule import Schedule
 from mlaudit._rules.section import with_section
-from mlaudit._rules.spec import DIVISIONS
+from mlaudit._rules.spec import DIVISIONS, RecordsSpec, TextRule
 from mlaudit._rules.target import Target
 from mlaudit._scoring import method_of
 
@@ -86,8 +86,11 @@ def target_wording(target: Target) -> str:
 
 
 def benchmark_facts(ruleset: Ruleset, benchmark: Benchmark) -> dict[str, str]:
+    runs = method_of(ruleset).rule_worded(benchmark)
+    if ruleset.records:
+        return {"runs": runs, "target": target_wording(benchmark.target()), **_reading_facts(ruleset.records)}
     facts = {
-        "runs": method_of(ruleset).rule_worded(benchmark),
+        "runs": runs,
         "closed target": target_wording(benchmark.target("closed")),
         "open target": target_wording(benchmark.target("open")),
         "seeds": _SEEDS[ruleset.seeds],
@@ -97,6 +100,29 @@ def benchmark_facts(ruleset: Ruleset, benchmark: Benchmark) -> dict[str, str]:
     if benchmark.reference_minutes:
         facts["reference time"] = f"{format_number(benchmark.reference_minutes)} minutes"
     return facts
+
+
+def _reading_facts(records: RecordsSpec) -> dict[str, str]:
+    formats = join_words(records.formats, "or") or "any format"
+    facts = {"records": f"text with {records.pattern}" if records.pattern else formats}
+    if records.results:
+        facts["results"] = records.results
+    for verb, rules in (("requires", records.require), ("forbids", records.forbid)):
+        facts |= {f"{verb} {name}": _text_rule_wording(rule) for name, rule in rules.items()}
+    return facts
+
+
+def _text_rule_wording(rule: TextRule) -> str:
+    parts = [f"{rule.pattern} in the {rule.within}"]
+    if rule.times:
+        parts.append(f"on {format_count(rule.times, 'line')}")
+    if rule.equals is not None:
+        parts.append(f"with {rule.equals}")
+    if rule.since:
+        parts.append(f"since {rule.since}")
+    if rule.severity != "error":
+        parts.append(f"or a {rule.severity}")
+    return with_section(", ".join(parts), rule.section)
 
 
 def _schedule_wording(schedule: Schedule, axis: str) -> str:

@@ -38,6 +38,8 @@ class Entry:
     too_close_to: list["Entry"] = field(default_factory=list)
     speed_up: float | None = None
     unbeaten: bool | None = None  # None where it is not compared
+    set_a_record: bool = False
+    record_before: "Entry | None" = None  # the one that it took the record from
 
     @property
     def label(self) -> str:

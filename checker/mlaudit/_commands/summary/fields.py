@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mlaudit._base.dates import format_seconds
+from mlaudit._base.dates import format_date, format_seconds
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import format_amount
-from mlaudit._model.report import Unit
 from mlaudit._output.document import Cell, Column, Row, Table
 from mlaudit._output.figures import (
     format_factor,
+    format_mean,
     format_minutes,
+    format_p,
     format_quality,
     format_score,
     format_significant,
@@ -22,6 +23,7 @@ from mlaudit._output.figures import (
     number_cell,
 )
 from mlaudit._output.time_split import SAMPLES, TIME_FIGURES, TimeFigure, delay_place
+from mlaudit._rules.spec import Unit
 from mlaudit._rules.target import metric_of
 
 from .entry import Entry
@@ -115,6 +117,8 @@ def _score(entry: Entry) -> Cell:
 
 def _spread(entry: Entry) -> Cell:
     deviation = spread(entry.result)
+    if entry.result.significance and entry.result.unit == "steps":  # which are the same in all runs
+        return Cell("")
     return Cell(format_score(deviation, entry.result.unit), deviation)
 
 
@@ -124,6 +128,29 @@ def _quality(entry: Entry) -> Cell:
         return Cell(format_quality(quality), metric_of(quality, None))
     # Of several metrics, the first by name sorts the column.
     return Cell(format_quality(dict(sorted(quality.items()))), metric_of(quality, min(quality)))
+
+
+def _mean(entry: Entry) -> Cell:
+    significance = entry.result.significance
+    return Cell(format_mean(significance), significance.mean if significance else None)
+
+
+def _p(entry: Entry) -> Cell:
+    significance = entry.result.significance
+    return Cell(format_p(significance), significance.p if significance else None)
+
+
+def _date(entry: Entry) -> Cell:
+    return Cell(format_date(entry.result.date_ms, "%Y-%m-%d") or "")
+
+
+def _gain(entry: Entry) -> Cell:
+    before = entry.record_before
+    share = safe_ratio(entry.result.score, before.result.score) if before else None
+    if share is None:
+        return Cell("")
+    doubt = " (may be chance)" if before in entry.too_close_to else ""
+    return Cell(f"{1 - share:.1%}{doubt}", 1 - share)
 
 
 def _too_close(entry: Entry) -> str:
@@ -197,8 +224,15 @@ SCALING_FACTOR = _figure(
 TOO_CLOSE = _text(
     "close to", _too_close, "the ranks that are too close to tell apart from this one, at the 5% level"
 )
+CLOSE_IN_CONTEST = _text("close to", _too_close, "the ranks that may differ from this one by chance")
 SPEED_UP = _figure("speed-up", lambda entry: entry.speed_up, format_factor)
 QUALITY = Field(Column("quality", numeric=True), _quality)
+MEAN = Field(
+    Column("mean", numeric=True, meaning="the mean quality of the runs, which the target is on"), _mean
+)
+P = Field(Column("p", numeric=True, meaning="of the one-sided test that this mean meets the target"), _p)
+DATE = Field(Column("date", meaning="that of the latest run"), _date)
+GAIN = Field(Column("gain", numeric=True, meaning="over the record before"), _gain)
 USD = _figure("USD", lambda entry: entry.result.usd, _format_usd)
 ENERGY = _metered("kJ", lambda entry: safe_ratio(entry.result.joules, 1000))
 POWER = _metered("mean W", lambda entry: entry.watts)

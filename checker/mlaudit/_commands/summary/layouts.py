@@ -59,6 +59,31 @@ OF_RECORDS = TableLayout(
     beside_score=(),
     marks=fields.RECORD_MARKS,
 )
+OF_CONTESTS = TableLayout(
+    has_divisions=False,
+    rankings={
+        "time": Ranking(
+            SCORE,
+            (
+                SCORE,
+                fields.SPREAD,
+                fields.CLOSE_IN_CONTEST,
+                SPEED_UP,
+                fields.RUNS,
+                fields.MEAN,
+                fields.P,
+                fields.DATE,
+            ),
+        )
+    },
+    score=SCORE,
+    name=fields.ENTRY,
+    brief_names=(SYSTEM,),
+    full_names=(SYSTEM,),
+    published_names=(fields.ENTRY,),
+    beside_score=(),
+    marks=fields.RECORD_MARKS,
+)
 # Entries have neither divisions nor repeated runs, and their times read h:mm:ss.
 OF_ENTRIES = TableLayout(
     has_divisions=False,

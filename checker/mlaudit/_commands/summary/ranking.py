@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mlaudit._base.numbers import safe_ratio
-from mlaudit._model.report import Inference, Result, Unit
+from mlaudit._model.report import Inference, Result
+from mlaudit._rules.spec import Unit
 
 from .entry import Entry
 

@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
+from mlaudit._base.dates import format_date
 from mlaudit._model.report import Result
 from mlaudit._output.document import Table, Value
 from mlaudit._output.figures import format_quality
-from mlaudit._output.report_json import record_data, time_data
+from mlaudit._output.report_json import record_data, significance_data, time_data
 from mlaudit._output.spreadsheet import data_table
 
 from .entry import Entry
@@ -28,7 +29,8 @@ def summary_json(summary: Summary) -> str:
         "passed": summary.report.passed,
         "baseline": _system(summary.baseline) if summary.baseline else None,
         "results": [
-            _record(entry) | _times(entry.result) | _for_publishing(entry) for entry in summary.entries
+            _record(entry) | _times(entry.result) | _for_publishing(entry) | _in_contest(entry)
+            for entry in summary.entries
         ],
         "suite": {
             "custom": summary.custom,
@@ -121,6 +123,15 @@ def _for_publishing(entry: Entry) -> dict[str, Any]:
     }
 
 
+def _in_contest(entry: Entry) -> dict[str, Any]:
+    result = entry.result
+    return {
+        "significance": significance_data(result),
+        "date": format_date(result.date_ms, "%Y-%m-%d"),
+        "set_a_record": entry.set_a_record,
+    }
+
+
 def flat_table(summary: Summary) -> Table:
     """A row for each result."""
     means = {entry: score.geometric_mean for score in summary.suite for entry in score.entries}
@@ -136,6 +147,10 @@ def flat_table(summary: Summary) -> Table:
             "amount": entry.result.amount,
             **_for_publishing(entry),
         }
+        if summary.report.rules.is_contest:
+            significance = entry.result.significance
+            last |= _in_contest(entry) | {"p": significance.p if significance else None}
+            del last["significance"]  # its mean is the quality
         return _flattened(record | last, entry)
 
     return data_table(flat_record(_blank_entry()), (flat_record(entry).values() for entry in summary.entries))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mlaudit._base.intervals import difference, sample_of, sample_of_logarithms
 from mlaudit._model.report import Result
 from mlaudit._output.figures import figure_in
+from mlaudit._scoring import Method
 
 from .entry import Entry
 
@@ -24,12 +25,17 @@ def spread(result: Result) -> float | None:
     return math.sqrt(sample_of(figures).variance) if len(figures) > 1 else None
 
 
-def mark_too_close(rivals: Sequence[Entry]) -> None:
+def mark_too_close(rivals: Sequence[Entry], method: Method) -> None:
     """As `compare` would find the two results' figures, after scaling. `rivals` are sorted by rank."""
     figures = [(entry, valid_figures(entry.result)) for entry in rivals]
-    samples = [(entry, sample_of_logarithms(each)) for entry, each in figures if len(each) > 1]
+    samples = [(entry, sample_of_logarithms(each)) for entry, each in figures if each]
     for index, (first, one) in enumerate(samples):
         for second, other in samples[index + 1 : index + 1 + _MOST_PLACES_APART]:
-            if difference(one, other).ratio().is_noise:
+            is_ahead = (
+                method.is_ahead(first.benchmark, first.result, second.result) if first.benchmark else None
+            )
+            if is_ahead is None:
+                is_ahead = min(one.size, other.size) < 2 or not difference(one, other).ratio().is_noise
+            if not is_ahead:
                 first.too_close_to.append(second)
                 second.too_close_to.append(first)

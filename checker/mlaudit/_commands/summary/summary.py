@@ -9,11 +9,14 @@ from mlaudit._base.words import join_words
 from mlaudit._model.report import Report
 from mlaudit._readers import Proof, proof_of
 from mlaudit._rules.bundled import PublishedTable, published_tables
+from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import DIVISIONS
+from mlaudit._scoring import method_of
 
 from .entry import Entry, entries_of, place_in, system_and_division
-from .layouts import OF_ENTRIES, OF_PACKAGES, OF_RECORDS, TableLayout
+from .layouts import OF_CONTESTS, OF_ENTRIES, OF_PACKAGES, OF_RECORDS, TableLayout
 from .probes import Probes, read_probes
+from .progress import mark_records
 from .public_ids import GivenIds, give_public_ids
 from .ranking import MEASURES, rank
 from .speed_up import SuiteScore, baseline_entries, parse_subset, set_speed_ups, suite_score
@@ -63,7 +66,7 @@ def summarise(
     entries = entries_of(report)
     base = [] if baseline is None else baseline_entries(baseline, entries)
     set_speed_ups(entries, base)
-    _rank_within_contests(entries)
+    _rank_within_contests(entries, ruleset)
     entries.sort(key=lambda entry: (entry.section_order, entry.result.benchmark or "", _standing(entry)))
     public_ids = give_public_ids(entries, ruleset.name, given_ids)
 
@@ -84,7 +87,7 @@ def summarise(
     probes, about_probes = _probes_by_system(entries)
     return Summary(
         report=report,
-        layout=_LAYOUTS[proof_of(ruleset)],
+        layout=OF_CONTESTS if ruleset.is_contest else _LAYOUTS[proof_of(ruleset)],
         published=published_tables().get(ruleset.name),
         entries=entries,
         baseline=base[0] if base else None,
@@ -115,11 +118,13 @@ def _standing(entry: Entry) -> tuple[int, int, str]:
     return len(MEASURES), 0, entry.result.path
 
 
-def _rank_within_contests(entries: list[Entry]) -> None:
+def _rank_within_contests(entries: list[Entry], ruleset: Ruleset) -> None:
     for rivals in group_by(entries, _contest).values():
         rank(rivals)
         timed = sorted((entry for entry in rivals if entry.is_scored), key=_standing)
-        mark_too_close(timed)
+        mark_too_close(timed, method_of(ruleset))
+        if ruleset.is_contest:
+            mark_records(timed)
         mark_unbeaten(timed)
 
 

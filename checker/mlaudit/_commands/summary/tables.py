@@ -10,6 +10,7 @@ from mlaudit._output.figures import format_factor, number_cell
 from . import fields
 from .entry import Entry
 from .fields import Field, in_unit, tabulate
+from .progress import records_among
 from .ranking import measure_title
 from .speed_up import SuiteScore
 from .summary import Summary
@@ -69,6 +70,13 @@ def side_by_side(summary: Summary, entries: Sequence[Entry], who: Sequence[Field
     return tabulate("time, quality, cost and energy", shown, entries, main=score)
 
 
+def records_over_time(rivals: Sequence[Entry], who: Sequence[Field]) -> Table:
+    """It has no rows unless a record was broken."""
+    records = records_among(rivals)
+    shown = [fields.DATE, *who, fields.SCORE, fields.GAIN]
+    return tabulate("records over time", shown, records if len(records) > 1 else [], main=fields.SCORE)
+
+
 def time_split(entries: Sequence[Entry], who: Sequence[Field], *more: Field) -> Table:
     """Of the results whose logs tell it. Without any, it has no rows."""
     told = [entry for entry in entries if entry.result.time.train_s is not None]
@@ -87,6 +95,7 @@ def facts_table(summary: Summary, entry: Entry) -> Table:
         "models trained": fields.MODELS,
         "models an hour": fields.MODELS_AN_HOUR,
         "quality": fields.QUALITY,
+        "p": fields.P,
         "cost, USD": fields.USD,
         "energy, kJ": fields.ENERGY,
         "mean power, W": fields.POWER,

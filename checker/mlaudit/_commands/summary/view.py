@@ -19,7 +19,7 @@ from . import fields
 from .entry import Entry
 from .probe_tables import probes_section
 from .summary import Summary, by_contest
-from .tables import boards, legend, section_title, side_by_side, suite_section, time_split
+from .tables import boards, legend, records_over_time, section_title, side_by_side, suite_section, time_split
 
 _OF_THE_MEAN_RUN = "For the mean kept run of each result; `mlaudit check -v` shows every run."
 _WIDTH_FOR_IDS = 100
@@ -68,6 +68,7 @@ def _sections(summary: Summary, *, with_ids: bool) -> list[Section]:
     who = [fields.ID, summary.layout.name] if with_ids else [summary.layout.name]
     sections = [
         *(Section(title, list(_boards(summary, own, who))) for title, own in by_section.items()),
+        Section("Records over time", list(_records(summary))),
         Section("Runs", list(_recorded_runs(summary))),
         Section("Side by side", list(_comparisons(summary))),
         Section("Where the time goes", list(_time_splits(summary)), _OF_THE_MEAN_RUN),
@@ -88,9 +89,16 @@ def _boards(summary: Summary, entries: Sequence[Entry], who: Sequence[fields.Fie
             yield replace(table, title=f"{rivals[0].benchmark_name}: {table.title}")
 
 
+def _records(summary: Summary) -> Iterator[Table]:
+    for rivals in by_contest(summary.entries):
+        table = records_over_time(rivals, [summary.layout.name])
+        if table.rows:
+            yield replace(table, title=rivals[0].benchmark_name)
+
+
 def _recorded_runs(summary: Summary) -> Iterator[Table]:
     for entry in summary.entries:
-        if not entry.result.is_audited:
+        if not entry.result.is_audited and not summary.report.rules.is_contest:
             yield recorded_runs_table(entry.result, verbose=False, title=entry.label)
 
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import replace_file
 from mlaudit._base.locks import locked
-from mlaudit._check.api import find_layout
-from mlaudit._check.records.results import read_results
+from mlaudit._check.api import find_rounds
+from mlaudit._check.choice import Choice
 from mlaudit._check.review.digests import Digests
 from mlaudit._check.review.waiver_file import WAIVERS_FORMAT, waiver_mistakes
 from mlaudit._check.review.waiving import NO_SCORE, KnownFindings, as_reported
@@ -62,10 +62,10 @@ def _store(waiver: Waiver, file: Path, args: argparse.Namespace) -> None:
         waiver = replace(waiver, result=as_reported(waiver.result, source))
         if not args.no_digest:
             ruleset = options.named_ruleset(args)
-            if ruleset and ruleset.records:
-                layout = read_results(Workers(source, processes=1), ruleset).layout
-            else:
-                layout = find_layout(source, ruleset)
+            choice = Choice(ruleset, reason=None) if ruleset else None
+            if source.archive:  # whose manifest may have chosen
+                choice = Choice(before.rules, reason=None)
+            layout, _ = find_rounds(Workers(source, processes=1), choice)
             waiver = replace(waiver, digest=Digests(layout, source.root, before.rulesets.values()).of(waiver))
         covering = [(each.code, as_reported(each.result, source), each.key) for each in stored]
     own = (waiver.code, waiver.result, waiver.key)

@@ -29,9 +29,9 @@ _PASSED_OVER = "{record} has met the target, so watch waits for its next run; --
 class RecordFollower:
     def __init__(self, record: Path, ruleset: Ruleset, wishes: Wishes) -> None:
         self._record = record
-        self._ruleset = ruleset
+        self._ruleset = ruleset.for_one_run()
         self._wishes = wishes
-        self._finished = FinishedRuns(record, wishes.like, ruleset)
+        self._finished = FinishedRuns(record, wishes.like, self._ruleset)
         self._changed_at = time.monotonic()
 
     def follow(self) -> Iterator[Status]:

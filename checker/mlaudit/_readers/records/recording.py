@@ -16,6 +16,9 @@ from mlaudit._rules.spec import RecordsSpec
 from .settings import flat_settings
 
 MOST_VALUES = 5_000_000  # of the metric, in one record
+# The settings of a run in text that have to be the same in all runs of its result.
+SCRIPT_KEY = "script"  # a digest
+TOTAL_STEPS_KEY = "total_steps"
 
 _MOST_METRICS = 10_000
 _MOST_FLAWS = 20
@@ -58,6 +61,7 @@ class Recording:
         self.launches: list[Launch] = []  # none where the clock counts from zero
         self.tracked: dict[str, EvenSample[Point]] = {}
         self.settings: list[tuple[float, dict[str, Any]]] = []  # each with the place from which it holds
+        self.dates: list[tuple[float, float | None]] = []  # in ms, likewise, where there is no wall clock
         self.flaws: list[Flaw] = []
         self.unlisted_damage: tuple[float, float] | None = None  # its first and its last place
         self.masker = Masker(on_secret=lambda name: None)

@@ -44,16 +44,24 @@ def flat_row(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Rows:
-    """`names` are the columns, as far as they are known at the start."""
+    """`names` are the columns, as far as they are known at the start.
 
-    def __init__(self, recording: Recording, names: Collection[str], delimiter: str = ",") -> None:
+    `clocks` are those that may hold a row's time, each with the seconds in its unit.
+    """
+
+    def __init__(
+        self,
+        recording: Recording,
+        names: Collection[str],
+        delimiter: str = ",",
+        clocks: Mapping[str, float] | None = None,
+    ) -> None:
         self._recording = recording
         self._delimiter = delimiter
         query = recording.query
         self.step = step_name(names, query)
-        self.seconds = query.how.seconds or _SECONDS_NAME
-        self.seconds_in_a_unit = 1.0
-        self._no_metrics = {*_BOOKKEEPING, self.step, query.how.seconds} - {query.metric}
+        self.clocks = clocks or {query.how.seconds or _SECONDS_NAME: 1}
+        self._no_metrics = {*_BOOKKEEPING, self.step, *self.clocks} - {query.metric}
         self._shortest: dict[str, int] = {}
         for flag, name in (("--step", query.how.step), ("--seconds", query.how.seconds)):
             if name and name not in names and query.metric in names:
@@ -81,15 +89,22 @@ class Rows:
 
     def _evaluation(self, value: float, row: Mapping[str, Any], line: int) -> Point:
         step = as_finite(self._required(row, self.step, line)) if self.step else None
-        seconds = as_finite(self._required(row, self.seconds, line))
-        if seconds is not None:
-            seconds *= self.seconds_in_a_unit
-            if seconds < 0 or is_date(1000 * seconds) or is_date(seconds):
-                message = f"{self.seconds} is {format_value(row[self.seconds])}, not a time since the start"
-                raise RecordError(message, "name a column that counts seconds from zero", line)
+        seconds = self._seconds(row, line)
         return Point(
             quality=value, step=None if step is None else int_if_whole(step), clock=seconds, line=line
         )
+
+    def _seconds(self, row: Mapping[str, Any], line: int) -> float | None:
+        for name, seconds_in_a_unit in self.clocks.items():
+            time = as_finite(self._required(row, name, line))
+            if time is None:
+                continue
+            seconds = time * seconds_in_a_unit
+            if seconds < 0 or is_date(1000 * seconds) or is_date(seconds):
+                message = f"{name} is {format_value(row[name])}, not a time since the start"
+                raise RecordError(message, "name a column that counts seconds from zero", line)
+            return seconds
+        return None
 
     def _required(self, row: Mapping[str, Any], name: str, line: int) -> float | None:
         """None for an empty cell, or after a flaw."""

@@ -43,7 +43,7 @@ def runs_of(recording: Recording) -> list[Series]:
         series.append(
             Series(
                 points=run.points,
-                start_ms=1000 * run.zero if recording.launches and is_date(1000 * run.zero) else None,
+                start_ms=_start_of(run, end, recording),
                 settings=_settings_before(end, recording),
                 tracked=_tracked_between(run.place, end, recording),
                 flaws=[*run.flaws, *_unlisted_damage_between(run.place, end, recording)],
@@ -61,7 +61,7 @@ def _divided(recording: Recording) -> list[_Run]:
         launch = launches.get(index)
         if last is None:
             runs.append(_Run(-math.inf, launch.clock if launch else 0, point.step))
-        elif _falls_to_the_start(point, last, runs[-1]):
+        elif _begins_a_run(point, last, runs[-1], resumes=recording.query.how.resumes):
             runs.append(_next_run(point, last, launch, has_wall_clock=has_wall_clock))
             if len(runs) > MOST_RUNS:
                 message = f"the steps begin anew over {MOST_RUNS} times"
@@ -82,8 +82,12 @@ def _falls(value: float | None, before: float | None) -> bool:
     return value is not None and before is not None and value < before
 
 
-def _falls_to_the_start(point: Point, last: Point, run: _Run) -> bool:
-    return _falls(point.step, last.step) and not _falls(run.first_step, point.step)
+def _begins_a_run(point: Point, last: Point, run: _Run, *, resumes: bool) -> bool:
+    if resumes:
+        return _falls(point.step, last.step) and not _falls(run.first_step, point.step)
+    # Runs that are evaluated only at their end repeat one step, each at a time of its own.
+    is_only_evaluation = point.step is not None and point.step == last.step == run.first_step
+    return _falls(point.step, last.step) or (is_only_evaluation and point.clock != last.clock)
 
 
 def _next_run(point: Point, last: Point, launch: Launch | None, *, has_wall_clock: bool) -> _Run:
@@ -118,6 +122,12 @@ def _resume(run: _Run, point: Point, last: Point, *, has_wall_clock: bool) -> No
             run.zero -= last.clock
             message += "; its seconds begin anew, so the earlier ones are added"
     run.flag("resumed-record", message, point)
+
+
+def _start_of(run: _Run, end: float, recording: Recording) -> float | None:
+    if recording.launches:
+        return 1000 * run.zero if is_date(1000 * run.zero) else None
+    return next((date_ms for place, date_ms in reversed(recording.dates) if place < end), None)
 
 
 def _settings_before(end: float, recording: Recording) -> dict[str, Any]:

@@ -1,53 +1,26 @@
 """Plain text, in which a user's pattern finds the evaluations by named groups."""
 
-import re
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from mlaudit._base.errors import MlauditError
-from mlaudit._base.files import open_text, without_gzip
+from mlaudit._base.files import without_gzip
 
 from .reader import RecordReader
-from .recording import Query, Recording
+from .recording import TOTAL_STEPS_KEY, Query, Recording
 from .rows import Rows
-
-if TYPE_CHECKING:
-    from regex import Pattern
-
-LONGEST_PATTERN = 1000
+from .scripts import with_scripts_marked
+from .searching import Hit, Search, compile_pattern
+from .text_rules import Passage
 
 _SUFFIXES = (".txt", ".log", ".out", ".err")
-_LONGEST_PIECE = 1 << 20  # of a line
 _ANY_METRIC = "value"
 _SECONDS_IN = {"seconds": 1, "ms": 0.001, "minutes": 60, "hours": 3600}
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_REPEATS = re.compile(r"\{(\d{1,9})")
-_MOST_REPEATS = 100_000  # multiplied, as compiling writes nested ones out
-# A search that has taken longer than this, by the text that it has passed, is taken to be endless.
-_SECONDS_AT_FIRST = 2.0
-_SECONDS_A_CHARACTER = 2e-6
 
 
-def compile_pattern(pattern: str) -> "Pattern[str]":
+def require_named_groups(pattern: str) -> None:
     """Raises ValueError, with words that follow the pattern's name."""
-    import regex  # unlike `re`, it can give up a search
-
-    repeats = 1
-    for count in _REPEATS.findall(pattern[:LONGEST_PATTERN]):
-        repeats *= max(int(count), 1)
-    if len(pattern) > LONGEST_PATTERN or repeats > _MOST_REPEATS:
-        raise ValueError(
-            f"may have {LONGEST_PATTERN} characters, and counts that multiply to {_MOST_REPEATS}"
-        )
-    try:
-        compiled = regex.compile(pattern)
-    except (regex.error, ValueError, OverflowError, RecursionError, KeyError) as error:
-        raise ValueError(f"is not a regular expression: {error}") from None
-    if not compiled.groupindex:
+    if not compile_pattern(pattern).groupindex:
         raise ValueError(r"needs named groups, as in step (?P<step>\d+): loss (?P<loss>\S+)")
-    return compiled
 
 
 class TextReader(RecordReader):
@@ -57,43 +30,58 @@ class TextReader(RecordReader):
         return [file] if is_named or without_gzip(file.name).lower().endswith(_SUFFIXES) else []
 
     def read(self, record: Path, recording: Recording) -> None:
+        how = recording.query.how
+        assert how.pattern  # without one, this reader is not chosen
+        search = Search(record)
+        evaluations = _Evaluations(recording, how.pattern)
+        passage = Passage(recording, search, line=1)
+        first_quoted = None
+        for text in with_scripts_marked(search, how.script) if how.script else search.texts():
+            if text.is_script and passage.has_evaluations:
+                passage.report()
+                passage = Passage(recording, search, text.line)
+            passage.read(text)
+            for hit in search.hits(how.pattern, text):
+                if text.is_script:
+                    first_quoted = first_quoted or hit.line
+                else:
+                    evaluations.add(hit)
+                    passage.has_evaluations = True
+        passage.report()
+        if first_quoted:
+            message = "this looks like an evaluation, but lies in the script, where none is counted"
+            recording.add_flaw("evaluation-in-script", message, first_quoted)
+
+
+class _Evaluations:
+    def __init__(self, recording: Recording, pattern: str) -> None:
+        self._recording = recording
         query = recording.query
-        pattern = compile_pattern(query.how.pattern or "")
-        names = {group: group for group in pattern.groupindex}
-        if query.metric and query.metric not in names and _ANY_METRIC in names:
-            names[_ANY_METRIC] = query.metric
-        rows = Rows(recording, names.values())
-        if unit := next((name for name in _SECONDS_IN if name in names and not query.how.seconds), None):
-            rows.seconds = unit
-        rows.seconds_in_a_unit = _SECONDS_IN.get(rows.seconds, 1)
-        position: dict[str, str] = {}  # the step and the time may stand on an earlier line than the value
-        for line, groups, last_group in _matches(record, pattern):
-            row = {names[group]: text for group, text in groups.items()}
-            if last_group and rows.seems_cut(names[last_group], groups[last_group]):
-                recording.add_cut_line(line)
-                return
-            position |= {name: row.pop(name) for name in (rows.step, rows.seconds) if name and name in row}
-            rows.add(position | row, line)
+        self._names = {group: group for group in compile_pattern(pattern).groupindex}
+        if query.metric and query.metric not in self._names and _ANY_METRIC in self._names:
+            self._names[_ANY_METRIC] = query.metric
+        clocks = {name: _SECONDS_IN[name] for name in self._names if name in _SECONDS_IN}
+        if named := query.how.seconds:
+            clocks = {named: _SECONDS_IN.get(named, 1)}
+        self._rows = Rows(recording, self._names.values(), clocks=clocks)
+        # These may stand on an earlier line than the value.
+        self._step: dict[str, str] = {}
+        self._time: dict[str, str] = {}
+        self._total_steps: str | None = None
 
-
-def _matches(file: Path, pattern: "Pattern[str]") -> Iterator[tuple[int, dict[str, str], str | None]]:
-    """Each with its line, its groups, and the group that the file ends in, if any."""
-    seconds_left = _SECONDS_AT_FIRST
-    line = 1
-    with open_text(file) as stream:
-        while piece := stream.readline(_LONGEST_PIECE):
-            text = _COLOUR.sub("", piece.rstrip("\r\n"))
-            seconds_left += _SECONDS_A_CHARACTER * len(piece)
-            began = time.process_time()
-            try:
-                matches = list(pattern.finditer(text, timeout=max(seconds_left, 0)))
-            except TimeoutError:
-                problem = f"the pattern takes too long at {file}:{line}"
-                raise MlauditError(f"{problem}; avoid repeats inside repeats, such as (.*)*") from None
-            seconds_left -= time.process_time() - began
-            is_last = not piece.endswith(("\n", "\r"))
-            for match in matches:
-                groups = {name: found for name, found in match.groupdict().items() if found is not None}
-                at_the_end = (name for name in groups if is_last and match.end(name) == len(text))
-                yield line, groups, next(at_the_end, None)
-            line += piece.endswith("\n")
+    def add(self, hit: Hit) -> None:
+        match, rows = hit.match, self._rows
+        groups = {group: text for group, text in match.groupdict().items() if text is not None}
+        at_the_end = (group for group in groups if match.end(group) == len(match.string))
+        if any(rows.seems_cut(self._names[group], groups[group]) for group in at_the_end):
+            self._recording.add_cut_line(hit.line)
+            return
+        row = {self._names[group]: text for group, text in groups.items()}
+        total_steps = row.pop(TOTAL_STEPS_KEY, self._total_steps)
+        if total_steps != self._total_steps:
+            self._total_steps = total_steps
+            self._recording.add_settings({TOTAL_STEPS_KEY: total_steps}, hit.line)
+        if rows.step in row:
+            self._step = {rows.step: row[rows.step]}
+        self._time = {name: row[name] for name in rows.clocks if name in row} or self._time
+        rows.add(self._step | self._time | row, hit.line)

@@ -22,6 +22,7 @@ function showAddress() {
   showResult(result);
   sortTables(address.params);
   fitTables();
+  drawProgress();
   const remembered = history.state?.scrollY ?? null;
   if (linked && remembered === null) linked.scrollIntoView({ block: "center" });
   else scrollTo(0, remembered ?? 0);
@@ -62,6 +63,7 @@ function whenSettled(action) {
 function redraw() {
   if (document.documentElement.classList.contains("printing")) return;
   fitTables();
+  drawProgress();
   redrawContests();
   drawResult();
 }
@@ -78,6 +80,7 @@ function setPrinting(isPrinting) {
   if (!isPrinting) return redraw();
   sight.disconnect();
   if (dialog.open) return drawResult(PRINTED_PLOT_WIDTH);
+  drawProgress(PRINTED_PLOT_WIDTH);
   for (const container of all("#compare .card:not([hidden]) .plot")) {
     writeKey(container);
     drawContest(container, PRINTED_PLOT_WIDTH);

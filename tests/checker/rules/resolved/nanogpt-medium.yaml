@@ -1,0 +1,26 @@
+records:
+  home: track_2_medium
+  results: folders
+  resumes: false
+  pattern: ^step:(?P<step>\d+)/(?P<total_steps>\d+) val_loss:(?P<val_loss>\S+) .{0,200}?train_time:(?:(?P<ms>[\d.]+)ms|(?P<seconds>[\d.]+)s)
+  script: {begins: '^(?:import |from \S+ import |"""|# )', ends: '^={80,}$', ignoring: '#.*|^(?i:seed) = \d+'}
+  date: {pattern: '^[A-Z][a-z]{2} (\w{3} +\d+ [\d:]{8} \d{4})', format: '%b %d %H:%M:%S %Y'}
+  require:
+    hardware: {pattern: 'NVIDIA (?<=^\|? {0,4}\d{1,2} {1,4}NVIDIA )(\w+)', in: output, equals: H100, times: 8, section: World
+        record history, help: 'time the entry on eight H100, and keep the output of nvidia-smi in its logs'}
+    driver: {pattern: 'Driver Version: (\S+)', in: output, severity: note}
+    pytorch: {pattern: '^Running [Pp]y[Tt]orch (\S+)', in: output, severity: note}
+    source: {pattern: ^import torch, in: script, severity: warning, help: 'begin each log with the script''s source,
+        without which its flags cannot be checked'}
+  forbid:
+    compiler settings: {pattern: '(_inductor\.config\.(?!coordinate_descent_tuning\b)[\w.]+)(?<!#.{0,500})', since: '2025-02-02',
+      section: 'Rules, 3'}
+    compiler mode: {pattern: '\b((?:mode ?= ?.(?:max-autotune|reduce-overhead)|options ?= ?\{.(?:triton|max_autotune|coordinate_descent))[\w.-]*)(?<!#.{0,500})',
+      since: '2025-02-02', section: 'Rules, 3'}
+severities: {copied-runs: warning}
+title: NanoGPT speedrun, GPT-2 medium
+benchmarks:
+  gpt2_medium:
+    title: Language modelling on FineWeb
+    target: {key: val_loss, at_most: 2.92}
+    on_mean: {p: 0.01}
