@@ -44,8 +44,10 @@ class World(NamedTuple):
 
     def group(self, runs, chance):
         converged = [self.run(chance) for _ in range(runs)]
-        nameless = dict.fromkeys(("benchmark", "result", "path", "shown_path", "score", "rules", "method"))
-        return Group(**nameless, converged=converged, failed=[], unusable=[])
+        nameless = dict.fromkeys(
+            ("benchmark", "result", "path", "shown_path", "location", "score", "rules", "method")
+        )
+        return Group(**nameless, converged=converged, failed=[], unusable=[], errors=[])
 
 
 UNCHANGED = World()

@@ -15,7 +15,8 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# A word joiner keeps a logged @name from calling anyone on GitHub.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8288;"})
 
 
 def as_markdown(document: Document, title: str = "") -> str:

@@ -82,7 +82,7 @@ class RecordFinder:
             self.passed_over.append(too_deep)
             return
         try:
-            folder = _listed(path)
+            folder = self._without_links(_listed(path))
             records = [(reader.name, reader.record_in_folder(folder)) for reader in self._readers]
         except OSError as error:
             self._report_unreadable(path, error)
@@ -97,6 +97,21 @@ class RecordFinder:
         for name in folder.folders:
             if name not in covered:
                 yield from self._in_folder(path / name, searched)
+
+    def _without_links(self, folder: Folder) -> Folder:
+        """In a contest. A run counts once, so a link would take it from the entry that it leads to."""
+        if self._query.how.results is None:
+            return folder
+        links = {name for name in (*folder.files, *folder.folders) if (folder.path / name).is_symlink()}
+        for name in sorted(links):
+            message = f"{name} is a link, which is not followed in a contest"
+            self.passed_over.append(
+                PassedOver(folder.path / name, message, "put a copy in its place", "record-left-out")
+            )
+        files, folders = (
+            [name for name in names if name not in links] for names in (folder.files, folder.folders)
+        )
+        return Folder(folder.path, files, folders)
 
     def _report_unreadable(self, path: Path, error: OSError) -> None:
         path = Path(error.filename or path)

@@ -75,7 +75,8 @@ _RECORDS = {
         "give each run a writer and a folder of its own",
     ),
     "record-left-out": _warning(
-        "A record has no values, or is of a kind in which no run has the metric. It is not counted.",
+        "A record has no values, is of a kind in which no run has the metric, or is a link in a contest. "
+        "It is not counted.",
         "nothing to do, unless it is a run that failed",
     ),
     "recorded-twice": _note(

@@ -7,7 +7,8 @@ records:
   home: track_2_medium
   forbid:
     compiler settings:  # this track allows coordinate_descent_tuning
-      pattern: '(_inductor\.config\.(?!coordinate_descent_tuning\b)[\w.]+)(?<!#.{0,500})'
+      pattern: '(_inductor(?:\.config(?!\.coordinate_descent_tuning\b)| import config)[\w.]*)(?<!#.{0,500})'
+      help: set nothing but torch._inductor.config.coordinate_descent_tuning, and by that whole name
 
 benchmarks:
   gpt2_medium:

@@ -37,7 +37,7 @@ records:
       since: 2025-02-02  # the day after the last log of record 21
       section: Rules, 3
     compiler mode:
-      pattern: '\b((?:mode ?= ?.(?:max-autotune|reduce-overhead)|options ?= ?\{.(?:triton|max_autotune|coordinate_descent))[\w.-]*)(?<!#.{0,500})'
+      pattern: '(max-autotune|reduce-overhead|\boptions=(?:\{|dict\()|TORCHINDUCTOR_MAX_AUTOTUNE)(?<!#.{0,500})'
       since: 2025-02-02
       section: Rules, 3
 

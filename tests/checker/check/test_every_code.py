@@ -27,7 +27,7 @@ from generated import (
     write_package,
 )
 from mlaudit._cli.main import main
-from mlaudit._rules.codes import RECORD_CODES
+from mlaudit._rules.codes import CONTEST_CODES, RECORD_CODES
 
 RESULT = "results/box/llama2_70b_lora"
 SYSTEM = "systems/box.json"
@@ -414,5 +414,6 @@ def test_every_code_has_a_case(command, monkeypatch):
     assert {row.split()[0] for row in rows} == {
         *CASES,
         *RAISED_ELSEWHERE,
-        *RECORD_CODES,
-    }  # records/ has those
+        *RECORD_CODES,  # records/ has these, and contests/ the next
+        *CONTEST_CODES,
+    }

@@ -99,7 +99,7 @@ def test_a_pattern_may_find_the_step_on_an_earlier_line(tmp_path, answer):
         ("(?P<acc>", "is not a regular expression"),
         (r"(\d+)", "needs named groups"),
         ("(?P<acc>(a{1000}){1000})", "counts that multiply"),
-        ("(?P<acc>(a|aa)+)$", "takes too long at"),
+        ("(?P<acc>(a|aa)+)$", "takes too long in"),
         (r"(?P<acc>\d)", "no value of acc"),
     ],
 )

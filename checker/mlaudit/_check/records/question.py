@@ -26,9 +26,9 @@ class Question(Struct, frozen=True, kw_only=True):
 
 
 def reading_of(question: Question, ruleset: Ruleset | None) -> RecordsSpec:
-    """As the rule file says, where the question does not, but without what it requires or forbids."""
+    """As the rule file says, where the question does not, but without what makes it a contest."""
     stated = ruleset.records if ruleset and ruleset.records else RecordsSpec()
-    return msgspec.structs.replace(stated, require={}, forbid={}, **_reading_flags(question))
+    return msgspec.structs.replace(stated, results=None, require={}, forbid={}, **_reading_flags(question))
 
 
 def _reading_flags(question: Question) -> dict[str, Any]:

@@ -34,7 +34,10 @@ def submitter_lists(report: Report, selection: Selection, levels: Collection[Lev
         state = f"{sum(valid)} of {format_count(len(valid), 'result')} valid; " if valid else ""
         state += ", ".join(count_worded(counts[level], level) for level in ("error", "warning"))
         title = name or f"{report.root.name} as a whole"
-        head = [f"## {_text(title)}: findings under {_text(ruleset_list(report))}", f"{state}."]
+        head = [
+            f"## {markdown_text(title)}: findings under {markdown_text(ruleset_list(report))}",
+            f"{state}.",
+        ]
         lists[title] = "\n\n".join([*head, *_sections(group_repeats(chosen))]) + "\n"
     return lists
 
@@ -48,9 +51,9 @@ def as_withdrawn(text: str) -> str | None:
 def report_markdown(report: Report, selection: Selection, levels: Collection[Level]) -> str:
     parts = list(submitter_lists(report, selection, levels).values())
     if report.caveat and (results := selection.results_of(report)):  # records have no other list of scores
-        parts.append(_calling_nobody(as_markdown(Document([results_table(report, results)]))))
+        parts.append(as_markdown(Document([results_table(report, results)])))
     closing = (left_out_worded(report, selection), report.caveat, plain_text(*verdict(report)))
-    parts += [f"{_text(line)}\n" for line in closing if line]
+    parts += [f"{markdown_text(line)}\n" for line in closing if line]
     return "\n".join(parts)
 
 
@@ -75,25 +78,16 @@ def _item(group: list[Finding]) -> str:
     first = group[0]
     place = markdown_code(with_line(first.path, first.line))
     if len(group) > 1:
-        place += f" ({_text(other_places(group))})"
+        place += f" ({markdown_text(other_places(group))})"
     if first.waived is None:
         box, ending = " ", f"Fix: {_with_commands(first.help)}"
     else:
         link = f" ({markdown_link('decision', first.waiver_link)})" if first.waiver_link else ""
-        box, ending = "x", f"Reason: {_text(first.waived)}{link}"
-    return f"- [{box}] **{first.code}**: {_text(first.message)}\n  - {place}\n  - {ending}"
+        box, ending = "x", f"Reason: {markdown_text(first.waived)}{link}"
+    return f"- [{box}] **{first.code}**: {markdown_text(first.message)}\n  - {place}\n  - {ending}"
 
 
 def _with_commands(text: str) -> str:
     """Our own commands stay code."""
     parts = re.split(r"(`mlaudit [a-z -]+`)", text)
-    return "".join(part if index % 2 else _text(part) for index, part in enumerate(parts))
-
-
-def _text(text: str) -> str:
-    return _calling_nobody(markdown_text(text))
-
-
-def _calling_nobody(markdown: str) -> str:
-    """A word joiner keeps a logged @name from calling anyone on GitHub."""
-    return markdown.replace("@", "@&#8288;")
+    return "".join(part if index % 2 else markdown_text(part) for index, part in enumerate(parts))

@@ -80,7 +80,9 @@ def report_page(summary: Summary) -> str:
 
 
 def _column_classes(table: Table) -> list[str]:
-    return [column_class(column) + _importance(column, table) for column in table.columns]
+    """A contest's entry stands where a package's system does, with the link to its result."""
+    classes = [column_class(column) + _importance(column, table) for column in table.columns]
+    return ["system" if name == "entry" else name for name in classes]
 
 
 def _importance(column: Column, table: Table) -> str:

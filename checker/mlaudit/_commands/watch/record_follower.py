@@ -23,6 +23,7 @@ from .outlook import Progress
 _POLL_SECONDS = 0.5
 _PAUSE_OVER_READING = 5  # the record is read anew each time, which must not take the job's processor
 _MOST_SHOWN_AT_ONCE = 20
+_ON_THE_MEAN = "these rules judge the mean of several runs, which `mlaudit check` does; this is about one"
 _PASSED_OVER = "{record} has met the target, so watch waits for its next run; --finished judges this one"
 
 
@@ -30,6 +31,7 @@ class RecordFollower:
     def __init__(self, record: Path, ruleset: Ruleset, wishes: Wishes) -> None:
         self._record = record
         self._ruleset = ruleset.for_one_run()
+        self._remark = _ON_THE_MEAN if ruleset.has_target_on_mean else None
         self._wishes = wishes
         self._finished = FinishedRuns(record, wishes.like, self._ruleset)
         self._changed_at = time.monotonic()
@@ -74,7 +76,9 @@ class RecordFollower:
             run=run,
             progress=_progress_of(run, benchmark, like),
             findings=[finding for finding in report.findings if finding.code not in unsaid],
-            remarks=[remark for remark in (self._finished.remark_on(like), report.caveat) if remark],
+            remarks=[
+                remark for remark in (self._finished.remark_on(like), self._remark, report.caveat) if remark
+            ],
             is_over=is_over,
         )
 

@@ -9,7 +9,8 @@ import mlaudit
 from generated import RULESET, codes, valid_events, valid_settings, write_log
 
 LORA, LLAMA = "llama2_70b_lora", "llama31_8b"
-WITH_LOGS = [name for name in mlaudit.ruleset_names() if mlaudit.load_ruleset(name).log_format == "mllog"]
+BUNDLED = [mlaudit.load_ruleset(name) for name in mlaudit.ruleset_names()]
+WITH_LOGS = [ruleset.name for ruleset in BUNDLED if ruleset.log_format == "mllog" and not ruleset.records]
 
 
 @pytest.fixture

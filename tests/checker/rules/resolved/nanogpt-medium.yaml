@@ -13,9 +13,10 @@ records:
     source: {pattern: ^import torch, in: script, severity: warning, help: 'begin each log with the script''s source,
         without which its flags cannot be checked'}
   forbid:
-    compiler settings: {pattern: '(_inductor\.config\.(?!coordinate_descent_tuning\b)[\w.]+)(?<!#.{0,500})', since: '2025-02-02',
-      section: 'Rules, 3'}
-    compiler mode: {pattern: '\b((?:mode ?= ?.(?:max-autotune|reduce-overhead)|options ?= ?\{.(?:triton|max_autotune|coordinate_descent))[\w.-]*)(?<!#.{0,500})',
+    compiler settings: {pattern: '(_inductor(?:\.config(?!\.coordinate_descent_tuning\b)| import config)[\w.]*)(?<!#.{0,500})',
+      since: '2025-02-02', section: 'Rules, 3', help: 'set nothing but torch._inductor.config.coordinate_descent_tuning,
+        and by that whole name'}
+    compiler mode: {pattern: '(max-autotune|reduce-overhead|\boptions=(?:\{|dict\()|TORCHINDUCTOR_MAX_AUTOTUNE)(?<!#.{0,500})',
       since: '2025-02-02', section: 'Rules, 3'}
 severities: {copied-runs: warning}
 title: NanoGPT speedrun, GPT-2 medium

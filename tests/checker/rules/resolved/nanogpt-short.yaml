@@ -15,7 +15,7 @@ records:
   forbid:
     compiler settings: {pattern: '(_inductor(?:\.config| import config)[\w.]*)(?<!#.{0,500})', since: '2025-02-02',
       section: 'Rules, 3'}
-    compiler mode: {pattern: '\b((?:mode ?= ?.(?:max-autotune|reduce-overhead)|options ?= ?\{.(?:triton|max_autotune|coordinate_descent))[\w.-]*)(?<!#.{0,500})',
+    compiler mode: {pattern: '(max-autotune|reduce-overhead|\boptions=(?:\{|dict\()|TORCHINDUCTOR_MAX_AUTOTUNE)(?<!#.{0,500})',
       since: '2025-02-02', section: 'Rules, 3'}
 severities: {copied-runs: warning}
 title: NanoGPT speedrun, GPT-2 small
