@@ -2,8 +2,8 @@
 
     python tests/fuzz.py TARGET [libFuzzer flags, such as -max_total_time=600]
 
-TARGET is log, rules, formula, waivers, config, history, compare or records. Any exception but our own clear
-errors is a crash. Keep each one as a test of the reader that it broke.
+TARGET is log, rules, formula, waivers, config, history, compare, records or contest. Any exception but our own
+clear errors is a crash. Keep each one as a test of the reader that it broke.
 """
 
 import contextlib
@@ -30,6 +30,7 @@ with atheris.instrument_imports(include=["mlaudit"]):
     for name in ("check", "compare", "estimate", "history", "plan"):
         importlib.import_module(f"mlaudit._commands.{name}.command")
 
+import speedrun
 from generated import RULESET, log_text, valid_events, write_log
 
 gc.freeze = lambda: None  # a command keeps its garbage, because its process is about to end
@@ -277,6 +278,21 @@ def records_seeds():
         yield bytes([choice]) + (content.encode() if isinstance(content, str) else content)
 
 
+def contest(data):
+    write_log(SCRATCH / "entry/0.txt", data)
+    rules = ["--ruleset", ("nanogpt-short", "nanogpt-optimization")[len(data) % 2]]
+    command("check", SCRATCH / "entry", *rules, "--format", ("text", "json", "markdown")[len(data) % 3])
+    command("compare", SCRATCH / "record", SCRATCH / "entry", *rules, "-o", SCRATCH / "comparison.json")
+    command("summary", SCRATCH / "record", SCRATCH / "entry", *rules)
+
+
+def contest_seeds():
+    speedrun.write_entry(SCRATCH / "record")
+    yield speedrun.head() + speedrun.evaluations(3.277, steps=900)
+    for losses in (("3.277", "3.278"), ("1e308", "1e308"), ("-1e308", "1e308"), ("1e-320", "0")):
+        yield "".join(f"step:9/9 val_loss:{loss} train_time:{time}ms\n" for time, loss in enumerate(losses))
+
+
 def main():
     target, seeds = {
         "log": (log, log_seeds),
@@ -287,6 +303,7 @@ def main():
         "history": (history, history_seeds),
         "records": (records, records_seeds),
         "compare": (compare, compare_seeds),
+        "contest": (contest, contest_seeds),
     }[sys.argv[1]]
     for number, seed in enumerate(seeds()):
         write_log(SCRATCH / "corpus" / str(number), seed)

@@ -15,8 +15,9 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-# A word joiner keeps a logged @name from calling anyone on GitHub.
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8288;"})
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# A word joiner keeps a logged @name from calling anyone on GitHub. recall@10 calls nobody.
+_MENTION = re.compile(r"(?<![A-Za-z0-9])@(?=[A-Za-z0-9])")
 
 
 def as_markdown(document: Document, title: str = "") -> str:
@@ -75,7 +76,8 @@ def _table(table: Table) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", escape_controls(text)).translate(_ENTITIES)
+    escaped = _MARKUP.sub(r"\\\g<0>", escape_controls(text)).translate(_ENTITIES)
+    return _MENTION.sub("@&#8288;", escaped)
 
 
 def markdown_code(text: str) -> str:

@@ -56,6 +56,8 @@ class OnMean(Method):
             none_because = f"{len(runs)} of {benchmark.runs} runs"
         elif len(known) < len(runs):
             none_because = _LACKS[test.unit]
+        elif test.unit == "minutes" and not all(known):
+            none_because = "the clock of a run stands at zero"
         elif test.at == "first-step" and not significance.passed:
             none_because = "no step passes"
         return Score(

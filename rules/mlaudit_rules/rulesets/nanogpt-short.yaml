@@ -10,7 +10,7 @@ records:
   pattern: '^step:(?P<step>\d+)/(?P<total_steps>\d+) val_loss:(?P<val_loss>\S+) .{0,200}?train_time:(?:(?P<ms>[\d.]+)ms|(?P<seconds>[\d.]+)s)'
   script:
     begins: '^(?:import |from \S+ import |"""|# )'
-    ends: '^={80,}$'
+    ends: '^={80,}[ \t]*$'
     ignoring: '#.*|^(?i:seed) = \d+'
   date:  # as nvidia-smi prints it
     pattern: '^[A-Z][a-z]{2} (\w{3} +\d+ [\d:]{8} \d{4})'

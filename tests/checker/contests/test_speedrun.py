@@ -32,6 +32,7 @@ def test_an_honest_entry_passes(tmp_path, answer):
     [
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", " \t\n").encode(),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("step:", "\x1b[32mstep:\x1b[0m").encode(),
@@ -46,6 +47,16 @@ def test_a_log_as_it_is_really_saved_is_the_same_run(tmp_path, saved):
     (tmp_path / "1.txt").unlink()
     report = mlaudit.check(tmp_path, SHORT)
     assert (report.findings, report.results[0].significance) == ((), clean.significance)
+
+
+def test_a_clock_that_stands_at_zero_does_not_lower_the_score(tmp_path):
+    write_text(write_entry(tmp_path / "entry") / "5.txt", head() + evaluations(3.2776, seconds=0))
+    report = mlaudit.check(tmp_path / "entry", SHORT)
+    assert (report.results[0].valid, report.results[0].score) == (False, None)
+    assert "stands at zero" in report.findings[0].message
+    assert (
+        not mlaudit.compare(write_entry(tmp_path / "record"), report, SHORT).comparisons[0].record.is_record
+    )
 
 
 def test_one_file_holds_many_runs_with_or_without_a_first_evaluation(tmp_path):

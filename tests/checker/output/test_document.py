@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlaudit._output.document import Changes, Document, Facts, Items, Line, Note, Section, table_of
-from mlaudit._output.markdown import as_markdown
+from mlaudit._output.markdown import as_markdown, markdown_text
 from mlaudit._output.page.rendering import as_page
 from mlaudit._output.spreadsheet import as_csv
 from mlaudit._output.terminal import Terminal
@@ -51,3 +51,7 @@ def test_as_a_page(visit, tmp_path):
     page = visit(file)
     assert page.locator("body").inner_text().count("=<img src=x>|[a](b)\\x1b") == PLACES
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_markdown_calls_nobody_and_keeps_the_name_of_a_metric():
+    assert markdown_text("@teacher, recall@10") == "@&#8288;teacher, recall@10"

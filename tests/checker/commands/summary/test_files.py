@@ -138,7 +138,8 @@ def test_a_name_stays_text(toy, command, tmp_path, name):
     tokens = MarkdownIt().enable("table").parse((tmp_path / "a.md").read_text(encoding="utf-8"))
     inline = [child for token in tokens for child in token.children or ()]
     assert {child.type for child in inline} == {"text"}
-    assert f"Closed division, {name}" in [child.content for child in inline]
+    uncalled = name.replace("@", "@\N{WORD JOINER}")
+    assert f"Closed division, {uncalled}" in [child.content for child in inline]
 
 
 def test_text_that_is_not_unicode_and_absurd_figures_are_written(toy, command, tmp_path):

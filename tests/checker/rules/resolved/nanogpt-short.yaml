@@ -3,7 +3,7 @@ records:
   results: folders
   resumes: false
   pattern: ^step:(?P<step>\d+)/(?P<total_steps>\d+) val_loss:(?P<val_loss>\S+) .{0,200}?train_time:(?:(?P<ms>[\d.]+)ms|(?P<seconds>[\d.]+)s)
-  script: {begins: '^(?:import |from \S+ import |"""|# )', ends: '^={80,}$', ignoring: '#.*|^(?i:seed) = \d+'}
+  script: {begins: '^(?:import |from \S+ import |"""|# )', ends: '^={80,}[ \t]*$', ignoring: '#.*|^(?i:seed) = \d+'}
   date: {pattern: '^[A-Z][a-z]{2} (\w{3} +\d+ [\d:]{8} \d{4})', format: '%b %d %H:%M:%S %Y'}
   require:
     hardware: {pattern: 'NVIDIA (?<=^\|? {0,4}\d{1,2} {1,4}NVIDIA )(\w+)', in: output, equals: H100, times: 8, section: World
