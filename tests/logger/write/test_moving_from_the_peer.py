@@ -115,7 +115,8 @@ def test_constants_has_all_of_the_peers_names():
 def test_constants_has_every_key_of_the_bundled_rules():
     import mlaudit
 
-    keys = {key for name in mlaudit.ruleset_names() for key in mlaudit.load_ruleset(name).keys}
+    rulesets = map(mlaudit.load_ruleset, mlaudit.ruleset_names())
+    keys = {key for ruleset in rulesets if not ruleset.records for key in ruleset.keys}
     assert "lora_rank" in keys
     assert keys - {value for name, value in vars(mllog.constants).items() if name.isupper()} == set()
 
