@@ -8,14 +8,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mlaudit._model.faults import Fault, Subject
+from mlaudit._model.faults import Fault, Faults, Subject
 from mlaudit._model.report import Result, System
 from mlaudit._packages.layout import Layout, ResultFolder
 from mlaudit._packages.names import POWER_FOLDER, is_misnamed_log, system_file
 from mlaudit._packages.scope import Scope
 from mlaudit._rules.ruleset import Ruleset
 
-from .code_folders import ConfigFiles, check_code_folders
+from .code.review import CodeReview
 from .flags import FlagFiles, Flags
 from .hygiene import check_packages
 from .result.copies import check_shared_runs
@@ -46,6 +46,7 @@ class _Plan(Struct, frozen=True):
     subject: Subject
     system: System | None
     power: list[PowerFolder]
+    has_code: bool
 
 
 def audit_round(
@@ -54,16 +55,16 @@ def audit_round(
     places = _results_among(layout.folders, scope.ruleset)
     systems = read_systems(places, layout, scope)
     audit = Audit([], [], {}, [systems[each.file].system for each in layout.descriptions])
-    plans = [_plan(place, systems, scope) for place in places]
+    code = CodeReview(scope)
+    plans = [_plan(place, systems, scope, has_code=code.has_code(place)) for place in places]
     jobs = [job for plan in plans for job in _jobs(plan, scope, workers.source.copies, waiving, tracked)]
     flag_files = FlagFiles(given, scope, audit.faults)
-    config_files = ConfigFiles()
     with running(jobs, workers.processes, workers.progress) as answers:
         # While the workers read: first what needs no log, then each result as soon as its files are in.
         for system in systems.values():
             audit.faults.extend(system.check())
         audit.faults.extend(check_packages(layout, places, scope))
-        audit.faults.extend(check_code_folders(places, scope))
+        audit.faults.extend(code.check_folders(places))
         audit.faults.extend(name_unchecked(layout, places, scope))
         for plan in plans:
             runs = [next(answers) for _ in plan.place.logs]
@@ -72,10 +73,9 @@ def audit_round(
             power = [(folder, [next(answers) for _ in folder.logs]) for folder in plan.power]
             flags = flag_files.in_force(plan.place)
             result, faults = judge(Evidence(plan.place, plan.subject, plan.system, flags, runs, power), scope)
-            audit.results.append(result)
+            rests_on = code.check_result(plan.place, runs, plan.system, Faults(plan.subject, faults))
+            audit.results.append(replace(result, code=rests_on))
             audit.faults.extend(faults)
-            if plan.place.package:
-                audit.faults.extend(config_files.check(plan.place.package, runs, plan.subject))
             audit.flags[result.path] = flags
     for entry in layout.entries:
         result, faults = judge_entry(entry, scope)
@@ -102,13 +102,14 @@ def _results_among(folders: Iterable[ResultFolder], ruleset: Ruleset) -> list[Re
     return list(places.values())
 
 
-def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope) -> _Plan:
+def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope, *, has_code: bool) -> _Plan:
     subject = scope.subject_of(place)
     system = None
     if place.package and place.system:
         system = systems[system_file(place.package, place.system, scope.ruleset)].system
     has_power = POWER_FOLDER in place.listing.folders
-    return _Plan(place, subject, system, find_power_logs(place, subject, scope) if has_power else [])
+    power = find_power_logs(place, subject, scope) if has_power else []
+    return _Plan(place, subject, system, power, has_code)
 
 
 def _jobs(
@@ -122,6 +123,7 @@ def _jobs(
         accelerators=plan.system.accelerators if plan.system else None,
         waivers=waiving.in_force_for(plan.subject.path) if waiving else (),
         wants_tracked=tracked,
+        wants_places=plan.has_code,
     )
     for log in place.logs:
         subject = replace(plan.subject, kind="run", path=scope.relative(log), run=log.name)

@@ -35,6 +35,11 @@ _SEVERITY_IN: Mapping[Circumstance, Severity] = {
     Circumstance.SELDOM_FILLED: "note",
     Circumstance.NO_MANIFEST: "warning",
     Circumstance.BENCHMARK_GONE: "note",
+    Circumstance.MOST_LINES_FIT: "note",
+    Circumstance.WORKLOAD_OF_THE_HARNESS: "note",
+    Circumstance.NO_RIVAL: "note",
+    Circumstance.NAMES_THE_MAKER: "note",
+    Circumstance.ONLY_NOTES: "note",
 }
 _MISSES = {"not-converged", "target-missed"}
 _SEED_CODES = {"seed-invalid", "seed-missing", "seed-repeated", "seed-reused", "several-seeds"}

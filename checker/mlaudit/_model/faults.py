@@ -48,6 +48,11 @@ class Circumstance(Enum):
     SELDOM_FILLED = "many published descriptions leave it blank"
     NO_MANIFEST = "nothing shows that a file was changed"
     BENCHMARK_GONE = "this round has no such benchmark to show it with"
+    MOST_LINES_FIT = "most of the script's lines fit, so it may have been edited a little"
+    WORKLOAD_OF_THE_HARNESS = "`mlaudit run` leaves a workload's file where it is"
+    NO_RIVAL = "no other organisation has a like result in this round"
+    NAMES_THE_MAKER = "that is the accelerator's maker, whose code the submitter ran"
+    ONLY_NOTES = "only the notes changed"
 
 
 class Waiver(Struct, frozen=True, kw_only=True):

@@ -197,6 +197,7 @@ class Result(Struct, frozen=True, kw_only=True):
     bypassed: tuple[str, ...] = ()  #: likewise
     is_audited: bool = True  #: false where only the runs' evaluations were read
     significance: Significance | None = None  #: where the target is on the mean
+    code: tuple[str, ...] = ()  #: the paths of the folders of submitted code that it rests on
 
     @property
     def organisation(self) -> str | None:

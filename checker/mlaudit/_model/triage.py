@@ -73,22 +73,31 @@ def organisations_of(report: Report) -> list[str]:
     return sorted(unique(each.organisation for each in owned if each.organisation), key=str.lower)
 
 
-class TriageRow(NamedTuple):
+class Kind(NamedTuple):
+    """What a row of the triage is about."""
+
     level: Level
     code: str
+    rule: str | None  # the key of a written rule, as each of those is a matter of its own
     in_dropped_runs: bool
-    by_organisation: list[tuple[str, int]]  # the most first; what is nobody's has an empty name
 
-    @property
-    def total(self) -> int:
-        return sum(count for _, count in self.by_organisation)
+
+def kind_of(finding: Finding) -> Kind:
+    rule = finding.key if finding.code == "written-rule" else None
+    return Kind(level_of(finding), finding.code, rule, is_in_dropped_run(finding))
+
+
+class TriageRow(NamedTuple):
+    """One habit of one submitter is one entry, in however many places it shows."""
+
+    kind: Kind
+    entries: list[tuple[str, int]]  # an organisation and its findings, the most first; nobody's name is empty
 
 
 def triage(groups: Sequence[list[Finding]]) -> list[TriageRow]:
     """In the order of `groups`, each of which counts once."""
-    firsts = (group[0] for group in groups)
-    by_kind = group_by(firsts, lambda first: (level_of(first), first.code, is_in_dropped_run(first)))
+    by_kind = group_by((group[0] for group in groups), kind_of)
     return [
-        TriageRow(*kind, Counter(first.organisation or "" for first in own).most_common())
+        TriageRow(kind, Counter(first.organisation or "" for first in own).most_common())
         for kind, own in by_kind.items()
     ]

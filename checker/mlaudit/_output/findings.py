@@ -9,7 +9,7 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import Level, level_of
 from mlaudit._model.report import Finding, Report
-from mlaudit._model.triage import TriageRow
+from mlaudit._model.triage import Kind, TriageRow
 
 from .document import Block, Line, Table, table_of
 from .spans import Span
@@ -19,14 +19,16 @@ NO_ORGANISATION = "no organisation"
 _MOST_OTHER_FILES_NAMED = 2
 
 
-def finding_lines(group: list[Finding], root: Path) -> Iterator[Block]:
-    """`group` is the same fault in one or more places."""
+def finding_lines(group: list[Finding], root: Path, more_like_it: int = 0) -> Iterator[Block]:
+    """`group` is the same fault in one or more places. `more_like_it` are its submitter's, and not shown."""
     first = group[0]
     remarks = []
     if first.logged_at:
         remarks.append(f"logged at {first.logged_at}")
     if len(group) > 1:
         remarks.append(other_places(group))
+    if more_like_it:
+        remarks.append(f"{first.organisation or NO_ORGANISATION} has {more_like_it} more of this kind")
     yield Line(code_label(level_of(first), first.code), (f": {first.message}", "bold"))
     yield Line(("  --> ", "blue"), location(root, first), aside(remarks))
     if first.waived is None:
@@ -95,11 +97,17 @@ def other_places(group: list[Finding]) -> str:
 def triage_table(triage: Sequence[TriageRow]) -> Table:
     """The organisations by finding, which a round opens with."""
     rows: list[list[Span]] = []
-    for row in triage:
-        owners = ", ".join(f"{name or NO_ORGANISATION} {count}" for name, count in row.by_organisation)
-        rows.append([(row.level, _LEVEL_STYLES[row.level]), triage_name(row), str(row.total), owners])
+    for kind, entries in triage:
+        owners = ", ".join(triage_entry(name, count) for name, count in entries)
+        rows.append([(kind.level, _LEVEL_STYLES[kind.level]), triage_name(kind), str(len(entries)), owners])
     return table_of(("severity", "finding", "count", "organisations"), rows, right=["count"])
 
 
-def triage_name(row: TriageRow) -> str:
-    return f"{row.code} (dropped run)" if row.in_dropped_runs else row.code
+def triage_name(kind: Kind) -> str:
+    name = f"{kind.code}: {kind.rule}" if kind.rule else kind.code
+    return f"{name} (dropped run)" if kind.in_dropped_runs else name
+
+
+def triage_entry(organisation: str, findings: int) -> str:
+    name = organisation or NO_ORGANISATION
+    return f"{name} ({findings})" if findings > 1 else name

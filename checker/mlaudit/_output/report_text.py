@@ -1,14 +1,15 @@
 """A report for a person: findings, scores, and a one-line verdict."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 
+from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import LEVELS, Level, count_by_level, count_warnings, group_repeats, level_of
 from mlaudit._model.report import Finding, Report, Result, System
-from mlaudit._model.triage import EVERYTHING, Selection, triage
+from mlaudit._model.triage import EVERYTHING, Kind, Selection, kind_of, triage
 
 from .document import Block, Line, Note, Table, table_of
 from .figures import (
@@ -25,7 +26,7 @@ from .runs_text import recorded_runs_table, runs_view
 from .spans import Span
 from .terminal import Terminal
 
-_MOST_WARNINGS_OF_A_CODE = 3
+_MOST_WARNINGS_OF_A_KIND = 3
 
 
 def print_report(
@@ -46,11 +47,15 @@ def report_view(
     groups = group_repeats(
         each for each in report.findings if level_of(each) in levels and selection.has(each)
     )
-    if groups and len({result.organisation for result in report.results}) > 1:
+    is_round = len({result.organisation for result in report.results}) > 1
+    if groups and is_round:
         yield triage_table(triage(groups))
         yield Line()
-    is_narrowed = bool(selection.codes or selection.organisations)
-    yield from _findings(groups, report.root, all_warnings=verbose or is_narrowed)
+    if verbose or selection.codes or selection.organisations:
+        for group in groups:
+            yield from finding_lines(group, report.root)
+    else:
+        yield from _first_findings(groups, report.root, by_habit=is_round)
     if results := selection.results_of(report):
         yield from _results(report, results, width, verbose=verbose)
     if report.systems:
@@ -125,23 +130,26 @@ def ruleset_list(report: Report) -> str:
     return join_words(report.rulesets or [report.ruleset])
 
 
-def _findings(groups: list[list[Finding]], root: Path, *, all_warnings: bool) -> Iterator[Block]:
-    warnings: Counter[str] = Counter()
-    for group in groups:
+def _first_findings(groups: list[list[Finding]], root: Path, *, by_habit: bool) -> Iterator[Block]:
+    """A few warnings of each kind, and all else. `by_habit`, one stands for its submitter's others."""
+
+    def entry_of(group: list[Finding]) -> Hashable:
         first = group[0]
-        if first.severity == "warning" and not all_warnings:
-            warnings[first.code] += 1
-            if warnings[first.code] > _MOST_WARNINGS_OF_A_CODE:
-                continue
-        yield from finding_lines(group, root)
-    hidden = [
-        f"{count - _MOST_WARNINGS_OF_A_CODE} {code}"
-        for code, count in warnings.items()
-        if count > _MOST_WARNINGS_OF_A_CODE
-    ]
-    if hidden:
+        return (kind_of(first), first.organisation) if by_habit and first.severity == "warning" else id(group)
+
+    seen: Counter[Kind] = Counter()
+    hidden: Counter[str] = Counter()
+    for group, *others in group_by(groups, entry_of).values():
+        kind = kind_of(group[0])
+        seen[kind] += 1
+        if kind.level == "warning" and seen[kind] > _MOST_WARNINGS_OF_A_KIND:
+            hidden[kind.code] += 1 + len(others)
+        else:
+            hidden[kind.code] += len(others)
+            yield from finding_lines(group, root, len(others))
+    if counts := [f"{count} {code}" for code, count in hidden.items() if count]:
         advice = "which `mlaudit check` shows with --code CODE or --verbose"
-        yield Note(f"More warnings, {advice}: {', '.join(hidden)}", "yellow")
+        yield Note(f"More warnings, {advice}: {', '.join(counts)}", "yellow")
         yield Line()
 
 

@@ -330,14 +330,16 @@ _RESULTS = {
         "The same runs stand under two results, so at most one of the two systems made them.",
         "submit each run under the system that it ran on",
     ),
-    "far-faster": _note(
-        "A closed result is over 1.5 times as fast as any like it. Like results are of the same benchmark "
-        "and model of accelerator, and are published or another organisation's in the same check. New "
-        "software can do that. So can a wrong count of accelerators or a wrong clock.",
+    "far-faster": _warning(
+        "A closed result is over 1.2 times as fast as the best of another organisation in its round, with "
+        "the same benchmark, model and number of accelerators. Without such a rival, it is a note from 1.5 "
+        "times the nearest result of any round. Better software can do that. So can a wrong count of "
+        "accelerators or a wrong clock.",
         "confirm the system's size and the runs' times; `mlaudit history PATH` shows the like results",
     ),
     "other-organisation": _warning(
-        "The log names another organisation than the submitter. Often it was left in borrowed code.",
+        "The log names another organisation than the submitter. Often it was left in borrowed code. It "
+        "is a note where that is the accelerator's maker.",
         "log your own name as submission_org",
     ),
     "placeholder-organisation": _note(
@@ -526,16 +528,6 @@ _PACKAGES = {
         "rename or remove it",
     ),
     "stray-file": _note("A file or a folder that no check reads.", "remove it, or name it result_*.txt"),
-    "missing-code": _note(
-        "A submission includes the code of each benchmark.", "add benchmarks/<benchmark>/implementations/"
-    ),
-    "empty-code": _warning(
-        "A benchmark's code folder holds no file with anything in it.", "add the code that made the runs"
-    ),
-    "config-missing": _warning(
-        "A log names a config_filename that is not among the package's files.",
-        "add that file to the benchmark's code, or log the name that it has there",
-    ),
     "archive-changed": _error(
         "A file of the archive is not as its manifest says: it was changed, added or removed after packing. "
         "An archive without a manifest gets a warning.",
@@ -547,6 +539,44 @@ _PACKAGES = {
     ),
     "entry-incomplete": _warning(
         "A DAWNBench entry names its author, framework, hardware and model.", "add the field"
+    ),
+}
+_CODE = {
+    "missing-code": _warning(
+        "A submission includes the code of each benchmark.", "add benchmarks/<benchmark>/implementations/"
+    ),
+    "empty-code": _warning(
+        "A benchmark's code folder holds no file with anything in it.", "add the code that made the runs"
+    ),
+    "misnamed-code": _note(
+        "A benchmark's code lies under a name near to the right one. It is checked there.",
+        "rename the folder, so that the published links lead to it",
+    ),
+    "script-missing": _warning(
+        "Events were logged from a script that is not among the submitted code, and is no library.",
+        "add the script as it was run",
+    ),
+    "script-differs": _warning(
+        "Most of the lines that the events name in a script hold no logging call in the submitted one, so "
+        "another version ran. It is a note where most of them do.",
+        "submit the version that made the runs",
+    ),
+    "config-missing": _warning(
+        "A log names a config_filename that is not among the package's files.",
+        "add that file to the benchmark's code, or log the name that it has there",
+    ),
+    "config-differs": _warning(
+        "A result's launch configuration gives another batch size or learning rate than its logs have.",
+        "submit the configuration that made the runs, with whatever was set on the command line",
+    ),
+    "code-unchecked": _note(
+        "A script or a launch setting could not be held against the logs, and nothing was guessed.",
+        "compare them yourself",
+    ),
+    "only-events": _note(
+        "The log has nothing but events and the launcher's lines. From 6.1, the written rules want the "
+        "framework's own output in it too (section: Result files).",
+        "submit the job's whole output; paths and environment variables may be redacted",
     ),
 }
 _REVIEW = {
@@ -561,7 +591,8 @@ _REVIEW = {
     ),
     "resubmitted-description": _warning(
         "Runs of the previous round come with a changed system description. Its processors, accelerators "
-        "and nodes are the same, but the rules want the whole description unchanged.",
+        "and nodes are the same, but the rules want the whole description unchanged. It is a note where only "
+        "hw_notes or sw_notes changed.",
         "submit them with the description that they had",
     ),
     "resubmitted-edited": _warning(
@@ -596,6 +627,7 @@ SECTIONS = {
     "Results": _RESULTS,
     "Power": _POWER,
     "Packages": _PACKAGES,
+    "Submitted code": _CODE,
     "Review": _REVIEW,
 }
 CODES = {code: entry for section in SECTIONS.values() for code, entry in section.items()}
@@ -609,6 +641,7 @@ ABOUT_THE_SYSTEM = (
     *("power-coverage", "power-files", "power-implausible", "preview-not-available"),
     *("resubmitted-description", "resubmitted-other-system", "resubmitted-runs"),
 )
+ABOUT_THE_CODE = tuple(code for code in _CODE if code != "only-events")
 # Nothing can be scored with these, so no ruleset may lower them, and no waiver makes up for them.
 LEAVE_NO_SCORE = (
     "no-events",

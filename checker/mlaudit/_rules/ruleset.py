@@ -35,6 +35,7 @@ class Ruleset(Struct, frozen=True, dict=True):
     seeds: Literal["unchecked", "distinct", "required"]
     scaling: Literal["stored", "computed"]
     infinity: Literal["allowed", "refused"]  #: as the value of a key with limits on numbers
+    framework_output: Literal["optional", "wanted"]  #: in a log, beside its events
     modes: Mapping[str, Literal["time", "throughput"]]
     system: SystemSpec
     severities: Mapping[str, Severity]
@@ -166,6 +167,7 @@ def build_ruleset(name: str, data: Mapping[str, Any], references: References) ->
         seeds=spec.seeds,
         scaling=spec.scaling,
         infinity=spec.infinity,
+        framework_output=spec.framework_output,
         modes=MappingProxyType(spec.modes),
         system=spec.system,
         severities=MappingProxyType(spec.severities),

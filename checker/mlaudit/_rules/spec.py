@@ -268,6 +268,7 @@ class RulesetSpec(EventLayers, frozen=True, kw_only=True):
     deviation: Literal["all", "trimmed"] = "all"
     quality_precision: Precision | None = None
     infinity: Literal["allowed", "refused"] = "allowed"
+    framework_output: Literal["optional", "wanted"] = "optional"
     modes: Mapping[str, Literal["time", "throughput"]] = {}
     system: SystemSpec = SystemSpec()
     severities: Mapping[str, Severity] = {}

@@ -2,6 +2,7 @@ extends: training-6.0
 title: MLPerf Training 6.1
 runs_until: 2026-11
 reference: ../reference/training-6.1.json
+framework_output: wanted  # section: Result files
 
 common:
   lowest_numerical_precision_in_attn: &precision

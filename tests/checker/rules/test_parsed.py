@@ -9,6 +9,7 @@ from snapshots import assert_snapshot
 READ_BY_A_CHECK = [
     *map(bundled_file, ruleset_names()),
     DATA / "accelerators.yaml",
+    DATA / "code.yaml",
     DATA / "history" / "compatibility.yaml",
 ]
 

@@ -8,6 +8,7 @@ from mlaudit._base.numbers import is_nan
 from mlaudit._base.words import format_count, format_value, is_same_name, letters_of
 from mlaudit._check.policy import is_error
 from mlaudit._check.run.facts import RunFacts
+from mlaudit._model.described import accelerator_of
 from mlaudit._model.faults import Circumstance, Faults
 from mlaudit._model.report import System
 from mlaudit._rules.benchmark import BATCH_SIZE, Benchmark
@@ -54,11 +55,18 @@ def _check_organisation(system: System, facts: RunFacts, faults: Faults) -> None
     submitter = system.description.get("submitter") or system.organisation
     if logged == submitter or is_same_name(logged, submitter) or is_same_name(logged, system.organisation):
         return
-    code = (
-        "placeholder-organisation" if _PLACEHOLDER.search(letters_of(str(logged))) else "other-organisation"
-    )
     message = f"submission_org is {format_value(logged)}, but the submitter is {format_value(submitter)}"
-    report_at(faults, code, message, facts, "submission_org")
+    if _PLACEHOLDER.search(letters_of(str(logged))):
+        report_at(faults, "placeholder-organisation", message, facts, "submission_org")
+    else:
+        circumstance = Circumstance.NAMES_THE_MAKER if _is_maker(str(logged), system) else None
+        report_at(faults, "other-organisation", message, facts, "submission_org", circumstance)
+
+
+def _is_maker(organisation: str, system: System) -> bool:
+    """A model's name begins with its maker's."""
+    maker = accelerator_of(system).lower().partition(" ")[0]
+    return maker in re.findall(r"[^\W_]+", organisation.lower())
 
 
 def check_hyperparameters_agree(

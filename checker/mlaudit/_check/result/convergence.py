@@ -132,7 +132,9 @@ def _check_mean(
     if benchmark.slack_withdrawn and mean < point.lowest_mean + curve.slack:
         allowance = f"an allowance of {format_amount(curve.slack)} that this round lacks"
         message = with_section(f"{converge}, and pass only by {allowance}", benchmark.slack_withdrawn)
-        faults.add("written-rule", message, help="compare your training with the reference's")
+        faults.add(
+            "written-rule", message, key="convergence", help="compare your training with the reference's"
+        )
     return True
 
 

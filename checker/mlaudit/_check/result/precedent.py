@@ -1,4 +1,4 @@
-"""Notes a result that is far faster than any like it."""
+"""Asks for a look at a result that is far faster than its rivals, or than any like it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,10 +6,11 @@ from mlaudit._base.groups import group_by
 from mlaudit._history.row import Timed, on_accelerators, row_of, timed
 from mlaudit._history.table import bundled_rows_like
 from mlaudit._history.versions import Version
-from mlaudit._model.faults import Fault, Faults, subject_of
+from mlaudit._model.faults import Circumstance, Fault, Faults, subject_of
 from mlaudit._model.report import Result
 
-_FAR = 1.5  # 3% of published results beat the earlier rounds by more
+_FAR_FROM_A_RIVAL = 1.2  # at most three results of a published round beat their rivals by more
+_FAR_FROM_ANY = 1.5  # 3% of published results beat the earlier rounds by more
 
 
 def check_precedents(results: Sequence[Result]) -> Iterator[Fault]:
@@ -20,17 +21,25 @@ def check_precedents(results: Sequence[Result]) -> Iterator[Fault]:
     known = sorted([*published, *(own for _, own in checked)], key=lambda each: each.minutes)
     alike = {kind: group_by(own, lambda each: each.size) for kind, own in group_by(known, _kind).items()}
     for result, own in checked:
-        precedent = _precedent(own, alike[_kind(own)])
-        if precedent is None:
-            continue
-        # A smaller system is granted perfect scaling.
-        factor = precedent.minutes * min(precedent.size / own.size, 1) / own.minutes
-        if factor > _FAR:
-            yield Faults(subject_of(result)).add("far-faster", _message(own, precedent, factor))
+        faults = Faults(subject_of(result))
+        by_size = alike[_kind(own)]
+        if rival := _best_rival(own, by_size[own.size]):
+            if _lead(own, rival) > _FAR_FROM_A_RIVAL:
+                yield faults.add(
+                    "far-faster", _message(own, rival, "another organisation's best like result")
+                )
+        elif (precedent := _precedent(own, by_size)) and _lead(own, precedent) > _FAR_FROM_ANY:
+            message = _message(own, precedent, "the best like result")
+            yield faults.add("far-faster", message, circumstance=Circumstance.NO_RIVAL)
 
 
 def _kind(result: Timed) -> tuple[Version, str]:
     return result.row.version, result.accelerator
+
+
+def _best_rival(own: Timed, of_its_size: Sequence[Timed]) -> Timed | None:
+    of_its_round = (other for other in of_its_size if other.round == own.round)
+    return next((other for other in of_its_round if other.row.organisation != own.row.organisation), None)
 
 
 def _precedent(own: Timed, by_size: dict[int, list[Timed]]) -> Timed | None:
@@ -42,10 +51,15 @@ def _precedent(own: Timed, by_size: dict[int, list[Timed]]) -> Timed | None:
     return None
 
 
-def _message(own: Timed, precedent: Timed, factor: float) -> str:
+def _lead(own: Timed, other: Timed) -> float:
+    """A smaller system is granted perfect scaling."""
+    return other.minutes * min(other.size / own.size, 1) / own.minutes
+
+
+def _message(own: Timed, other: Timed, described: str) -> str:
+    lead = _lead(own, other)
     message = (
-        f"{own.minutes:.4g} minutes on {own.size} x {own.accelerator} is {factor:.1f} times as fast as the "
-        f"best like result, {precedent.minutes:.4g} minutes on {precedent.size} by {precedent.row.label} "
-        f"in {precedent.round}"
+        f"{own.minutes:.4g} minutes on {own.size} x {own.accelerator} is {lead:.2f} times as fast "
+        f"as {described}, {other.minutes:.4g} minutes on {other.size} by {other.row.label} in {other.round}"
     )
-    return f"{message}, even with perfect scaling" if precedent.size < own.size else message
+    return f"{message}, even with perfect scaling" if other.size < own.size else message

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count, format_value, is_same_name, join_words
 from mlaudit._model.described import availability_of
-from mlaudit._model.faults import Fault, Faults, subject_of
+from mlaudit._model.faults import Circumstance, Fault, Faults, subject_of
 from mlaudit._model.report import Result, Run, System
 from mlaudit._rules.section import with_section
 
@@ -23,6 +23,7 @@ _DECIDING_FIELDS = (
     "host_processors_per_node",
     "host_processor_core_count",
 )
+_NOTES = {"hw_notes", "sw_notes"}
 _HARDWARE_PREFIXES = ("accelerator_", "host_")
 _MOST_WITH_VALUES = 3
 _MOST_FIELDS = 60
@@ -98,7 +99,9 @@ def _check_description(result: Result, earlier: Result, runs: int, faults: Fault
         return
     changes = _changes_worded(old, new, fields) if fields else f"the package is that of {new.organisation}"
     code = "resubmitted-other-system" if is_other_system else "resubmitted-description"
-    faults.add(code, with_section(f"{reused}, but {changes}", _SECTION), key=earlier.path)
+    circumstance = Circumstance.ONLY_NOTES if not is_other_system and _NOTES.issuperset(fields) else None
+    message = with_section(f"{reused}, but {changes}", _SECTION)
+    faults.add(code, message, key=earlier.path, circumstance=circumstance)
 
 
 def _is_other_system(earlier: Result, result: Result, fields: Sequence[str]) -> bool:

@@ -23,6 +23,7 @@ from .event_values import check_events
 from .facts import Expectation, Ranks, RunFacts, Seed, TimelineFacts
 from .failure import report_failure, report_resuming
 from .history import EventsByKey, History
+from .places import Places
 from .presence import NameSetCheck, check_missing, check_order
 from .quality import QualityTracker
 from .repeats import check_repeats
@@ -43,7 +44,9 @@ def _rules_for(ruleset: Ruleset, settings: Settings, expected: Expectation) -> R
     if benchmark is None:
         benchmark = ruleset.find_benchmark(expected.benchmark)
     division = settings.get("submission_division")
-    if division not in DIVISIONS:
+    if expected.is_moved_to_open:
+        division = "open"
+    elif division not in DIVISIONS:
         division = expected.division
     return ruleset.run_rules(benchmark, division)
 
@@ -63,6 +66,7 @@ class RunCheck:
         self._timeline = Timeline(self.context, self.history, self._clock, self._quality)
         self._accelerators = expected.accelerators
         self._tracked = TrackedFigures() if expected.wants_tracked else None
+        self._places = Places() if expected.wants_places else None
         self._schedule = None
         if rules.schedule and rules.benchmark:
             self._schedule = ScheduleCheck(self.context, rules.schedule, rules.benchmark.axis)
@@ -92,6 +96,8 @@ class RunCheck:
         self._unreadable.add(piece)
         if self._tracked:
             self._tracked.add(piece)
+        if self._places:
+            self._places.add(piece)
 
     def finish(self, *, complete: bool = True, stamps: LauncherStamps | None = None) -> RunFacts:
         """Call once. A log that is not `complete` gets only the faults that no later event can undo."""
@@ -213,6 +219,7 @@ class RunCheck:
             division=rules.division,
             lines={key: event.line for key, event in placed.items()},
             seeds=self._seeds,
+            places=self._places.in_order() if self._places else [],
         )
 
     def _ranks(self, stamps: LauncherStamps | None) -> Ranks | None:

@@ -16,12 +16,22 @@ class Expectation(Struct, frozen=True):
     accelerators: int | None = None
     waivers: tuple[Waiver, ...] = ()  # in force for its result
     wants_tracked: bool = False  # only `compare` shows those figures, so a check does not spend time on them
+    wants_places: bool = False  # likewise, where there is no code to hold them against
+    is_moved_to_open: bool = False  # by a committee, whatever the log says
 
 
 class Seed(Struct, frozen=True):
     value: int | str  # as text where the log has no integer
     logged_at: str | None
     line: int
+
+
+class Place(Struct, frozen=True):
+    """A line of the training code, and the first line of the log that names it."""
+
+    file: str
+    lineno: int
+    log_line: int
 
 
 class Ranks(Struct, frozen=True):
@@ -75,6 +85,7 @@ class RunFacts(Struct, frozen=True, kw_only=True):
     division: str | None = None
     lines: dict[str, int] = {}  # of the run's settings, and of run_start
     seeds: list[Seed] = []
+    places: list[Place] = []
     ranks: Ranks | None = None
     timeline: TimelineFacts = TimelineFacts()
 

@@ -12,6 +12,7 @@ from .context import RunContext
 from .measurement import Measurement
 
 _ROUNDING = 1e-6
+_EPOCHS = "epoch_num"
 
 
 class ScheduleCheck:
@@ -22,6 +23,7 @@ class ScheduleCheck:
         self._schedule = schedule
         self._axis = axis
         self._previous: float | None = None
+        self._extra: float | None = None  # an evaluation since that one, at an epoch's end
         self._wanted = {
             aspect: _usable(formula(context.settings)) for aspect, formula in schedule.formulas.items()
         }
@@ -46,12 +48,30 @@ class ScheduleCheck:
         for amount, measurement in placed:
             if amount < schedule.start or (may_repeat and amount == self._previous):
                 continue
+            if self._is_extra_at_epoch_end(amount):
+                self._extra = amount
+                continue
             self._check_multiple(amount, measurement)
             if self._previous is None:
                 self._check_first(amount, measurement)
-            else:
+            elif not self._counts_on_from_extra(amount):
                 self._check_interval(amount, amount - self._previous, measurement)
-            self._previous = amount
+            self._previous, self._extra = amount, None
+
+    def _is_extra_at_epoch_end(self, amount: float) -> bool:
+        """Where an epoch holds several intervals, a trainer also evaluates when it runs out of data."""
+        every = self._wanted.get("every")
+        epoch = 1 if self._axis == _EPOCHS else _usable(self._context.settings.get("train_samples"))
+        if self._previous is None or self._schedule.binding or not every or not epoch or epoch <= every:
+            return False
+        gap = amount - self._previous
+        is_early = gap < every and not self._is_near("every", gap, every)
+        epochs = round(amount / epoch)
+        return is_early and epochs > 0 and self._is_on_grid("every", amount, epoch, epochs)
+
+    def _counts_on_from_extra(self, amount: float) -> bool:
+        every = self._wanted.get("every") or 0
+        return self._extra is not None and self._is_near("every", amount - self._extra, every)
 
     def _has_refused_evaluation(self) -> bool:
         context = self._context
@@ -141,6 +161,6 @@ class ScheduleCheck:
         self._context.faults.add(code, message, measurement.event)
 
 
-def _usable(amount: float | None) -> float | None:
+def _usable(amount: object) -> float | None:
     number = as_finite(amount)
     return number if number is not None and number > _ROUNDING else None

@@ -16,7 +16,7 @@ from mlaudit._commands.summary import (
 from mlaudit._model.grouping import count_by_level, group_repeats
 from mlaudit._model.triage import triage
 from mlaudit._output.document import Column, Table
-from mlaudit._output.findings import NO_ORGANISATION, count_worded, triage_name
+from mlaudit._output.findings import NO_ORGANISATION, count_worded, triage_entry, triage_name
 from mlaudit._output.page.rendering import column_class, fill_page
 from mlaudit._output.report_text import count_valid
 from mlaudit._rules.codes import CODES
@@ -57,6 +57,7 @@ def report_page(summary: Summary) -> str:
         facts_table=facts_table,
         format_count=format_count,
         column_classes=_column_classes,
+        triage_entry=triage_entry,
         triage_name=triage_name,
         score_steps=score_steps,
         CODES=CODES,

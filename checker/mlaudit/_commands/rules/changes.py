@@ -68,6 +68,7 @@ def _round_facts(ruleset: Ruleset) -> dict[Topic, str]:
         "line format": ruleset.log_format,
         "scaling": ruleset.scaling,
         "infinite numbers": ruleset.infinity,
+        "framework's output in a log": ruleset.framework_output,
         "system status": join_words(ruleset.system.statuses, "or") or "any",
     }
     for code in CODES:

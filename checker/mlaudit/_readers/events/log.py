@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mlaudit._base.files import open_unpacked
 from mlaudit._model.event import Event
+from mlaudit._rules.conventions import conventions
 from mlaudit._rules.spec import DEFAULT_LOG_FORMAT
 
 from .formats import FORMATS, detect_log_format
@@ -45,6 +46,13 @@ class EventLog:
         """Much quicker than looking through the events."""
         with open_unpacked(self.file) as stream:
             return key.encode() in stream.read(_PIECE_BYTES)
+
+    def has_other_output(self) -> bool:
+        """Beside its events and the launcher's lines. Most logs show that within a few lines."""
+        from_launcher = re.compile(conventions().launcher_lines.encode())
+        with open_unpacked(self.file) as stream:
+            lines = iter(lambda: stream.readline(_PIECE_BYTES), b"")
+            return any(b":::" not in line and not from_launcher.search(line) for line in lines)
 
     def digest(self) -> bytes:
         digest = hashlib.sha256()

@@ -20,7 +20,7 @@ function filterFindings(params, linked) {
     const group = finding.closest(".code");
     const { name } = finding.closest(".organisation").dataset;
     const isOfKind = (!owner || owner === name) && (!code || code === group.dataset.code);
-    const words = () => `${name} ${group.querySelector(".meaning").textContent} ${finding.textContent}`;
+    const words = () => `${name} ${group.querySelector(".meaning").textContent} ${finding.dataset.key} ${finding.textContent}`;
     const matches = isOfKind && (!text || isFound(words().toLowerCase()));
     finding.hidden = finding !== linked && !(matches && shownLevels.includes(finding.dataset.level));
     finding.classList.toggle("linked", finding === linked);

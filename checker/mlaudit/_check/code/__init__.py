@@ -1,0 +1,1 @@
+"""Holds logs against the code that was submitted with them. None of it is ever run."""
