@@ -31,6 +31,8 @@ launch:
   settings:
     - name: batch size
       keys: [global_batch_size]
+      # With one of these in a variable, the code may come to another value in ways of its own.
+      changed_by: (?i)packed_samples|spatial_group|nodes_for_eval|dedicated_eval
       variables:
         - {names: [GBS, GLOBAL_BATCH_SIZE], means: [value]}
         - {names: [MINIBS], means: [value * replicas]}

@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import hashlib
 import io
 import json
 import os
@@ -64,6 +65,15 @@ def open_text(file: Path) -> Iterator[TextIO]:
         encoding = json.detect_encoding(stream.read(4))
         stream.seek(0)
         yield io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+
+
+def digest_of_file(file: Path) -> bytes:
+    """Without carriage returns, which a checkout on Windows adds."""
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            digest.update(piece.replace(b"\r", b""))
+    return digest.digest()
 
 
 def database_around(path: Path) -> Path | None:

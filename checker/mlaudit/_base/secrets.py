@@ -1,14 +1,24 @@
-"""Finds the few lines of a large text that are worth searching for a secret. The logger knows what one is."""
+"""Finds the files, and the few lines of a long text, that may hold a secret. The logger knows what one is."""
 
 import functools
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from mllog._secrets import HINTS, Masker, starts_with_a_hint
 
-__all__ = ["Masker", "lines_to_search"]
+from .files import without_gzip
 
+__all__ = ["Masker", "is_file_for_secrets", "is_output", "lines_to_search"]
+
+_SECRET_FILES = (
+    *(".env", ".env.*", ".netrc", "_netrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
+    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.ppk", "*.p12", "*.pfx", "kaggle.json"),
+    *(".aws/credentials", ".docker/config.json", ".kube/config", "huggingface/token", ".huggingface/token"),
+)
+_EXAMPLE_SUFFIXES = (".example", ".sample", ".template")
+_OUTPUT_SUFFIXES = (".log", ".out", ".err")
 _WINDOW_BYTES = 1 << 16  # which bounds the list of matches
 _HINT_BYTES = 512  # with what has to follow it
 # A search sifts by as many bytes as its shortest piece has, so these two take half the time of one for all.
@@ -16,6 +26,15 @@ _HINTS_BY_LENGTH = (
     tuple(hint for hint in HINTS if len(hint) < 4),
     tuple(hint for hint in HINTS if len(hint) >= 4),
 )
+
+
+def is_file_for_secrets(path: PurePosixPath) -> bool:
+    return any(map(path.match, _SECRET_FILES)) and path.suffix not in _EXAMPLE_SUFFIXES
+
+
+def is_output(path: PurePosixPath) -> bool:
+    """Of a program. In its code, a secret's name may stand before an expression."""
+    return without_gzip(path.name).endswith(_OUTPUT_SUFFIXES)
 
 
 def lines_to_search(text: bytes, known: Sequence[str] = ()) -> Iterator[tuple[int, str]]:

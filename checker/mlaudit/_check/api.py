@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.files import PathLike, is_pipe, without_gzip
-from mlaudit._model.report import Finding, Part, Report, Result, System
+from mlaudit._model.report import Finding, Implementation, Part, Report, Result, System
 from mlaudit._packages.finding import find_results
 from mlaudit._packages.layout import Layout, PassedOver, ResultFolder, merged
 from mlaudit._packages.scope import Scope
@@ -19,12 +19,14 @@ from mlaudit._rules.ruleset import Ruleset
 
 from .audit import audit_round
 from .choice import Choice, choose_as_packed
+from .code.implementations import read_implementations
 from .flags import Flags
 from .policy import Policy, with_verdicts
 from .records.contests import offer_contests, read_contests
 from .records.question import Question
 from .records.results import judge_records, read_results
 from .records.survey import choose_by_question, offer_records
+from .review.deciding import faults_of_decisions, standing_results
 from .review.digests import Digests
 from .review.previous import check_against_previous
 from .review.waiver_file import read_waivers
@@ -50,14 +52,16 @@ def check(
     previous: Report | PathLike | None = None,
     question: Question | None = None,
     tracked: bool = False,
+    code: bool = False,
 ) -> Report:
     """Checks and scores logs, folders of logs, packages, archives of packages or whole rounds.
 
     Without a `ruleset`, one is chosen from the evidence for each round. `jobs` is the number of processes,
     and None is one for each core. `progress` is called with the work done and the whole work of a round.
     `previous` may be the earlier round's report, in place of its path. With a `question`, the paths may hold
-    any tool's records. `tracked` also fills `Run.tracked` from audited logs, which takes longer. The other
-    options are the command's flags. Raises MlauditError when nothing can be checked.
+    any tool's records. `tracked` also fills `Run.tracked` from audited logs, and `code` fills
+    `Report.implementations`; both take longer. The other options are the command's flags.
+    Raises MlauditError when nothing can be checked.
     """
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
     choice = None if ruleset is None else Choice(as_ruleset(ruleset), reason=None)
@@ -69,6 +73,7 @@ def check(
     results: list[Result] = []
     systems: list[System] = []
     findings: list[Finding] = []
+    implementations: list[Implementation] = []
     with opened(given) as source:
         workers = Workers(source, jobs or available_cores(), progress)
         if question:
@@ -80,7 +85,7 @@ def check(
             rounds = _with_reference(rounds, Path(custom_rcps))
         waiving = None if waivers is None else _waiving(Path(waivers), source, layout, rounds)
         if previous is not None and not isinstance(previous, Report):
-            previous = _check_previous(Path(previous), source, rounds[0].ruleset, jobs, progress)
+            previous = _check_previous(Path(previous), source, rounds[0].ruleset, jobs, progress, code=code)
         for each in rounds:
             scope = Scope(each.ruleset, source.root, source.named_root.name, layout.packages_touched)
             if each.recorded:
@@ -89,19 +94,24 @@ def check(
                 audit = audit_round(each.layout, scope, flags, workers, waiving, tracked=tracked)
             results += audit.results
             systems += audit.systems
+            if code:
+                implementations += read_implementations(each.layout.folders, scope)
             faults = audit.faults
             if source.archive and each is rounds[-1]:  # once, when all results are known
                 faults = [*source.archive.faults(results, scope), *faults]
             if choice is None:
                 faults += check_named_rules(audit.results, each.ruleset)
             if previous:
-                faults += check_against_previous(audit.results, previous, each.layout, source, scope)
+                standing = standing_results(audit.results)
+                faults += check_against_previous(standing, previous, each.layout, source, scope)
             if waiving:
                 faults = [waiving.marked(fault) for fault in faults]
             policy = Policy(each.ruleset, werror=werror, results=audit.results, flags=audit.flags)
             findings += policy.findings(faults)
         if waiving:
-            findings += policy.findings(waiving.without_effect(findings, results))
+            findings += policy.findings(
+                [*waiving.without_effect(findings, results), *faults_of_decisions(results)]
+            )
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
     parts = tuple(part for each in rounds for part in each.parts)
     return Report(
@@ -114,6 +124,8 @@ def check(
         is_archive=source.archive is not None,
         parts=parts,
         systems=tuple(systems),
+        implementations=tuple(implementations),
+        earlier_implementations=previous.implementations if isinstance(previous, Report) else (),
     )
 
 
@@ -145,7 +157,7 @@ def _waiving(file: Path, source: Source, layout: Layout, rounds: list[Round]) ->
 
 
 def _check_previous(
-    path: Path, source: Source, ruleset: Ruleset, jobs: int | None, progress: Progress | None
+    path: Path, source: Source, ruleset: Ruleset, jobs: int | None, progress: Progress | None, *, code: bool
 ) -> Report:
     """Under the rules of its own day. No evidence can choose a user's rule file, so that serves both."""
     location = Path(os.path.realpath(path))
@@ -156,7 +168,7 @@ def _check_previous(
             raise MlauditError(f"--previous: {path} overlaps what is checked; name the earlier round alone")
     try:
         own_rules = None if ruleset.is_bundled and not ruleset.records else ruleset
-        report = check(path, own_rules, jobs=jobs, progress=progress)
+        report = check(path, own_rules, jobs=jobs, progress=progress, code=code)
     except MlauditError as error:
         raise MlauditError(f"--previous: {error}") from None
     if not any(run.minutes or run.record for result in report.results for run in result.runs):

@@ -24,6 +24,7 @@ from .result.judge import Evidence, judge
 from .result.power.folder import PowerFolder, find_power_logs
 from .result.power.log import check_power_log
 from .result.precedent import check_precedents
+from .review.deciding import standing_results
 from .review.waiving import Waiving
 from .run.facts import Expectation
 from .run.record import check_record
@@ -47,6 +48,7 @@ class _Plan(Struct, frozen=True):
     system: System | None
     power: list[PowerFolder]
     has_code: bool
+    is_moved_to_open: bool
 
 
 def audit_round(
@@ -56,7 +58,7 @@ def audit_round(
     systems = read_systems(places, layout, scope)
     audit = Audit([], [], {}, [systems[each.file].system for each in layout.descriptions])
     code = CodeReview(scope)
-    plans = [_plan(place, systems, scope, has_code=code.has_code(place)) for place in places]
+    plans = [_plan(place, systems, scope, waiving, has_code=code.has_code(place)) for place in places]
     jobs = [job for plan in plans for job in _jobs(plan, scope, workers.source.copies, waiving, tracked)]
     flag_files = FlagFiles(given, scope, audit.faults)
     with running(jobs, workers.processes, workers.progress) as answers:
@@ -72,7 +74,10 @@ def audit_round(
                 runs = [waiving.marked_run(facts, scope.ruleset) for facts in runs]
             power = [(folder, [next(answers) for _ in folder.logs]) for folder in plan.power]
             flags = flag_files.in_force(plan.place)
-            result, faults = judge(Evidence(plan.place, plan.subject, plan.system, flags, runs, power), scope)
+            evidence = Evidence(
+                plan.place, plan.subject, plan.system, flags, runs, power, plan.is_moved_to_open
+            )
+            result, faults = judge(evidence, scope)
             rests_on = code.check_result(plan.place, runs, plan.system, Faults(plan.subject, faults))
             audit.results.append(replace(result, code=rests_on))
             audit.faults.extend(faults)
@@ -81,9 +86,12 @@ def audit_round(
         result, faults = judge_entry(entry, scope)
         audit.results.append(result)
         audit.faults.extend(faults)
-    if any(result.system for result in audit.results):
-        audit.faults.extend(check_shared_runs(audit.results))
-        audit.faults.extend(check_precedents(audit.results))
+    if waiving:
+        audit.results[:] = map(waiving.deciding.applied_to, audit.results)
+    standing = standing_results(audit.results)
+    if any(result.system for result in standing):
+        audit.faults.extend(check_shared_runs(standing))
+        audit.faults.extend(check_precedents(standing))
     return audit
 
 
@@ -102,14 +110,22 @@ def _results_among(folders: Iterable[ResultFolder], ruleset: Ruleset) -> list[Re
     return list(places.values())
 
 
-def _plan(place: ResultFolder, systems: Mapping[Path, SystemFile], scope: Scope, *, has_code: bool) -> _Plan:
+def _plan(
+    place: ResultFolder,
+    systems: Mapping[Path, SystemFile],
+    scope: Scope,
+    waiving: Waiving | None,
+    *,
+    has_code: bool,
+) -> _Plan:
     subject = scope.subject_of(place)
     system = None
     if place.package and place.system:
         system = systems[system_file(place.package, place.system, scope.ruleset)].system
     has_power = POWER_FOLDER in place.listing.folders
     power = find_power_logs(place, subject, scope) if has_power else []
-    return _Plan(place, subject, system, power, has_code)
+    is_moved_to_open = waiving is not None and waiving.deciding.moves_to_open(subject.path)
+    return _Plan(place, subject, system, power, has_code, is_moved_to_open)
 
 
 def _jobs(
@@ -124,6 +140,7 @@ def _jobs(
         waivers=waiving.in_force_for(plan.subject.path) if waiving else (),
         wants_tracked=tracked,
         wants_places=plan.has_code,
+        is_moved_to_open=plan.is_moved_to_open,
     )
     for log in place.logs:
         subject = replace(plan.subject, kind="run", path=scope.relative(log), run=log.name)

@@ -3,6 +3,7 @@
 1. The rules speak: the fault's circumstance, the broken rule's own severity, or the ruleset's for the code.
    That decides whether a run counts.
 2. An error may be excused: the score drops its run or counts its miss, or its check is bypassed.
+   A committee's decision sets aside the findings that it settles.
 3. A waiver makes a note of it, unless that would pass a result that has no score.
 4. `--werror` makes every warning an error.
 """
@@ -15,7 +16,14 @@ from msgspec.structs import replace
 from mlaudit._base.groups import group_by
 from mlaudit._model.faults import Circumstance, Fault, Waiver
 from mlaudit._model.report import Finding, Inference, Lowering, Result
-from mlaudit._rules.codes import CODES, LEAVE_NO_SCORE, SEVERITIES, Severity
+from mlaudit._rules.codes import (
+    ABOUT_SCALING,
+    CODES,
+    CODES_OF_DECISIONS,
+    LEAVE_NO_SCORE,
+    SEVERITIES,
+    Severity,
+)
 from mlaudit._rules.ruleset import Ruleset
 
 from .flags import Flags
@@ -40,6 +48,8 @@ _SEVERITY_IN: Mapping[Circumstance, Severity] = {
     Circumstance.NO_RIVAL: "note",
     Circumstance.NAMES_THE_MAKER: "note",
     Circumstance.ONLY_NOTES: "note",
+    Circumstance.NOTHING_ELSE_STANDS: "error",
+    Circumstance.MAY_MEAN_ANOTHER: "error",
 }
 _MISSES = {"not-converged", "target-missed"}
 _SEED_CODES = {"seed-invalid", "seed-missing", "seed-repeated", "seed-reused", "several-seeds"}
@@ -78,6 +88,8 @@ class Policy:
         self._results = {result.path: result for result in results}
         self._flags = flags or {}
         self._given = given or Flags()
+        standing = [result for result in self._results.values() if not result.decided("reject")]
+        self._only_of_rejected = _paths_under(self._results.values()) - _paths_under(standing)
 
     def findings(self, faults: Sequence[Fault]) -> list[Finding]:
         """With their waivers, which have to be judged together."""
@@ -116,11 +128,22 @@ class Policy:
             lowered=ruling.lowered,
             waived=waiver.reason if waiver else None,
             waiver_link=waiver.link if waiver else None,
+            waived_by=waiver.by if waiver else None,
         )
 
     def _ruling(self, fault: Fault) -> _Ruling:
+        if settled := self._settled_by_decision(fault):
+            return _Ruling("note", Lowering("decision", settled), is_told=True)
         ruling = _by_the_rules(fault, self._ruleset)
         return (self._excuse(fault) or ruling) if ruling.severity == "error" else ruling
+
+    def _settled_by_decision(self, fault: Fault) -> str | None:
+        if fault.about in self._only_of_rejected and fault.code not in CODES_OF_DECISIONS:
+            return "the result is rejected"
+        result = self._results.get(fault.about)
+        if result and fault.code in ABOUT_SCALING and result.decided("scale"):
+            return "the committee's factor takes its place"
+        return None
 
     def _waiver_in_force(self, fault: Fault, refused_anyway: Collection[str]) -> Waiver | None:
         if fault.waiver is None:
@@ -154,13 +177,17 @@ def with_verdicts(results: Iterable[Result], findings: Iterable[Finding]) -> tup
     judged = []
     for result in results:
         own = [finding for path in result.rests_on for finding in findings_about.get(path, ())]
-        valid = all(finding.severity != "error" for finding in own)
+        valid = not result.withheld and all(finding.severity != "error" for finding in own)
         judged.append(
             replace(
                 result, valid=valid, waived=_lowered_by("waiver", own), bypassed=_lowered_by("bypass", own)
             )
         )
     return tuple(judged)
+
+
+def _paths_under(results: Iterable[Result]) -> set[str]:
+    return {path for result in results for path in result.rests_on}
 
 
 def _lowered_by(cause: str, findings: Iterable[Finding]) -> tuple[str, ...]:

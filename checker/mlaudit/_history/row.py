@@ -1,5 +1,6 @@
 """One result in the history. Its fields are the table's columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 from statistics import median, mode
 from typing import Annotated, Literal, TypeAlias
@@ -48,7 +49,7 @@ class Row(Struct, frozen=True, kw_only=True, gc=False):
     framework: str = ""
     published: bool = False  # by MLCommons
     note: str = ""
-    marks: str = ""  # what was waived or bypassed, and whether it converged too fast
+    marks: str = ""  # what was waived, bypassed or decided, and whether it converged too fast
 
     @property
     def version(self) -> Version:
@@ -58,6 +59,11 @@ class Row(Struct, frozen=True, kw_only=True, gc=False):
     def identity(self) -> tuple[object, ...]:
         """Two rows with the same are one result."""
         return self.round, self.organisation, self.system, self.benchmark, self.score
+
+    @property
+    def is_withheld(self) -> bool:
+        """A committee rejected it, or holds it as pending."""
+        return self.score is None and re.search(r"\b(rejected|pending) by ", self.marks) is not None
 
     @property
     def hardware(self) -> str:
@@ -130,7 +136,7 @@ def row_of(result: Result) -> Row:
         division=next((known for known in DIVISIONS if known == result.division), ""),
         accelerator=accelerator_of(system)[:_LONGEST_TEXT],
         accelerators=system.accelerators if system else None,
-        score=rounded_score(result.score),
+        score=None if result.withheld else rounded_score(result.score),
         memory_gb=memory_gb_of(system),
         nodes=system.nodes if system else None,
         batch_size=_batch_size(result),
@@ -142,6 +148,7 @@ def row_of(result: Result) -> Row:
         joules=None if result.joules_estimated else _rounded(result.joules),
         availability=availability_of(system)[:_LONGEST_TEXT],
         framework=described(system, "framework")[:_LONGEST_TEXT],
+        note=result.standing if result.withheld else "",
         marks=_marks(result),
     )
 
@@ -149,6 +156,7 @@ def row_of(result: Result) -> Row:
 def _marks(result: Result) -> str:
     """Whoever quotes the score should know these."""
     marks = [f"waived {code}" for code in result.waived] + [f"bypassed {code}" for code in result.bypassed]
+    marks += [decision.worded for decision in result.decisions]
     check = result.convergence
     is_too_fast = check is not None and not check.passed and check.factor > 1
     if is_too_fast and _TOO_FAST not in (*result.waived, *result.bypassed):

@@ -53,6 +53,8 @@ class Circumstance(Enum):
     NO_RIVAL = "no other organisation has a like result in this round"
     NAMES_THE_MAKER = "that is the accelerator's maker, whose code the submitter ran"
     ONLY_NOTES = "only the notes changed"
+    NOTHING_ELSE_STANDS = "every result that was checked is rejected"
+    MAY_MEAN_ANOTHER = "the result that it was meant for would pass without it"
 
 
 class Waiver(Struct, frozen=True, kw_only=True):
@@ -62,6 +64,7 @@ class Waiver(Struct, frozen=True, kw_only=True):
     result: str  # or the path of a finding that is in no result
     reason: str
     key: str | None = None
+    by: str | None = None
     link: str | None = None
     digest: str | None = None
     line: int | None = None  # in its file

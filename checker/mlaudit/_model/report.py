@@ -13,6 +13,8 @@ from mlaudit._rules.ruleset import Ruleset
 from mlaudit._rules.spec import Unit
 from mlaudit._rules.target import Quality
 
+from .decisions import Decision, DecisionKind
+
 MOST_EVALUATIONS = 2000  # in a run's curve
 MOST_DELAYS = 5  # of a run
 MOST_TRACKED = 40  # figures of a run
@@ -22,12 +24,15 @@ NOT_AUDITED = (
 
 SubjectKind: TypeAlias = Literal["run", "power", "result", "system", "package"]
 ResultKind: TypeAlias = Literal["time", "throughput", "inference", "log"]
+Standing: TypeAlias = Literal["valid", "invalid", "pending", "rejected"]
 
 
 class Lowering(Struct, frozen=True):
     """Why a finding is less grave than its code usually is."""
 
-    cause: Literal["ruleset", "rule", "circumstance", "dropped-run", "lone-log", "bypass", "waiver"]
+    cause: Literal[
+        "ruleset", "rule", "circumstance", "dropped-run", "lone-log", "bypass", "waiver", "decision"
+    ]
     reason: str
 
 
@@ -49,6 +54,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     lowered: Lowering | None = None
     waived: str | None = None  #: the reason that its waiver gives
     waiver_link: str | None = None
+    waived_by: str | None = None
 
     @property
     def about(self) -> str:
@@ -198,6 +204,21 @@ class Result(Struct, frozen=True, kw_only=True):
     is_audited: bool = True  #: false where only the runs' evaluations were read
     significance: Significance | None = None  #: where the target is on the mean
     code: tuple[str, ...] = ()  #: the paths of the folders of submitted code that it rests on
+    decisions: tuple[Decision, ...] = ()  #: of a committee, where they are in force
+
+    def decided(self, kind: DecisionKind) -> Decision | None:
+        return next((each for each in self.decisions if each.decision == kind), None)
+
+    @property
+    def withheld(self) -> Decision | None:
+        """The decision that keeps it from being valid, whatever its findings."""
+        return self.decided("reject") or self.decided("pending")
+
+    @property
+    def standing(self) -> Standing:
+        if self.withheld:
+            return "rejected" if self.decided("reject") else "pending"
+        return "valid" if self.valid else "invalid"
 
     @property
     def organisation(self) -> str | None:
@@ -205,10 +226,14 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def marks(self) -> tuple[str, ...]:
-        """Of `waived`, `bypassed`, `scaled` and `unaudited`. Whoever quotes its score should know."""
-        is_scaled = self.score is not None and self.scaling_factor != 1
-        marks = {"waived": bool(self.waived), "bypassed": bool(self.bypassed), "scaled": is_scaled}
-        marks["unaudited"] = not self.is_audited
+        """What goes with its score: `waived`, `bypassed`, `moved`, `scaled` or `unaudited`."""
+        marks = {
+            "waived": self.waived,
+            "bypassed": self.bypassed,
+            "moved": self.decided("open"),
+            "scaled": self.decided("scale") or (self.score is not None and self.scaling_factor != 1),
+            "unaudited": not self.is_audited,
+        }
         return tuple(mark for mark, holds in marks.items() if holds)
 
     @property
@@ -232,6 +257,23 @@ class Result(Struct, frozen=True, kw_only=True):
         return self.path, self.system.path
 
 
+class SourceFile(Struct, frozen=True):
+    """A file of submitted code."""
+
+    digest: bytes  #: the same whatever its line ends
+    text: str | None  #: None for one that is over 1 MiB, is not text, or is for secrets
+
+
+class Implementation(Struct, frozen=True, kw_only=True):
+    """A folder in a benchmark's `implementations/`, or what lies outside those, or beside a result's logs."""
+
+    path: str
+    package: str  #: the path of its package
+    organisation: str
+    benchmark: str | None  #: None for code that any benchmark may use
+    files: Mapping[str, SourceFile]  #: by their paths in it
+
+
 class Part(Struct, frozen=True):
     """A share of the checked paths, such as one round of several, and the ruleset that it got."""
 
@@ -252,6 +294,8 @@ class Report(Struct, frozen=True, kw_only=True):
     is_archive: bool = False  #: `root` is an archive, and the paths are inside it
     parts: tuple[Part, ...] = ()
     systems: tuple[System, ...] = ()  #: whose descriptions were named by themselves, or by their folder
+    implementations: tuple[Implementation, ...] = ()  #: where `check` was asked for the code
+    earlier_implementations: tuple[Implementation, ...] = ()  #: likewise, of the previous round
 
     @property
     def rules(self) -> Ruleset:

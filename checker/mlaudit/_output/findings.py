@@ -8,8 +8,9 @@ from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import format_count, join_words
 from mlaudit._model.grouping import Level, level_of
-from mlaudit._model.report import Finding, Report
+from mlaudit._model.report import Finding, Report, Result
 from mlaudit._model.triage import Kind, TriageRow
+from mlaudit._rules.codes import CODES_OF_DECISIONS
 
 from .document import Block, Line, Table, table_of
 from .spans import Span
@@ -46,6 +47,14 @@ def error_codes(report: Report) -> Iterator[list[str]]:
         yield sorted({error.code for path in result.rests_on for error in errors_about.get(path, ())})
 
 
+def why_not_valid(result: Result, errors: Sequence[str]) -> str:
+    """`errors` are its `error_codes`."""
+    reasons = [result.withheld.worded] if result.withheld else []
+    if codes := [code for code in errors if code not in CODES_OF_DECISIONS]:
+        reasons.append(f"invalid: {', '.join(codes)}")
+    return "; ".join(reasons)
+
+
 def note_line(text: str) -> Line:
     return Line(("note", _LEVEL_STYLES["note"]), f": {text}")
 
@@ -63,8 +72,14 @@ def advice(finding: Finding) -> str:
 
 
 def _waiver_worded(finding: Finding) -> str:
-    reason = " ".join((finding.waived or "").split())
+    reason = waiver_reason(finding)
     return f"{reason} ({finding.waiver_link})" if finding.waiver_link else reason
+
+
+def waiver_reason(finding: Finding) -> str:
+    """On one line, with who gave it."""
+    reason = f"{finding.waived} (by {finding.waived_by})" if finding.waived_by else finding.waived or ""
+    return " ".join(reason.split())
 
 
 def aside(remarks: Sequence[str], separator: str = "; ") -> Span:

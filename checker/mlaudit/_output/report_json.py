@@ -8,6 +8,8 @@ from msgspec.structs import asdict
 from mlaudit._model.report import Finding, Report, Result, Run
 from mlaudit._model.triage import EVERYTHING, Selection
 
+from .decisions import decisions_data
+
 _RESULT_FIELDS = (
     "minutes",
     "score",
@@ -43,6 +45,7 @@ _FINDING_FIELDS = (
     "organisation",
     "waived",
     "waiver_link",
+    "waived_by",
 )
 
 
@@ -79,7 +82,8 @@ def _result(result: Result) -> dict[str, Any]:
         "runs": [_fields(run, _RUN_FIELDS) | time_data(run) | record_data(run) for run in result.runs],
         "amount": result.amount,
         "time": asdict(result.time),
-        **_fields(result, ("scaling_is_stored", "waived", "bypassed")),
+        **_fields(result, ("scaling_is_stored", "waived", "bypassed", "standing", "code")),
+        "decisions": decisions_data(result),
     }
 
 

@@ -11,6 +11,7 @@ from mlaudit._model.grouping import LEVELS, Level, count_by_level, count_warning
 from mlaudit._model.report import Finding, Report, Result, System
 from mlaudit._model.triage import EVERYTHING, Kind, Selection, kind_of, triage
 
+from .decisions import count_withheld, decisions_table
 from .document import Block, Line, Note, Table, table_of
 from .figures import (
     format_lone_score,
@@ -21,7 +22,7 @@ from .figures import (
     format_quality,
     mark_estimate,
 )
-from .findings import count_worded, error_codes, finding_lines, triage_table
+from .findings import count_worded, error_codes, finding_lines, triage_table, why_not_valid
 from .runs_text import recorded_runs_table, runs_view
 from .spans import Span
 from .terminal import Terminal
@@ -116,6 +117,8 @@ def verdict(report: Report, *, notes_shown: bool = True) -> Line:
     tally = ", ".join(
         count_worded(count, level) for level, count in counts.items() if count or level == "error"
     )
+    if withheld := count_withheld(report.results):
+        tally = f"{', '.join(withheld)}; {tally}"
     if counts["note"] and not notes_shown:
         tally += " (see -v)"
     word = ("PASS", "bold green") if report.passed else ("FAIL", "bold red")
@@ -169,6 +172,9 @@ def _results(report: Report, results: list[Result], width: int | None, *, verbos
             yield Line()
     yield results_table(report, results)
     yield Line()
+    if (decisions := decisions_table(results)).rows:
+        yield decisions
+        yield Line()
 
 
 def results_table(report: Report, results: list[Result]) -> Table:
@@ -251,13 +257,12 @@ def _minutes_cell(result: Result) -> Span:
 
 def _status_in_contest(result: Result, errors: list[str]) -> Span:
     if result.valid:
-        return "valid, waived" if result.waived else "valid", "green"
-    return f"invalid: {', '.join(errors)}", "red"
+        return ", ".join(["valid", *(mark for mark in result.marks if mark != "unaudited")]), "green"
+    return why_not_valid(result, errors), "red"
 
 
 def _status_cell(result: Result) -> Span:
-    status, style = ("valid", "green") if result.valid else ("invalid", "red")
-    status = ", ".join([status, *result.marks])
+    status = ", ".join([result.standing, *result.marks])
     if result.no_score_because:
         status += f": {result.no_score_because}"
-    return status, style
+    return status, "green" if result.valid else "red"

@@ -29,7 +29,7 @@ class PackageCode:
         self._ruleset = ruleset
         self._real_package = os.path.realpath(package)
         self._links_left = _MOST_LINKS_FOLLOWED
-        self._unfollowed: list[str] = []
+        self.unfollowed: list[str] = []
         self._folders: list[str] = []
         self.files_under = cache(self._files_under)
         self.folders_under = cache(self._folders_under)
@@ -92,7 +92,7 @@ class PackageCode:
         """The links in or above those folders whose files are not listed."""
         return [
             link
-            for link in self._unfollowed
+            for link in self.unfollowed
             if is_under(link, folders) or any(is_under(folder, [link]) for folder in folders)
         ]
 
@@ -113,7 +113,7 @@ class PackageCode:
 
     def _listed(self, top: str) -> Iterator[str]:
         if not self._is_inside(self.package / top):
-            self._unfollowed.append(top)
+            self.unfollowed.append(top)
             return
         waiting = [top]
         while waiting:
@@ -122,7 +122,7 @@ class PackageCode:
                 path = f"{folder}/{entry.name}"
                 if entry.is_symlink() and not self._may_follow(Path(entry.path)):
                     if os.path.exists(entry.path):
-                        self._unfollowed.append(path)
+                        self.unfollowed.append(path)
                 elif entry.is_file():
                     yield path
                 elif entry.is_dir() and entry.name not in _SKIPPED:
@@ -146,8 +146,8 @@ class PackageCode:
 def implementation_of(file: str) -> str:
     """A folder in a benchmark's `implementations/`, or else the benchmark's own."""
     *folders, _ = file.split("/")
-    if not is_code_folder(folders[0]):
-        return "/".join(folders)  # a result's own
+    if not folders or not is_code_folder(folders[0]):
+        return "/".join(folders)  # a result's own, or the package if all its code is behind a link
     has_own_folder = len(folders) > 3 and folders[2].lower().startswith("implementation")
     return "/".join(folders[: 4 if has_own_folder else 2])
 

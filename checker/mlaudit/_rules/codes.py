@@ -605,14 +605,25 @@ _REVIEW = {
         "its smallest and its largest scale, and at most 2% slower. It is a note if the benchmark is gone.",
         "submit it as Available, or the Preview result is marked invalid",
     ),
+    "result-rejected": _note(
+        "The committee rejected the result. Tables leave it out, and its own findings no longer count. It is "
+        "an error where no other result was checked.",
+        "withdraw the result, or take it up with the committee",
+    ),
+    "result-pending": _error(
+        "The committee has yet to decide on the result, or a decision on it has lapsed.",
+        "record the outcome with `mlaudit waive`; its --remove lifts a decision",
+    ),
     "unused-waiver": _warning(
-        "A waiver has no effect. The finding was mended, the result is gone or has no score, or the waiver "
-        "has a slip.",
-        "correct the waiver, or remove it",
+        "A waiver or a decision has no effect. The finding was mended, the result is gone or has no score, "
+        "or the entry has a slip. It is an error for a decision without a digest that names no result of its "
+        "package.",
+        "correct the entry, or remove it",
     ),
     "lapsed-waiver": _warning(
-        "The files that a waiver was given for have changed since. Its finding counts again.",
-        "review the change, and renew the waiver with `mlaudit waive`",
+        "The files that a waiver or a decision was given for have changed since. The waived finding counts "
+        "again, and the result of a decision is pending.",
+        "review the change, and renew the entry with `mlaudit waive`",
     ),
 }
 
@@ -634,6 +645,7 @@ CODES = {code: entry for section in SECTIONS.values() for code, entry in section
 RECORD_CODES = tuple(_RECORDS)
 CONTEST_CODES = tuple(_CONTESTS)
 CODES_ABOUT_WAIVERS = ("lapsed-waiver", "unused-waiver")
+CODES_OF_DECISIONS = ("result-pending", "result-rejected")
 # Besides a result's logs, these rest on another file. A waiver of one lapses when that changes.
 ABOUT_SCALING = ("scaling-differs", "scaling-unreadable")
 ABOUT_THE_SYSTEM = (

@@ -18,6 +18,7 @@ class LaunchSetting(Struct, frozen=True):
     name: str
     keys: tuple[str, ...]  # of a log
     variables: tuple[Variable, ...]
+    changed_by: str | None = None  # a pattern
 
 
 class LaunchConventions(Struct, frozen=True):

@@ -9,7 +9,7 @@ from mlaudit._rules.conventions import conventions
 _LONGEST_LINE = 1000
 _MOST_LINES_OF_A_CALL = 50
 _TEXT_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|#.*|^\s*//.*""")
-_CALL = re.compile(r"(?<![\w.])(?<!def )(?<!class )[\w.]+(?= ?\()")
+_CALL = re.compile(r"(?<![\w.])(?<!def )(?<!class )[\w.]+(?= ?\(| <<)")
 _DEFINITION = re.compile(r"\s*def (\w+)")
 _ONLY_BRACKETS = re.compile(r"[\s)\]},]*")
 
@@ -30,6 +30,8 @@ class Script:
 
     def calls_at(self, lineno: int) -> list[Call]:
         """Those that begin at that line, or whose arguments end there."""
+        if any(":::ML" in line for line in self._lines[lineno - 1 : lineno]):  # a shell script may echo one
+            return [Call("print", lineno, lineno)]
         first = max(lineno - _MOST_LINES_OF_A_CALL, 1)
         lines = list(map(_bare, self._lines[first - 1 : lineno + _MOST_LINES_OF_A_CALL]))
         calls = (

@@ -18,7 +18,7 @@ from .submitted import Submitted
 
 _MOST_CONFIGURATIONS = 500  # of a benchmark
 _SHORTEST_TELLING_NAME = 5
-_BEFORE_A_MODEL = re.compile(r"(?i)[dh]gx|x\d+(?=[a-z]+\d)")  # as in DGXH100 and XE9680x8H200
+_AROUND_A_MODEL = re.compile(r"(?i)[dh]gx|x\d+x?(?=[a-z]+\d)|(?=pcie|sxm)")  # as in DGXH100, XE9680x8H200SXM
 
 
 class Configurations:
@@ -97,7 +97,7 @@ def _is_for(system: System, variables: Variables, file: str, submitted: Submitte
 
 def _model_named_by(file: str) -> str | None:
     parts = reversed(file.split("/"))
-    models = (known_model(_BEFORE_A_MODEL.sub(" ", part)) for part in parts)
+    models = (known_model(_AROUND_A_MODEL.sub(" ", part)) for part in parts)
     return next((model.name for model in models if model), None)
 
 

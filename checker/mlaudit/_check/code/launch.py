@@ -79,10 +79,12 @@ class LaunchCheck:
             problem = f"{names[0]} is no shell script"
         elif names and names[0] not in submitted.code.all_names:
             return []  # which has a finding of its own
+        elif not system.accelerators:
+            problem = "the system has no accelerators to find its configuration by"
         elif found := self._configurations.of_its_size(submitted, system):
             return found
         else:
-            size = format_count(system.accelerators or 0, "accelerator")
+            size = format_count(system.accelerators, "accelerator")
             problem = f"no config_*.sh of this benchmark is known to be for {size}"
         faults.add(
             "code-unchecked", f"the launch settings are not compared with the logs: {problem}", key="launch"
@@ -147,7 +149,7 @@ def _outcome(
     given = _meanings(variable, value, variables, known)
     if any(each is not None and math.isclose(each, known[key], rel_tol=_TOLERANCE) for each in given):
         return None
-    if None in given:
+    if None in given or (setting.changed_by and variables.mention(setting.changed_by)):
         problem = f"only running {configuration} would tell what its {name} comes to"
         return _Outcome("code-unchecked", key, f"{uncompared}: {problem}", value)
     nearest = min(

@@ -50,6 +50,9 @@ class Variables:
     def first_set(self, names: tuple[str, ...]) -> tuple[str, Value] | None:
         return next(((name, self._values[name]) for name in names if name in self._values), None)
 
+    def mention(self, pattern: str) -> bool:
+        return any(re.search(pattern, f"{name}={value.text}") for name, value in self._values.items())
+
     def _read(self, file: str, text: str, *, is_certain: bool) -> None:
         self.files.append(file)
         tree = _parsed(text) if len(text) <= _LONGEST_SCRIPT and len(self.files) <= _MOST_FILES else None

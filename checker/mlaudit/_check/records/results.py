@@ -16,6 +16,7 @@ from mlaudit._check.result.copies import check_copied_runs, check_duplicates, re
 from mlaudit._check.result.placement import report_run_count
 from mlaudit._check.result.scaling import Scaling
 from mlaudit._check.result.score import mean_if_complete, with_score
+from mlaudit._check.review.deciding import standing_results
 from mlaudit._check.review.waiving import Waiving
 from mlaudit._check.run.facts import RunFacts
 from mlaudit._check.run.series import check_series
@@ -133,9 +134,10 @@ def judge_records(recorded: Recorded, scope: Scope, waiving: Waiving | None) -> 
     for each in recorded.results:
         runs = [waiving.marked_run(facts, scope.ruleset) for facts in each.runs] if waiving else each.runs
         faults = Faults(scope.subject_of(each.place), [fault for facts in runs for fault in facts.faults])
-        audit.results.append(_judge(replace(each, runs=runs), scope, faults))
+        result = _judge(replace(each, runs=runs), scope, faults)
+        audit.results.append(waiving.deciding.applied_to(result) if waiving else result)
         audit.faults.extend(faults.items)
-    audit.faults.extend(check_copied_runs(audit.results))
+    audit.faults.extend(check_copied_runs(standing_results(audit.results)))
     return audit
 
 

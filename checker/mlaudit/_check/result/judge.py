@@ -45,6 +45,7 @@ class Evidence(Struct, frozen=True):
     flags: Flags
     runs: Sequence[RunFacts]
     power: Sequence[tuple[PowerFolder, Sequence[PowerFacts]]]  # for each run, or none at all
+    is_moved_to_open: bool = False  # by a committee
 
 
 def judge(evidence: Evidence, scope: Scope) -> tuple[Result, list[Fault]]:
@@ -72,6 +73,8 @@ class _Judging:
 
     def _find_division(self) -> str | None:
         system = self._evidence.system
+        if self._evidence.is_moved_to_open:
+            return "open"
         if system and system.division:
             return system.division
         return _commonest(facts.division for facts in self._facts)

@@ -1,4 +1,4 @@
-"""A digest of the files that a waiver was given for."""
+"""A digest of the files that a waiver or a decision was given for."""
 
 import functools
 import hashlib
@@ -6,16 +6,19 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from mlaudit._base.files import database_around, relative_name
+from mlaudit._base.files import database_around, digest_of_file, relative_name
+from mlaudit._check.code.submitted import Submitted
 from mlaudit._check.result.power.folder import power_logs_of
+from mlaudit._model.decisions import Decision
 from mlaudit._model.faults import Waiver
+from mlaudit._packages.code import PackageCode
 from mlaudit._packages.layout import Layout, ResultFolder
 from mlaudit._packages.names import SCALING_FILE, system_file
 from mlaudit._packages.passed_over import KEPT_BY_TOOLS
-from mlaudit._rules.codes import ABOUT_SCALING, ABOUT_THE_SYSTEM
+from mlaudit._rules.codes import ABOUT_SCALING, ABOUT_THE_CODE, ABOUT_THE_SYSTEM
 from mlaudit._rules.ruleset import Ruleset
 
-_PIECE_BYTES = 1 << 20
+_DECISION = "decision"  # in place of a finding's code
 
 
 class Digests:
@@ -24,17 +27,17 @@ class Digests:
         self._rulesets = rulesets
         self._places = {relative_name(place.location, root): place for place in layout.folders}
         self._entries = {relative_name(each.file, root): each for each in layout.entries}
-        self._of_file = functools.cache(_digest_of_file)
+        self._of_file = functools.cache(digest_of_file)
 
-    def of(self, waiver: Waiver) -> str | None:
-        """Of all that its findings rest on. None where no file does."""
-        return self._digest(self._files(waiver.result, waiver.code))
+    def of(self, entry: Waiver | Decision) -> str | None:
+        """Of all that it rests on. None where no file does."""
+        return self._digest(self._files(entry.result, entry.code if isinstance(entry, Waiver) else _DECISION))
 
-    def holds(self, waiver: Waiver) -> bool:
+    def holds(self, entry: Waiver | Decision) -> bool:
         """A stored digest may be of the logs alone."""
-        if waiver.digest in (None, self.of(waiver)):
+        if entry.digest is None or entry.digest == self.of(entry):
             return True
-        return waiver.digest == self._digest(self._files(waiver.result, code=None))
+        return entry.digest == self._digest(self._files(entry.result, code=None))
 
     def _files(self, path: str, code: str | None) -> list[Path]:
         location = self._root / path
@@ -53,7 +56,10 @@ class Digests:
             yield from power_logs_of(log)
         if code in ABOUT_SCALING:
             yield place.folder / SCALING_FILE
-        if code in ABOUT_THE_SYSTEM and place.package and place.system:
+        if code in ABOUT_THE_CODE and place.package:
+            files = (Submitted(PackageCode(place.package, each), place).files for each in self._rulesets)
+            yield from (place.package / file for file in sorted({file for own in files for file in own}))
+        if code in (*ABOUT_THE_SYSTEM, _DECISION) and place.package and place.system:
             yield from sorted({system_file(place.package, place.system, each) for each in self._rulesets})
 
     def _digest(self, files: list[Path]) -> str | None:
@@ -70,12 +76,3 @@ def _files_under(top: Path) -> list[Path]:
         folders[:] = sorted(set(folders) - KEPT_BY_TOOLS)
         files += [Path(folder, name) for name in sorted(names)]
     return files
-
-
-def _digest_of_file(file: Path) -> bytes:
-    """Without carriage returns, which a checkout on Windows adds."""
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while piece := stream.read(_PIECE_BYTES):
-            digest.update(piece.replace(b"\r", b""))
-    return digest.digest()

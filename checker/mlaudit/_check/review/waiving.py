@@ -1,8 +1,8 @@
-"""Gives each fault the waiver that covers it, and reports the waivers that had no effect."""
+"""Gives each fault the waiver that covers it, and reports the entries of the file that had no effect."""
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,22 +12,28 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import closest_name, join_words
 from mlaudit._check.policy import has_error
 from mlaudit._check.run.facts import RunFacts
-from mlaudit._model.faults import Fault, Faults, Subject, Waiver
+from mlaudit._model.decisions import Decision
+from mlaudit._model.faults import Circumstance, Fault, Faults, Subject, Waiver
 from mlaudit._model.report import Finding, Result
+from mlaudit._packages.code import is_under
 from mlaudit._packages.sources import Source
 from mlaudit._rules.ruleset import Ruleset
 
+from .deciding import LAPSED, Deciding, why_without_effect
 from .digests import Digests
+from .waiver_file import WaiverFile
 
 NO_SCORE = "the result has no score, and a waiver cannot give it one"
 _MOST_SUGGESTIONS = 20  # each one searches all paths
 
 
 class Waiving:
-    def __init__(self, waivers: Sequence[Waiver], file: Path, source: Source, digests: Digests) -> None:
+    def __init__(self, stored: WaiverFile, file: Path, source: Source, digests: Digests) -> None:
         self._source = source
         self._file = relative_name(Path(os.path.abspath(file)), source.named_root)
-        self._waivers = [replace(waiver, result=as_reported(waiver.result, source)) for waiver in waivers]
+        self._waivers = [replace(each, result=as_reported(each.result, source)) for each in stored.waivers]
+        decisions = [replace(each, result=as_reported(each.result, source)) for each in stored.decisions]
+        self.deciding = Deciding(decisions, digests.holds, str(file))
         in_force = filter(digests.holds, self._waivers)
         self._in_force = group_by(in_force, lambda waiver: waiver.result)
 
@@ -63,11 +69,26 @@ class Waiving:
                 problem = known.why_none(waiver, may_suggest=len(faults.items) < _MOST_SUGGESTIONS)
                 faults.add("unused-waiver", f"{name} has no effect: {problem}", key=key, line=waiver.line)
             elif waiver not in self.in_force_for(waiver.result):
-                message = f"{name} has lapsed, because the files that it was given for have changed"
-                faults.add("lapsed-waiver", message, key=key, line=waiver.line)
+                faults.add("lapsed-waiver", f"{name} {LAPSED}", key=key, line=waiver.line)
             elif all(finding.waived is None for finding in covered):
                 faults.add("unused-waiver", f"{name} has no effect: {NO_SCORE}", key=key, line=waiver.line)
+        for decision in self.deciding.decisions:
+            if decision.result in known.paths or not self._lies_beside(decision.result):
+                self._check_effect(decision, known, faults)
         return faults.items
+
+    def _check_effect(self, decision: Decision, known: "KnownFindings", faults: Faults) -> None:
+        name = f"the decision {decision.decision} for {decision.result}"
+        key = f"{decision.decision} {decision.result}"
+        result = known.results.get(decision.result)
+        if result and decision in self.deciding.lapsed:
+            faults.add("lapsed-waiver", f"{name} {LAPSED}", key=key, line=decision.line)
+        elif problem := known.why_without_effect(decision, may_suggest=len(faults.items) < _MOST_SUGGESTIONS):
+            # With a digest, the path was once right, and the result has been withdrawn.
+            is_slip = not result and not decision.digest and known.is_in_a_package(decision.result)
+            circumstance = Circumstance.MAY_MEAN_ANOTHER if is_slip else None
+            message = f"{name} has no effect: {problem}"
+            faults.add("unused-waiver", message, key=key, line=decision.line, circumstance=circumstance)
 
     def _lies_beside(self, path: str) -> bool:
         """It exists outside the checked paths, as when a round's waivers are used for one package."""
@@ -76,11 +97,11 @@ class Waiving:
 
 
 class KnownFindings:
-    """A report's findings, as a waiver names them."""
+    """A report's findings and results, as a committee's file names them."""
 
     def __init__(self, findings: Sequence[Finding], results: Sequence[Result]) -> None:
         self._about = group_by(findings, lambda finding: finding.about)
-        self._rests_on = {result.path: result.rests_on for result in results}
+        self.results = {result.path: result for result in results}
         self.paths = {*self._about, *(path for result in results for path in result.rests_on)}
 
     def covered_by(self, waiver: Waiver) -> list[Finding]:
@@ -90,9 +111,10 @@ class KnownFindings:
     def why_none(self, waiver: Waiver, *, may_suggest: bool = True) -> str:
         """For a waiver that covers nothing."""
         if waiver.result not in self.paths:
-            close = closest_name(waiver.result, sorted(self.paths), 0.8) if may_suggest else None
-            return "no result or finding has that path" + (f"; did you mean {close}?" if close else "")
-        paths = self._rests_on.get(waiver.result, [waiver.result])
+            return "no result or finding has that path" + _hint(
+                waiver.result, self.paths if may_suggest else ()
+            )
+        paths = self.results[waiver.result].rests_on if waiver.result in self.results else [waiver.result]
         of_code = [each for path in paths for each in self._about.get(path, ()) if each.code == waiver.code]
         if not of_code:
             return "there is no such finding"
@@ -100,6 +122,21 @@ class KnownFindings:
             return f"that finding is about {of_code[0].about}, which the waiver has to name"
         keys = unique(each.key or "no key" for each in of_code)
         return f"that finding is about {join_words(keys)}, not {waiver.key}"
+
+    def why_without_effect(self, decision: Decision, *, may_suggest: bool = True) -> str | None:
+        if decision.result in self.results:
+            return why_without_effect(decision, self.results[decision.result])
+        return "no result has that path" + _hint(decision.result, self.results if may_suggest else ())
+
+    def is_in_a_package(self, path: str) -> bool:
+        """Of those that were checked. Where one is checked alone, other packages' entries are no slips."""
+        packages = {result.package for result in self.results.values() if result.package}
+        return is_under(path, packages) or ("." in packages and path.startswith("results/"))
+
+
+def _hint(path: str, known: Iterable[str]) -> str:
+    close = closest_name(path, sorted(known), 0.8)
+    return f"; did you mean {close}?" if close else ""
 
 
 def as_reported(named: str, source: Source) -> str:

@@ -41,9 +41,10 @@ def junit_xml(report: Report, selection: Selection = EVERYTHING) -> str:
         "failures": str(sum(case.find("failure") is not None for case in cases)),
         "errors": "0",
     }
+    skipped = sum(case.find("skipped") is not None for case in cases)
     top = ElementTree.Element("testsuites", counts, name="mlaudit")
     suite = ElementTree.SubElement(
-        top, "testsuite", counts, name=_xml_text(ruleset_list(report)), skipped="0"
+        top, "testsuite", counts, name=_xml_text(ruleset_list(report)), skipped=str(skipped)
     )
     suite.extend(cases)
     ElementTree.indent(top)
@@ -62,7 +63,9 @@ def _case(
         failure = ElementTree.SubElement(case, "failure", type=errors[0].code)
         failure.set("message", _xml_text(errors[0].message))
         failure.text = "\n".join(_described(report.root, finding) for finding in errors)
-    output = []
+    elif result and result.withheld:
+        ElementTree.SubElement(case, "skipped", message=_xml_text(result.withheld.worded))
+    output = [_xml_text(f"{each.worded}: {each.reason}") for each in result.decisions] if result else []
     if result and result.score:
         output.append(f"score: {format_score(result.score, result.unit)} {result.unit}")
     if result and report.caveat:

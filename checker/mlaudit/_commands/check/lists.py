@@ -8,8 +8,9 @@ from mlaudit._base.words import format_count
 from mlaudit._model.grouping import Level, count_by_level, group_repeats, level_of
 from mlaudit._model.report import Finding, Report
 from mlaudit._model.triage import Selection, organisations_of
+from mlaudit._output.decisions import decisions_table
 from mlaudit._output.document import Document
-from mlaudit._output.findings import count_worded, other_places, with_line
+from mlaudit._output.findings import count_worded, other_places, waiver_reason, with_line
 from mlaudit._output.markdown import as_markdown, markdown_code, markdown_link, markdown_text
 from mlaudit._output.report_text import left_out_worded, results_table, ruleset_list, verdict
 from mlaudit._output.spans import plain_text
@@ -38,6 +39,8 @@ def submitter_lists(report: Report, selection: Selection, levels: Collection[Lev
             f"## {markdown_text(title)}: findings under {markdown_text(ruleset_list(report))}",
             f"{state}.",
         ]
+        if (decisions := decisions_table(results.get(name, ()))).rows:
+            head.append(as_markdown(Document([decisions])).strip())
         lists[title] = "\n\n".join([*head, *_sections(group_repeats(chosen))]) + "\n"
     return lists
 
@@ -83,7 +86,7 @@ def _item(group: list[Finding]) -> str:
         box, ending = " ", f"Fix: {_with_commands(first.help)}"
     else:
         link = f" ({markdown_link('decision', first.waiver_link)})" if first.waiver_link else ""
-        box, ending = "x", f"Reason: {markdown_text(first.waived)}{link}"
+        box, ending = "x", f"Reason: {markdown_text(waiver_reason(first))}{link}"
     return f"- [{box}] **{first.code}**: {markdown_text(first.message)}\n  - {place}\n  - {ending}"
 
 

@@ -169,7 +169,11 @@ def named_ruleset(args: argparse.Namespace) -> Ruleset | None:
 
 
 def run_check(
-    args: argparse.Namespace, paths: Iterable[PathLike], amend: Callable[[Report], Report] | None = None
+    args: argparse.Namespace,
+    paths: Iterable[PathLike],
+    amend: Callable[[Report], Report] | None = None,
+    *,
+    code: bool = False,
 ) -> Report:
     """Checks those paths as the arguments of `add_check_arguments` say. `amend` adds more findings."""
     with progress_bar() as progress, without_collecting():
@@ -186,6 +190,7 @@ def run_check(
             waivers=args.waivers,
             previous=args.previous,
             question=question_of(args),
+            code=code,
         )
     if amend:
         report = amend(report)

@@ -51,13 +51,20 @@ def claim_of(old: Group, new: Group, verdict: Verdict) -> Claim:
 
 def _objections(old: Group, new: Group, verdict: Verdict) -> Iterator[str]:
     if not new.result.valid:
-        yield f"the entry is invalid ({', '.join(new.errors)})"
+        withheld = new.result.withheld
+        yield (
+            f"the entry is {withheld.worded}"
+            if withheld
+            else f"the entry is invalid ({', '.join(new.errors)})"
+        )
     if verdict != "faster":
         yield _NOT_FASTER[verdict]
     elif (new.result.score or 0) >= (old.result.score or math.inf):  # though its geometric mean is lower
         yield "its score is no better"
     # A record whose test was waived still has a time to beat, unlike one on other hardware.
-    if doubts := [code for code in old.errors if code not in SHORTFALLS]:
+    if old.result.withheld:
+        yield f"the old result is no measure ({old.result.withheld.worded})"
+    elif doubts := [code for code in old.errors if code not in SHORTFALLS]:
         yield f"the old result is no measure ({', '.join(doubts)})"
     if old.result.unit != new.result.unit:
         yield f"the old score is in {old.result.unit}, and the new in {new.result.unit}"

@@ -1,6 +1,7 @@
 """The paths of a package's archive start with its name, and those of its folder do not. This aligns them."""
 
 import posixpath
+import re
 
 from msgspec.structs import replace
 
@@ -31,20 +32,27 @@ def _seen_from(package: str, report: Report) -> Report:
     if not package:
         return report
 
+    in_message = re.compile(rf"(?<!\S){re.escape(package)}/(?=results/|benchmark|code/)")
+
     def inner(path: str) -> str:
         return posixpath.relpath(path, package) if f"{path}/".startswith(f"{package}/") else path
 
     def inner_result(result: Result) -> Result:
         system = replace(result.system, path=inner(result.system.path)) if result.system else None
-        return replace(result, path=inner(result.path), package=inner(package), system=system)
+        code = tuple(map(inner, result.code))
+        return replace(result, path=inner(result.path), package=inner(package), system=system, code=code)
 
     def inner_finding(finding: Finding) -> Finding:
         return replace(
             finding,
             path=inner(finding.path),
             result=inner(finding.result) if finding.result else None,
-            message=finding.message.replace(f" {package}/results/", " results/"),
+            message=in_message.sub("", finding.message),
         )
 
     results = tuple(map(inner_result, report.results))
-    return replace(report, results=results, findings=tuple(map(inner_finding, report.findings)))
+    code = tuple(
+        replace(each, path=inner(each.path), package=inner(package)) for each in report.implementations
+    )
+    findings = tuple(map(inner_finding, report.findings))
+    return replace(report, results=results, findings=findings, implementations=code)

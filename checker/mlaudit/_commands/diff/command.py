@@ -1,6 +1,6 @@
 """Show what changed between two git revisions of a submissions repository, two folders or two archives:
-results, scores, hyperparameters and whose they were, system descriptions and findings. The working tree and
-the index are left alone."""
+results, scores, hyperparameters and whose they were, system descriptions, code and findings. The working tree
+and the index are left alone."""
 
 import argparse
 import contextlib
@@ -34,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the repository, or the folder of it to compare; OLD and NEW are then revisions (default: here)",
     )
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
-    parser.add_argument("-v", "--verbose", action="store_true", help="show notes too")
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="show notes, and the changed lines of code"
+    )
     options.add_check_arguments(parser)
 
 
@@ -51,12 +53,14 @@ def run(args: argparse.Namespace) -> int:
     either = new or old
     if either is None:
         raise MlauditError(f"no logs in {args.old} or in {args.new or 'the working tree'}")
-    empty = replace(either, results=(), findings=(), systems=())
+    empty = replace(either, results=(), findings=(), systems=(), implementations=())
     difference = difference_between(old or empty, new or empty)
     if args.format == "json":
         print(difference_json(difference, args.old, args.new))
     else:
-        Terminal().show(difference_view(difference, levels_shown(args.quiet, args.verbose)))
+        Terminal().show(
+            difference_view(difference, levels_shown(args.quiet, args.verbose), verbose=args.verbose)
+        )
     return 0
 
 
@@ -75,6 +79,6 @@ def _report(path: Path, args: argparse.Namespace) -> Report | None:
     """None where there is nothing yet, or nothing any more."""
     if not has_anything_to_check(path):
         return None
-    report = options.run_check(args, [path])
+    report = options.run_check(args, [path], code=True)
     options.require_one_ruleset(report, "compared together")
     return report

@@ -18,6 +18,7 @@ from mlaudit._rules.spec import Unit
 
 from .alignment import with_aligned_paths
 from .borrowing import Lender, Lenders
+from .code import CodeChange, code_changes
 
 _FIGURES = ("valid", "division", "score", "unit", "minutes", "scaling_factor", "joules", "usd", "models")
 _UNREADABLE = ("system-unreadable", "unreadable-file")
@@ -50,6 +51,7 @@ class ResultChange(Struct, frozen=True, kw_only=True):
     hyperparameters: Sequence[Change] = ()
     borrowed_from: Sequence[Lender] = ()
     retimed: Sequence[Retimed] = ()
+    code: Sequence[str] = ()  # the changed files that it rests on
 
 
 class SystemChange(Struct, frozen=True):
@@ -71,6 +73,7 @@ class Difference(Struct, frozen=True, kw_only=True):
     results: list[ResultChange]
     unchanged_results: int
     systems: list[SystemChange]
+    code: list[CodeChange]
     new_findings: list[Finding]
     resolved_findings: list[Finding]
     unread: list[Unread]
@@ -84,6 +87,7 @@ def difference_between(old: Report, new: Report) -> Difference:
     gone = {path: result for path, result in before.items() if path not in after}
     gone_by_runs = group_by((each for each in gone.values() if any(map(clock_of, each.runs))), _runs_key)
     lenders = Lenders(old.results)
+    code = list(code_changes(old, new))
     results = []
     for path, result in after.items():
         earlier = before.get(path)
@@ -93,7 +97,7 @@ def difference_between(old: Report, new: Report) -> Difference:
         if earlier is None:
             added = _change_of(result, "added")
             results.append(replace(added, runs_added=len(result.runs), borrowed_from=lenders.of(result)))
-        elif change := _changed(earlier, result, lenders):
+        elif change := _changed(earlier, result, lenders, code):
             results.append(change)
     with_new_runs = [after[change.path] for change in results if change.runs_added]
     retimed = _retimed(with_new_runs, old.results) if with_new_runs else {}
@@ -112,6 +116,7 @@ def difference_between(old: Report, new: Report) -> Difference:
         results=sorted(results, key=lambda change: change.path),
         unchanged_results=len(others) - in_doubt,
         systems=_system_changes(old, new),
+        code=code,
         new_findings=_without(new.findings, old.findings),
         resolved_findings=_without(standing, new.findings),
         unread=unread,
@@ -168,7 +173,7 @@ def _change_of(result: Result, status: ResultStatus) -> ResultChange:
     )
 
 
-def _changed(old: Result, new: Result, lenders: Lenders) -> ResultChange | None:
+def _changed(old: Result, new: Result, lenders: Lenders, code: Sequence[CodeChange]) -> ResultChange | None:
     has_moved = old.path != new.path
     old_runs = _runs(old)
     new_runs = _runs(new)
@@ -177,7 +182,8 @@ def _changed(old: Result, new: Result, lenders: Lenders) -> ResultChange | None:
     if is_estimate and (old.joules, old.joules_estimated) != (new.joules, new.joules_estimated):
         figures.append(Change("joules_estimated", old.joules_estimated, new.joules_estimated))
     hyperparameters = changes_between(old.hyperparameters, new.hyperparameters)
-    if not has_moved and old_runs == new_runs and not figures and not hyperparameters:
+    files = [file.path for each in code if new.path in each.results for file in each.files]
+    if not has_moved and old_runs == new_runs and not (figures or hyperparameters or files):
         return None
     return replace(
         _change_of(new, "moved" if has_moved else "changed"),
@@ -187,6 +193,7 @@ def _changed(old: Result, new: Result, lenders: Lenders) -> ResultChange | None:
         changes=figures,
         hyperparameters=hyperparameters,
         borrowed_from=lenders.of(new) if hyperparameters else [],
+        code=files,
     )
 
 

@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mlaudit._base.groups import group_by
+from mlaudit._base.groups import group_by, unique
 from mlaudit._base.numbers import as_finite
 from mlaudit._base.words import format_count, format_value, join_words
 from mlaudit._model.changes import Change
@@ -14,20 +14,25 @@ from mlaudit._output.changes import format_change
 from mlaudit._output.document import Block, Line
 from mlaudit._output.figures import format_lone_score, format_minutes
 from mlaudit._output.findings import aside, code_label, with_line
+from mlaudit._output.patches import Patch
 from mlaudit._output.spans import Span
 
+from .code import CodeChange
 from .difference import Difference, ResultChange, Retimed, SystemChange, Unread
 
 _STATUS_STYLES = {"added": "green", "withdrawn": "red", "changed": "yellow", "moved": "cyan"}
+_SIGN_STYLES = {"+": "green", "-": "red"}
 _INDENT = " " * 4
+_MOST_FILES_OF_A_NEW_FOLDER = 3
 
 
-def difference_view(difference: Difference, levels: Sequence[Level]) -> Iterator[Block]:
+def difference_view(difference: Difference, levels: Sequence[Level], *, verbose: bool) -> Iterator[Block]:
     new = group_repeats(each for each in difference.new_findings if level_of(each) in levels)
     resolved = group_repeats(each for each in difference.resolved_findings if level_of(each) in levels)
     lists = {
         "Results": [line for result in difference.results for line in _result(result)],
         "Systems": list(_systems(difference.systems)),
+        "Code": [line for change in difference.code for line in _code(change, verbose=verbose)],
         "New findings": list(_findings(new)),
         "Resolved findings": list(_findings(resolved)),
         "Not compared": list(_unread(difference.unread)),
@@ -45,6 +50,8 @@ def difference_view(difference: Difference, levels: Sequence[Level]) -> Iterator
     parts = [f"results: {', '.join(tally)}"]
     if difference.systems:
         parts.append(f"systems that differ: {len(difference.systems)}")
+    if difference.code:
+        parts.append(f"files of code that differ: {sum(len(each.files) for each in difference.code)}")
     if new or resolved:
         parts.append(f"findings: {len(new)} new, {len(resolved)} resolved")
     yield Line((f"Under {difference.ruleset}", "bold"), f", {'; '.join(parts)}")
@@ -52,9 +59,38 @@ def difference_view(difference: Difference, levels: Sequence[Level]) -> Iterator
 
 def _systems(systems: Sequence[SystemChange]) -> Iterator[Block]:
     for system in systems:
-        yield Line("  ", (system.status, _STATUS_STYLES[system.status]), f" {system.path}")
+        yield Line(*_status_line(system.status, system.path))
         for change in system.changes:
             yield Line(_INDENT, format_change(change))
+
+
+def _code(change: CodeChange, *, verbose: bool) -> Iterator[Block]:
+    """Of a folder that came or went as a whole, the files are only counted."""
+    is_listed = verbose or change.status == "changed" or len(change.files) <= _MOST_FILES_OF_A_NEW_FOLDER
+    if not is_listed:
+        yield Line(
+            *_status_line(change.status, change.path), aside([format_count(len(change.files), "file")])
+        )
+    for file in change.files if is_listed else ():
+        yield Line(*_status_line(file.status, file.path), aside([file.patch.size] if file.patch else []))
+        if verbose and file.patch:
+            yield from _patch(file.patch)
+    for result in change.results:
+        yield Line(_INDENT, ("used by ", "dim"), result)
+    if not change.results:
+        yield Line(_INDENT, ("no result rests on that", "dim"))
+
+
+def _status_line(status: str, path: str) -> list[Span]:
+    return ["  ", (status, _STATUS_STYLES.get(status, "red")), f" {path}"]
+
+
+def _patch(patch: Patch) -> Iterator[Block]:
+    for sign, number, text in patch.lines:
+        shown = "  ..." if sign == "@" else f"{number:>5} {sign} {text}"
+        yield Line(_INDENT, (shown, _SIGN_STYLES.get(sign, "dim")))
+    if patch.left_out:
+        yield Line(_INDENT, (f"and {format_count(patch.left_out, 'more line')}", "dim"))
 
 
 def _findings(groups: list[list[Finding]]) -> Iterator[Block]:
@@ -73,9 +109,7 @@ def _and_more(others: Sequence[object]) -> Span:
 
 
 def _result(result: ResultChange) -> Iterator[Block]:
-    yield Line(
-        "  ", (result.status, _STATUS_STYLES[result.status]), f" {result.path}", aside(_remarks(result), ", ")
-    )
+    yield Line(*_status_line(result.status, result.path), aside(_remarks(result), ", "))
     figures = {change.key: (change.old, change.new) for change in result.changes}
     old_unit, _ = figures.get("unit", (result.unit, result.unit))
     for change in result.changes:
@@ -84,6 +118,8 @@ def _result(result: ResultChange) -> Iterator[Block]:
             yield Line(_INDENT, _figure_change(change, old_unit, result.unit))
     for change in result.hyperparameters:
         yield Line(_INDENT, format_change(change))
+    if result.code:
+        yield Line(_INDENT, f"code: {join_words(unique(map(posixpath.basename, result.code)))}")
     for alike in group_by(result.retimed, lambda run: (run.edited, posixpath.dirname(run.was))).values():
         yield Line(_INDENT, *_retimed_worded(alike, result.path))
     lead = "hyperparameters borrowed from"

@@ -45,7 +45,7 @@ def row_in_minutes(result: Result) -> Row:
 def _own_row(entry: Entry) -> Row:
     """A lab seldom makes all the runs of a submission, but no other fault leaves a time to quote."""
     row = row_in_minutes(entry.result)
-    if entry.result.unit != "minutes":
+    if entry.result.unit != "minutes" or entry.result.withheld:
         return row
     if set(entry.errors) - {"run-count"}:
         return replace(row, score=None, note=entry.remark)

@@ -64,7 +64,9 @@ def _evaluation_share(row: Row) -> str:
 
 
 def missing_table(rows: Sequence[Row]) -> Table:
-    cells = [[row.round, row.benchmark, row.label, row.note] for row in rows]
+    cells = [
+        [row.round, row.benchmark, row.label, row.marks if row.is_withheld else row.note] for row in rows
+    ]
     label = f"Results without a score ({len(rows)})"
     return table_of(["round", "benchmark", "system", "why"], cells, folded_under=label)
 

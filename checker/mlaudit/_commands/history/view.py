@@ -108,7 +108,7 @@ def _missing(selection: Selection, sources: Sources | None) -> Iterator[Block]:
         yield Line("Each of these results has a score.")
     if sources:
         yield Line()
-        if selection.unscored:
+        if any(row.published and not row.is_withheld for row in selection.unscored):
             yield Line(f"Most lack runs because {sources.lacking_logs}.")
         yield Line("Not listed at all:")
         yield Items([Line(f"{absence.what}: {absence.why}") for absence in sources.absent], indent="  ")

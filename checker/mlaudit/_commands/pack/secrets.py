@@ -6,21 +6,14 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from mlaudit._base.files import open_unpacked, without_gzip
-from mlaudit._base.secrets import Masker, lines_to_search
+from mlaudit._base.files import open_unpacked
+from mlaudit._base.secrets import Masker, is_file_for_secrets, is_output, lines_to_search
 from mlaudit._check.policy import Policy
 from mlaudit._model.faults import Faults, Subject
 from mlaudit._model.report import Finding, Report
 
 from .contents import Contents
 
-_SECRET_FILES = (
-    *(".env", ".env.*", ".netrc", "_netrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
-    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.ppk", "*.p12", "*.pfx", "kaggle.json"),
-    *(".aws/credentials", ".docker/config.json", ".kube/config", "huggingface/token", ".huggingface/token"),
-)
-_EXAMPLE_SUFFIXES = (".example", ".sample", ".template")
-_OUTPUT_SUFFIXES = (".log", ".out", ".err")
 _ALLOWED = "pragma: allowlist secret"  # as detect-secrets has it
 _PIECE_BYTES = 1 << 20
 _FOR_A_FILE = "move it out of the package"
@@ -49,11 +42,11 @@ def _as_error(finding: Finding) -> Finding:
 def _search(file: Path, faults: Faults) -> None:
     """The first one in a file is enough to refuse it."""
     path = PurePosixPath(faults.subject.path)
-    if any(map(path.match, _SECRET_FILES)) and path.suffix not in _EXAMPLE_SUFFIXES:
+    if is_file_for_secrets(path):
         faults.add("secret", f"{path.name} is a file for secrets", help=_FOR_A_FILE)
         return
     names: list[str] = []
-    is_code = not without_gzip(path.name).endswith(_OUTPUT_SUFFIXES)
+    is_code = not is_output(path)
     masker = Masker(names.append, is_code=is_code)
     for number, line in _lines_to_search(file):
         if _ALLOWED not in line:

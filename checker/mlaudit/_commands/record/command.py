@@ -65,5 +65,6 @@ def _stored_lines(file: Path) -> list[Line]:
 
 
 def _is_recordable(row: Row) -> bool:
-    """A published result without a score is kept, to say that it is missing."""
-    return bool(row.benchmark) and (row.published or row.score is not None) and is_readable(row)
+    """A published, rejected or pending result is kept without a score, to say that it is missing."""
+    is_wanted = row.published or row.is_withheld or row.score is not None
+    return is_wanted and bool(row.benchmark) and is_readable(row)

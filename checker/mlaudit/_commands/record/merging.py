@@ -14,7 +14,7 @@ from mlaudit._output.spreadsheet import AsTyped, as_csv, data_table, without_poi
 _PROVISIONAL = re.compile(r"provisional: from (\d+) runs?")
 # The parts of a note that `record` itself writes, and so renews.
 _OUR_REMARK = re.compile(
-    rf"{_PROVISIONAL.pattern}|mlaudit finds .*|no scaling.json confirms .*|unknown benchmark"
+    rf"{_PROVISIONAL.pattern}|mlaudit finds .*|no scaling.json confirms .*|unknown benchmark|rejected|pending"
     r"|\d+ (of \d+ runs|runs? failed, and only \d+ may|valid runs? of at least \d+)"
 )
 # A user may have filled these in, where the logs do not tell.
@@ -55,16 +55,25 @@ def history_csv(lines: Sequence[Line]) -> str:
 
 def _outdates(new: Row, old: Row) -> bool:
     """A lab may have many finished results on one system, so only its provisional ones give way."""
-    if old.accelerators is None and not old.published and old.score == new.score:
+    has_same_score = old.score is not None and old.score == new.score
+    if old.accelerators is None and not old.published and has_same_score:
         return True  # logs that were recorded without their system
     if (old.organisation, old.system, old.published) != (new.organisation, new.system, new.published):
         return False
-    if new.published or old.score == new.score:
+    if new.published or has_same_score or _is_decided_anew(new, old):
         return True
     is_same_model = old.accelerator in ("", new.accelerator)
     is_same_size = old.accelerators in (None, new.accelerators)
     is_same_recipe = (old.division, old.batch_size) == (new.division, new.batch_size)
     return is_same_model and is_same_size and is_same_recipe and _runs_so_far(old) < _runs_so_far(new)
+
+
+def _is_decided_anew(new: Row, old: Row) -> bool:
+    """The same runs, whose score a committee has changed, taken away or given back."""
+    times = [(row.train_s, row.eval_s, row.other_s, row.samples_per_s) for row in (old, new)]
+    if new.train_s is None:
+        return old.is_withheld and new.is_withheld and old.train_s is None
+    return times[0] == times[1] and any(" by " in row.marks for row in (old, new))
 
 
 def _runs_so_far(row: Row) -> float:

@@ -15,6 +15,7 @@ from mlaudit._history.row import Row
 from mlaudit._model.report import Report
 from mlaudit._output.findings import error_codes
 from mlaudit._rules.bundled import DATA
+from mlaudit._rules.codes import CODES_OF_DECISIONS
 from mlaudit._rules.reading import read_document
 
 
@@ -32,7 +33,7 @@ def published_rows(report: Report) -> Iterator[Row]:
         row = row_in_minutes(result)
         path = (report.root / result.path).as_posix()
         notes = [row.note, result.no_score_because]
-        if codes := [code for code in errors if code != "run-count"]:
+        if codes := [code for code in errors if code not in ("run-count", *CODES_OF_DECISIONS)]:
             notes.append(f"mlaudit finds {join_words(codes)}")
         for correction in corrections:
             for pattern, fields in correction.results.items():

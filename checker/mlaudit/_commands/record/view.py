@@ -17,6 +17,9 @@ def recorded_view(rows: Sequence[Row], left_out: Sequence[Row], file: Path, tota
         unscored = sum(row.score is None for row in own)
         remark = f", {unscored} without a score" if unscored else ""
         yield Line(f"{round_name}: {format_count(len(own), 'result')}{remark}")
+    for row in rows:
+        if row.is_withheld:
+            yield Note(f"Without a score: {row.benchmark} on {row.label} ({row.marks})", "yellow")
     if undescribed := sum(not row.published and row.accelerators is None for row in rows):
         yield Note(
             f"No system description gives the size of {format_count(undescribed, 'result')}. For trends "

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.output.suffix.lower() not in (".html", ".htm"):
         raise MlauditError(f"--output {args.output}: the name must end in .html")
-    summary = summarise_paths(args)
+    summary = summarise_paths(args, code=True)
     write_outputs({args.output: report_page(summary)}, summary.report)
     Terminal().show(conclusion_view(summary, [args.output], quiet=args.quiet))
     return 0 if summary.report.passed else 1

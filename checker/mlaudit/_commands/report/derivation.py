@@ -23,7 +23,7 @@ def score_steps(result: Result, ruleset: Ruleset) -> list[str]:
     kept = sum(run.kept for run in result.runs)
     mean, unit = format_score(unscaled_score(result), result.unit), result.unit
     unscaled = method_of(ruleset, result.kind).score_worded(kept, f"{mean} {unit}")
-    if result.kind == "throughput" or not result.is_audited:
+    if (result.kind == "throughput" or not result.is_audited) and not result.decided("scale"):
         return [unscaled]
     return [
         *_dropped(result),
@@ -49,8 +49,10 @@ def _dropped(result: Result) -> list[str]:
 def _factor(result: Result, benchmark: Benchmark) -> str:
     convergence = result.convergence
     computed = _computed(convergence, benchmark) if convergence and convergence.reference_mean else None
-    if result.scaling_is_stored:
-        stored = f"The stored scaling.json sets the factor to {result.scaling_factor:.4f}."
+    decision = result.decided("scale")
+    if decision or result.scaling_is_stored:
+        source = f"A decision by {decision.who}" if decision else "The stored scaling.json"
+        stored = f"{source} sets the factor to {result.scaling_factor:.4f}."
         return f"{stored} By the logs, {computed}." if computed else stored
     if convergence is None or computed is None:
         return "The factor is 1, because convergence was not compared with a reference."

@@ -20,7 +20,7 @@ _FILTERS: dict[str, Callable[[Entry], Iterable[str]]] = {
     "organisation": lambda entry: [entry.organisation],
     "accelerator": lambda entry: [entry.accelerator],
     "chips": lambda entry: ["" if entry.accelerators is None else str(entry.accelerators)],
-    "status": lambda entry: ["valid" if entry.result.valid else "invalid", *entry.result.marks],
+    "status": lambda entry: [entry.result.standing, *entry.result.marks],
 }
 
 

@@ -1,27 +1,34 @@
 """The review report. It is interactive, so it has templates and scripts of its own."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from mlaudit._base.groups import group_by
-from mlaudit._base.words import format_count
+from mlaudit._base.words import format_count, join_words
 from mlaudit._commands.summary import (
     WARNINGS,
+    Entry,
     Summary,
     by_contest,
     facts_table,
+    id_from,
     legend,
     probes_section,
     suite_section,
 )
 from mlaudit._model.grouping import count_by_level, group_repeats
 from mlaudit._model.triage import triage
+from mlaudit._output.decisions import count_withheld
 from mlaudit._output.document import Column, Table
-from mlaudit._output.findings import NO_ORGANISATION, count_worded, triage_entry, triage_name
+from mlaudit._output.findings import NO_ORGANISATION, count_worded, triage_entry, triage_name, waiver_reason
 from mlaudit._output.page.rendering import column_class, fill_page
+from mlaudit._output.patches import Patch, PatchLine
 from mlaudit._output.report_text import count_valid
+from mlaudit._output.spans import escape_controls
 from mlaudit._rules.codes import CODES
 
 from . import details
+from .closest import CodeComparisons
 from .contests import contest_of
 from .derivation import score_steps
 from .filters import choices
@@ -38,6 +45,7 @@ _ASSETS = (
     "result-plots.js",
     "contest-plots.js",
     "progress.js",
+    "code.js",
     "dialog.js",
     "page.js",
 )
@@ -52,6 +60,8 @@ def report_page(summary: Summary) -> str:
         _HERE / "templates" / "page.html",
         [_HERE / "static" / name for name in _ASSETS],
         count_valid=count_valid,
+        withheld=count_withheld(report.results),
+        waiver_reason=waiver_reason,
         count_worded=count_worded,
         details=details,
         facts_table=facts_table,
@@ -73,11 +83,35 @@ def report_page(summary: Summary) -> str:
         probes=probes_section(summary),
         findings=list(by_organisation(groups)),
         triage=triage(groups),
+        code=CodeComparisons(report),
+        implementation_paths={each.path for each in report.implementations},
+        resting=_entries_by_code(summary),
+        patch_data=_patch_data,
+        id_from=id_from,
+        join_words=join_words,
         benchmarks=dict(sorted(group_by(entries, lambda entry: entry.benchmark_name).items())),
         systems=group_by(entries, lambda entry: entry.system_id),
         choices=choices(entries),
         data=plot_data(summary),
     )
+
+
+def _entries_by_code(summary: Summary) -> dict[str, list[Entry]]:
+    resting = defaultdict(list)
+    for entry in summary.entries:
+        for path in entry.result.code:
+            resting[path].append(entry)
+    return resting
+
+
+def _patch_data(patches: list[Patch]) -> list[list[PatchLine]]:
+    data = []
+    for patch in patches:
+        lines = [line._replace(text=escape_controls(line.text)) for line in patch.lines]
+        if patch.left_out:
+            lines.append(PatchLine("@", None, f"and {format_count(patch.left_out, 'more line')}"))
+        data.append(lines)
+    return data
 
 
 def _column_classes(table: Table) -> list[str]:

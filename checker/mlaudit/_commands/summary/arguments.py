@@ -30,10 +30,12 @@ def add_summary_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_question_arguments(parser)
 
 
-def summarise_paths(args: argparse.Namespace, replaced: Sequence[GivenIds] = ()) -> Summary:
+def summarise_paths(
+    args: argparse.Namespace, replaced: Sequence[GivenIds] = (), *, code: bool = False
+) -> Summary:
     """`replaced` are the ids of the summaries that this one takes the place of."""
     named_ids = read_given_ids(args.ids_from) if args.ids_from else None
-    report = options.run_check(args, args.paths)
+    report = options.run_check(args, args.paths, code=code)
     options.require_one_ruleset(report, "ranked together")
     given_ids = ids_to_keep(named_ids, replaced, report.ruleset)
     return summarise(

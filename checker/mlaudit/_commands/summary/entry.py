@@ -11,10 +11,11 @@ from typing import Any
 from mlaudit._base.groups import group_by
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._base.words import letters_of
+from mlaudit._model.decisions import Decision
 from mlaudit._model.described import AVAILABILITIES, accelerator_of, availability_of, described
 from mlaudit._model.grouping import count_warnings
 from mlaudit._model.report import Report, Result
-from mlaudit._output.findings import error_codes
+from mlaudit._output.findings import error_codes, why_not_valid
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.spec import DIVISIONS
 
@@ -111,7 +112,8 @@ class Entry:
         details = {
             "waived": f"({', '.join(result.waived)})",
             "bypassed": f"({', '.join(result.bypassed)})",
-            "scaled": f"x{result.scaling_factor:.4f}",
+            "moved": f"to open{_by(result.decided('open'))}",
+            "scaled": f"x{result.scaling_factor:.4f}{_by(result.decided('scale'))}",
             "unaudited": "",
         }
         return {mark: details[mark] for mark in result.marks}
@@ -121,10 +123,14 @@ class Entry:
         """Why it has no rank."""
         result = self.result
         if not result.valid:
-            return f"invalid: {', '.join(self.errors)}"
+            return why_not_valid(result, self.errors)
         if result.kind == "log":
             return "one log, no score"
         return result.no_score_because or ""
+
+
+def _by(decision: Decision | None) -> str:
+    return f" by {decision.who}" if decision else ""
 
 
 def entries_of(report: Report) -> list[Entry]:

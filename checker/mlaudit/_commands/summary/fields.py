@@ -205,7 +205,8 @@ WARNINGS = _figure("warnings", lambda entry: entry.warnings or None, str)
 MARKS = _text(
     "marks",
     marks,
-    "a committee waived a finding, a flag bypassed a check, or the time was scaled for fast convergence",
+    "a committee waived a finding or moved the result, a flag bypassed a check, or the time was scaled, "
+    "for fast convergence or by decision",
 )
 RECORD_MARKS = _text("marks", marks)
 RUNS = _figure("runs", lambda entry: len(entry.result.runs), str)

@@ -81,7 +81,7 @@ def _system_values(entries: Sequence[Entry]) -> list[Value]:
     excused = [
         f"{each.result.benchmark} is {marks(each)}"
         for each in entries
-        if each.result.waived or each.result.bypassed or not each.result.is_audited
+        if set(each.result.marks) - {"scaled"} or each.result.decided("scale")
     ]
     untimed = [
         f"{each.result.benchmark} takes {format_lone_score(each.result.score, each.result.unit)}"

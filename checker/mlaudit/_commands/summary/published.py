@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
+from mlaudit._output.decisions import count_withheld
 from mlaudit._output.document import Block, Cell, Column, Document, Note, Row, Section, Table
 from mlaudit._output.markdown import as_markdown
 
@@ -27,6 +28,8 @@ def published_markdown(summary: Summary) -> str:
         blocks.append(Note(summary.report.caveat))
     elif any(entry.result.marks for entry in summary.entries if entry.public_id):
         blocks.append(Note(f"Marks: {fields.MARKS.column.meaning}."))
+    if withheld := count_withheld(summary.report.results):
+        blocks.append(Note(f"Results that are left out: {', '.join(withheld)}."))
     return as_markdown(Document(blocks), summary.title)
 
 

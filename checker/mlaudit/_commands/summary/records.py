@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from mlaudit._base.dates import format_date
 from mlaudit._model.report import Result
+from mlaudit._output.decisions import decisions_data
 from mlaudit._output.document import Table, Value
 from mlaudit._output.figures import format_quality
 from mlaudit._output.report_json import record_data, significance_data, time_data
@@ -49,6 +50,7 @@ def summary_json(summary: Summary) -> str:
             for key, probes in summary.probes.items()
         ],
         "notices": summary.notices,
+        "decisions": [each for result in summary.report.results for each in decisions_data(result)],
         "public_ids_given": summary.public_ids.given,
         "public_ids": [
             {"public_id": public_id, "system_id": system, "division": division}
@@ -120,6 +122,8 @@ def _for_publishing(entry: Entry) -> dict[str, Any]:
         "waived": list(entry.result.waived),
         "bypassed": list(entry.result.bypassed),
         "unit": entry.result.unit,
+        "standing": entry.result.standing,
+        "decided": "; ".join(each.worded for each in entry.result.decisions) or None,
     }
 
 

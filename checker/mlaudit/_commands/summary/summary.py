@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
-from mlaudit._base.words import join_words
+from mlaudit._base.words import format_count, join_words
 from mlaudit._model.report import Report
 from mlaudit._readers import Proof, proof_of
 from mlaudit._rules.bundled import PublishedTable, published_tables
@@ -31,7 +31,7 @@ class Summary:
     report: Report
     layout: TableLayout
     published: PublishedTable | None  # where MLCommons has a table for the round
-    entries: list[Entry]  # by division, availability, benchmark and rank
+    entries: list[Entry]  # by division, availability, benchmark and rank; none is rejected
     baseline: Entry | None  # one of its results
     weights: Mapping[str, float]
     custom: bool  # the user chose the weights
@@ -63,7 +63,7 @@ def summarise(
     given_ids: GivenIds | None = None,
 ) -> Summary:
     ruleset = report.rules
-    entries = entries_of(report)
+    entries = [entry for entry in entries_of(report) if entry.result.standing != "rejected"]
     base = [] if baseline is None else baseline_entries(baseline, entries)
     set_speed_ups(entries, base)
     _rank_within_contests(entries, ruleset)
@@ -73,7 +73,11 @@ def summarise(
     custom = subset is not None
     weights = dict.fromkeys(ruleset.benchmarks, 1.0) if subset is None else parse_subset(subset, ruleset)
     suite = []
-    notices = [] if entries else ["A system description has no results to list; name its package for those."]
+    notices = []
+    if not report.results:
+        notices.append("A system description has no results to list; name its package for those.")
+    if rejected := len(report.results) - len(entries):
+        notices.append(f"The tables leave out {format_count(rejected, 'rejected result')}.")
     is_one_target = ruleset.records is not None and len(ruleset.benchmarks) == 1
     if custom or (benchmark is None and not is_one_target):
         suite = _suite_scores(entries, weights)

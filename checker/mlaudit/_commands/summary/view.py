@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import format_count
 from mlaudit._model.grouping import group_repeats
+from mlaudit._output.decisions import decisions_table
 from mlaudit._output.document import Block, Document, Items, Line, Note, Section, Table
 from mlaudit._output.findings import finding_lines
 from mlaudit._output.markdown import as_markdown
@@ -66,8 +67,10 @@ def conclusion_view(summary: Summary, written: Iterable[Path], *, quiet: bool) -
 def _sections(summary: Summary, *, with_ids: bool) -> list[Section]:
     by_section = group_by(summary.entries, lambda entry: section_title(summary, entry))
     who = [fields.ID, summary.layout.name] if with_ids else [summary.layout.name]
+    decisions = decisions_table(summary.report.results)
     sections = [
         *(Section(title, list(_boards(summary, own, who))) for title, own in by_section.items()),
+        Section(decisions.title, [replace(decisions, title="")] if decisions.rows else []),
         Section("Records over time", list(_records(summary))),
         Section("Runs", list(_recorded_runs(summary))),
         Section("Side by side", list(_comparisons(summary))),

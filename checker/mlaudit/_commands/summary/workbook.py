@@ -9,6 +9,7 @@ import xlsxwriter
 
 from mlaudit._base.groups import group_by, unique
 from mlaudit._base.numbers import as_non_negative
+from mlaudit._output.decisions import decisions_table
 from mlaudit._output.document import Cell, Column, Row, Table, Value
 from mlaudit._output.spans import escape_controls
 from mlaudit._output.spreadsheet import data_table
@@ -76,6 +77,10 @@ def workbook_bytes(summary: Summary) -> bytes:
             for table in official_tables(summary):
                 _add_divisions(book, table, summary)
         _add_results(book, flat_table(summary))
+        if (decisions := decisions_table(summary.report.results)).rows:
+            _Sheet(book, "decisions", decisions.names).add(
+                [cell.text for cell in row.cells] for row in decisions.rows
+            )
         if summary.suite:
             _add_suite(book, summary)
         if summary.probes:

@@ -1,1 +1,1 @@
-"""Records in a committee's file that it accepts a finding."""
+"""Records in a committee's file that it accepts a finding, or what it decided about a result."""

@@ -1,4 +1,4 @@
-"""What a new waiver covers, and what it does to the results."""
+"""What a new entry covers, and what a change of the file does to the results."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +10,8 @@ from mlaudit._output.document import Block, Line
 from mlaudit._output.figures import format_lone_score
 from mlaudit._output.findings import finding_lines
 
+from .editing import Entry
+
 
 def effect_view(groups: list[list[Finding]], before: Report, after: Report) -> Iterator[Block]:
     for group in groups:
@@ -20,16 +22,24 @@ def effect_view(groups: list[list[Finding]], before: Report, after: Report) -> I
 
 
 def stored_view(
-    waiver: Waiver, groups: list[list[Finding]], file: Path, *, is_renewed: bool
+    entry: Entry, groups: list[list[Finding]], file: Path, *, is_renewed: bool
 ) -> Iterator[Block]:
     action = "Renewed in" if is_renewed else "Added to"
-    lasting = "lapses when their files change" if waiver.digest else "has no digest, and does not lapse"
-    covered = format_count(len(groups), "finding")
-    yield Line((f"{action} {file}", "bold"), f": it covers {covered}, and {lasting}")
+    if isinstance(entry, Waiver):
+        effect, owner = f"it covers {format_count(len(groups), 'finding')}, and", "their"
+    else:
+        effect, owner = f"the result is {entry.worded}. That", "its"
+    lasting = f"lapses when {owner} files change" if entry.digest else "has no digest, and does not lapse"
+    yield Line((f"{action} {file}", "bold"), f": {effect} {lasting}")
+
+
+def removed_view(code: str, result: str, file: Path) -> Block:
+    return Line((f"Removed from {file}", "bold"), f": {code} for {result}")
 
 
 def _standing(result: Result) -> str:
     score = (
         "no score" if result.score is None else f"the score {format_lone_score(result.score, result.unit)}"
     )
-    return f"{'valid' if result.valid else 'invalid'} with {score}"
+    division = " in the open division" if result.decided("open") else ""
+    return f"{result.standing}{division} with {score}"

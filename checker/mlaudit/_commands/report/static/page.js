@@ -16,6 +16,8 @@ function showAddress() {
   if (view !== address.view) missing.push(`part "${address.view}"`);
   if (address.result !== null && !result) missing.push(`result "${address.result}"`);
   if (address.finding !== null && !linked) missing.push(`finding "${address.finding}"`);
+  const implementation = view === "code" ? openImplementation(address.params.get("of")) : null;
+  if (view === "code" && address.params.has("of") && !implementation) missing.push("such code");
   byId("dead-link").hidden = !missing.length;
   byId("dead-link").textContent = `This report has no ${missing.join(" and no ")}. The link may be for another version of it.`;
 
@@ -25,6 +27,7 @@ function showAddress() {
   drawProgress();
   const remembered = history.state?.scrollY ?? null;
   if (linked && remembered === null) linked.scrollIntoView({ block: "center" });
+  else if (implementation && !remembered) implementation.scrollIntoView();
   else scrollTo(0, remembered ?? 0);
 }
 

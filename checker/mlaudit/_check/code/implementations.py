@@ -1,0 +1,66 @@
+"""Keeps the submitted code for the commands that compare it, which run after an archive is gone."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from mlaudit._base.files import digest_of_file
+from mlaudit._base.groups import group_by
+from mlaudit._base.secrets import is_file_for_secrets
+from mlaudit._model.report import Implementation, SourceFile
+from mlaudit._packages.code import PackageCode, implementation_of
+from mlaudit._packages.layout import ResultFolder
+from mlaudit._packages.scope import Scope
+
+from .submitted import Submitted
+
+_MOST_CHARACTERS = 256 << 20  # of a round; later files have only their digests
+
+
+def read_implementations(places: Iterable[ResultFolder], scope: Scope) -> Iterator[Implementation]:
+    """All of each package that has one of those results."""
+    files = _Files()
+    for package, own in group_by(places, lambda place: place.package).items():
+        if package is None:
+            continue
+        code = PackageCode(package, scope.ruleset)
+        beside_logs = [file for place in own for file in Submitted(code, place).beside_logs]
+        for folder, paths in group_by(
+            [*code.files, *code.unfollowed, *beside_logs], implementation_of
+        ).items():
+            of_result = scope.ruleset.find_benchmark(PurePosixPath(folder).name)
+            yield Implementation(
+                path=scope.relative(package / folder),
+                package=scope.relative(package),
+                organisation=scope.organisation_of(package),
+                benchmark=of_result.name
+                if of_result and paths[0] in beside_logs
+                else code.benchmark_of(folder),
+                files={path.removeprefix(f"{folder}/"): files.read(code, path) for path in sorted(paths)},
+            )
+
+
+class _Files:
+    """Most of a round's files are copies, and each text is kept once."""
+
+    def __init__(self) -> None:
+        self._known: dict[bytes, SourceFile] = {}
+        self._characters_left = _MOST_CHARACTERS
+
+    def read(self, code: PackageCode, path: str) -> SourceFile:
+        file = code.package / path
+        try:
+            if path in code.unfollowed:
+                return SourceFile(hashlib.sha256(os.fsencode(os.readlink(file))).digest(), None)
+            digest = digest_of_file(file)
+        except OSError:
+            return SourceFile(os.urandom(32), None)  # what cannot be read is never the same as before
+        if is_file_for_secrets(PurePosixPath(path)):
+            return SourceFile(digest, None)
+        if digest not in self._known:
+            text = code.text_of(path) if self._characters_left > 0 else None
+            self._characters_left -= len(text or "")
+            # Such a key spans lines, and so cannot be masked line by line.
+            self._known[digest] = SourceFile(digest, None if "PRIVATE KEY-----" in (text or "") else text)
+        return self._known[digest]
