@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["mlaudit"]):
     import mlaudit
     from mlaudit._cli.main import main as run_command
     from mlaudit._commands.rules import wording as rule_wording
-    from mlaudit._commands.waive.editing import fields_of, stored_waivers, with_waiver
+    from mlaudit._commands.waive.editing import fields_of, stored_entries, with_entry
     from mlaudit._model.faults import Waiver
     from mlaudit._output.report_json import report_json
     from mlaudit._rules import validation  # noqa: F401 - imported here to be instrumented
@@ -155,13 +155,15 @@ def waivers(data):
     file = write_log(SCRATCH / "waivers.yaml", data)
     command("check", SCRATCH / "logs", "--ruleset", RULESET, "--waivers", file, "-v")
     with contextlib.suppress(mlaudit.MlauditError):
-        stored = stored_waivers(file)
+        stored = stored_entries(file).waivers
         added = Waiver(code="fixed-value", result="logs", reason="no")
-        file.write_text(with_waiver(file, added, None), encoding="utf-8")
-        assert list(map(fields_of, stored_waivers(file))) == list(map(fields_of, [*stored, added]))
+        file.write_text(with_entry(file, added, None), encoding="utf-8")
+        assert list(map(fields_of, stored_entries(file).waivers)) == list(map(fields_of, [*stored, added]))
 
 
 def waivers_seeds():
+    yield "format: 1\ndecisions:\n  - {decision: scale, factor: 1.5, result: ., reason: Slow, by: Chair}\n"
+    yield "format: 1\ndecisions:\n  - {decision: reject, result: ., reason: x}\n  - {decision: open, result: ., reason: x}\n"
     write_log(SCRATCH / "logs/result_0.txt", valid_events(amounts=[1536], lora_rank=8))
     yield "format: 1\nwaivers:\n  - code: fixed-value  # ours\n    result: .\n    reason: &a Accepted\n    key: lora_rank\n"
     yield f"{{format: 1, waivers: [{{code: run-count, result: 'a/b', reason: x, link: 'https://a.b', digest: '{'a' * 64}'}}]}}"

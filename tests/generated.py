@@ -9,6 +9,8 @@ import calendar
 import json
 import math
 import random
+import re
+import statistics
 import time
 
 import mlaudit
@@ -17,6 +19,9 @@ from mlaudit._rules.formula import Formula
 
 RULESET, BENCHMARK = "training-5.1", "llama2_70b_lora"
 EPOCH_MS = 1_758_000_000_000
+SCRIPT = (
+    "import mllog\n" + "\n" * 7 + "def log(key, value):\n    mllog.event(key, value)\n"
+)  # as `event` has it
 _STRUCTURE = {
     *("cache_clear", "init_start", "init_stop", "run_start", "run_stop", "staging_start", "staging_stop"),
     *("block_start", "block_stop", "epoch_start", "epoch_stop", "eval_start", "eval_stop", "eval_result"),
@@ -193,6 +198,11 @@ def log_text(events):
     return "".join(f":::MLLOG {json.dumps(each)}\n" for each in events)
 
 
+def with_output(events):
+    """As a framework adds it."""
+    return f"{log_text(events)}Training has ended.\n"
+
+
 def as_round_0_6(events):
     return "".join(
         f":::MLL {each['time_ms'] / 1000:.3f} {each['key']}: "
@@ -225,6 +235,16 @@ def system_description(**fields):
     return {key: value for key, value in described.items() if value is not None}
 
 
+def launch_configuration(description, logs):
+    """It gives what most of those logs have."""
+    text = "".join(log.read_text(errors="replace") for log in logs if log.is_file())
+    lines = [f"export DGXNNODES={description.get('number_of_nodes')}"]
+    for variable, key in (("GBS", "global_batch_size"), ("LR", r"\w*opt_base_learning_rate")):
+        if values := re.findall(rf'"key": "{key}", "value": ([^,]+)', text):
+            lines.append(f"export {variable}={statistics.mode(values)}")
+    return "\n".join([*lines, ""])
+
+
 def write_package(
     root,
     runs=None,
@@ -247,6 +267,7 @@ def write_package(
     description = system_description(**{"submitter": org, "system_name": system, **fields})
     write_log(package / "systems" / f"{system}.json", json.dumps(description, indent=1))
     write_log(package / "benchmarks" / benchmark / "implementations" / "README.md", "Run train.py.\n")
+    write_log(package / "benchmarks" / benchmark / "implementations" / "train.py", SCRIPT)
     division = "open" if description.get("division") == "open" else "closed"
     result = package / "results" / system / (folder or benchmark)
     result.mkdir(parents=True, exist_ok=True)
@@ -257,6 +278,8 @@ def write_package(
             else valid_events(ruleset, benchmark, division, index=index, submission_org=org)
         )
         write_log(result / f"result_{index}.txt", content)
+    configuration = launch_configuration(description, sorted(result.iterdir()))
+    write_log(package / "benchmarks" / benchmark / "implementations" / f"config_{system}.sh", configuration)
     for path, content in (files or {}).items():
         write_log(result / path, content)
     return package

@@ -9,7 +9,7 @@ harness: ^(_logged_run\.py|_loop\.py|_session\.py|_(define|train|workloads)/.*)$
 
 # The name of a call that logs. mllog's callbacks name the line that starts the trainer.
 logging_calls: >-
-  (?x) (?i:log(?!it|ic|_?softmax|[0-9]|$)|mlperf|print|event) | (^|[._])log$ | (^|\.)Run$ | Power$
+  (?x) (?i:log(?!it|ic|_?softmax|[0-9]|$)|mlperf|print|event) | (^|[._])log$ | (^|\.)Run$ | Power$ | MLOG$
   | (^|\.)(start|end)$ | \.(init|timed|epoch|block|evaluation|checkpoint|resume|track|report|succeed|fit|train)$
 
 # What the reference's launch scripts print around the training program, behind a rank's number or not.

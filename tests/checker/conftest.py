@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import mlaudit
-from generated import RULESET, write_log, write_package
+from generated import RULESET, with_output, write_log, write_package
 from invented_history import write_history
 from mlaudit._cli.main import main
 
@@ -20,9 +20,12 @@ QUIET += ["--disable-background-networking", "--disable-component-update"]
 @pytest.fixture
 def check_log(tmp_path):
     """Checks one log, given as events, text or bytes."""
-    return lambda content, ruleset=RULESET: mlaudit.check(
-        write_log(tmp_path / "result_0.txt", content), ruleset
-    )
+
+    def check(content, ruleset=RULESET):
+        content = with_output(content) if isinstance(content, list) else content
+        return mlaudit.check(write_log(tmp_path / "result_0.txt", content), ruleset)
+
+    return check
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from generated import (
     event,
     start_ms,
     valid_events,
+    with_output,
     without,
     write_log,
     write_package,
@@ -48,7 +49,7 @@ def findings(report):
 
 
 def check_log(events, name):
-    return mlaudit.check(write_log(Path("result_0.txt"), events), rules(name))
+    return mlaudit.check(write_log(Path("result_0.txt"), with_output(events)), rules(name))
 
 
 def log(benchmark, division, settings, evaluations, index=0, minutes=10):

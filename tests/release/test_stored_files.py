@@ -53,7 +53,7 @@ def test_an_archive_is_checked_under_the_ruleset_of_its_manifest():
     assert (result.path, result.valid) == ("ExampleOrg/results/box/llama2_70b_lora", True)
     assert (result.minutes, result.score, result.usd) == pytest.approx((10.45, 10.812847, 6.487708))
     # Its invented runs take as long for their first 1536 samples as for each 384 after them.
-    assert codes(report) == {"seed-repeated", "fast-stretch"}
+    assert codes(report) == {"seed-repeated", "fast-stretch", "script-missing"}
 
 
 def test_a_bypass_in_a_manifest_is_not_granted():

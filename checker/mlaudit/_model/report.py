@@ -261,7 +261,7 @@ class SourceFile(Struct, frozen=True):
     """A file of submitted code."""
 
     digest: bytes  #: the same whatever its line ends
-    text: str | None  #: None for one that is over 1 MiB, is not text, or is for secrets
+    text: str | None  #: None for one that is not text, is for secrets, or is past a limit of size
 
 
 class Implementation(Struct, frozen=True, kw_only=True):
@@ -271,7 +271,7 @@ class Implementation(Struct, frozen=True, kw_only=True):
     package: str  #: the path of its package
     organisation: str
     benchmark: str | None  #: None for code that any benchmark may use
-    files: Mapping[str, SourceFile]  #: by their paths in it
+    files: Mapping[str, SourceFile]  #: by their paths in it, the outermost first
 
 
 class Part(Struct, frozen=True):

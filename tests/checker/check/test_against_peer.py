@@ -21,10 +21,10 @@ from generated import (
     as_round_0_6,
     changed,
     event,
-    log_text,
     qualities,
     rules_of,
     valid_events,
+    with_output,
     without,
     write_log,
 )
@@ -257,7 +257,7 @@ def test_mutations_get_the_peers_verdict(ruleset, benchmark, division, tmp_path)
     )
 
     def verdicts(events):
-        log.write_text(log_text(events))
+        log.write_text(with_output(events))
         facts = check_run(log, loaded)
         return facts.run.valid, peer_passes(ruleset, log), facts.faults
 

@@ -362,7 +362,7 @@ CASES = {
     "empty-code": after_change(
         "warning",
         "benchmarks/llama2_70b_lora",
-        lambda folder: (folder / "implementations/README.md").unlink(),
+        lambda folder: [file.write_text("") for file in folder.glob("*/*")],
     ),
     "config-missing": in_run("warning", [*EVENTS, event(START, "config_filename", "box.sh")], LAST_LINE + 1),
     "misplaced-result": Case("error", "results/box/extra/llama2_70b_lora", None, write_misplaced),
@@ -373,7 +373,7 @@ CASES = {
     "dangling-link": after_change("warning", "code", lambda file: file.symlink_to("nowhere")),
     "awkward-name": after_change("note", "read me.txt", Path.touch),
     "stray-file": in_package("note", RESULT, files={"notes.txt": ""}),
-    "missing-code": Case("note", "benchmarks/llama2_70b_lora", None, write_without_code),
+    "missing-code": Case("warning", "benchmarks/llama2_70b_lora", None, write_without_code),
     "archive-changed": Case("error", "ExampleOrg/added.txt", None, write_changed_archive),
     "entry-table": in_entry("error", "entry.tsv", 3, ENTRY, TABLE.replace("0.5", "half")),
     "entry-incomplete": in_entry(
@@ -385,6 +385,11 @@ RAISED_ELSEWHERE = {
     "slow-convergence": "test_watch.py",
     "no-score": "test_seams.py",
     "other-ruleset": "test_own_rules.py",
+    **dict.fromkeys(("result-pending", "result-rejected"), "review/test_decisions.py"),
+    **dict.fromkeys(
+        ("script-missing", "script-differs", "misnamed-code", "only-events"), "code/test_scripts.py"
+    ),
+    **dict.fromkeys(("config-differs", "code-unchecked"), "code/test_launch.py"),
     **dict.fromkeys(("lapsed-waiver", "unused-waiver"), "review/test_waivers.py"),
     **dict.fromkeys(
         (

@@ -53,8 +53,8 @@ def scored_in_steps(toy, monkeypatch):
     run_check = options.run_check
 
     def choose(is_chosen):
-        def check(*arguments):
-            report = run_check(*arguments)
+        def check(*arguments, **keywords):
+            report = run_check(*arguments, **keywords)
             results = [in_steps(each) if is_chosen(each) else each for each in report.results]
             return replace(report, results=tuple(results))
 
@@ -97,7 +97,7 @@ def test_the_files_for_programs_hold_the_unit(scored_in_steps, command, summary,
     jsonschema.validate(data, json.loads(schema.read_text()))
     flat, official = tmp_path / "flat.csv", tmp_path / "official.csv"
     command("summary", *toy.arguments(), "-o", flat, "--csv", official, "-o", tmp_path / "book.xlsx")
-    assert {row[-1] for row in csv.reader(io.StringIO(flat.read_text()))} == {"unit", "minutes", "steps"}
+    assert {row["unit"] for row in csv.DictReader(io.StringIO(flat.read_text()))} == {"minutes", "steps"}
     rows = {row["sorting"]: row["notes"] for row in csv.DictReader(io.StringIO(official.read_text()))}
     assert rows.keys() == {"", "10.0"}
     assert "sorting takes 200 steps" in rows[""]

@@ -80,7 +80,7 @@ def test_a_missing_system_file_or_folder(tmp_path):
     assert "there is a Box.json" in mlaudit.check(package, RULESET).findings[0].message
     shutil.rmtree(package / "systems")
     shutil.rmtree(package / "benchmarks")
-    assert codes(mlaudit.check(package, RULESET)) == {"system-missing"}
+    assert codes(mlaudit.check(package, RULESET)) == {"system-missing", "missing-code"}
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_missing_system_file_or_folder(tmp_path):
     ],
 )
 def test_logs_in_the_wrong_folder(folder, code, check_package):
-    assert codes(check_package(folder=folder)) == {code}
+    assert codes(check_package(folder=folder)) - {"missing-code"} == {code}
 
 
 def test_an_empty_benchmark_folder_lacks_its_runs(tmp_path):
@@ -132,8 +132,8 @@ def test_hygiene_never_fails_a_package(tmp_path):
     with (package / "checkpoint.bin").open("wb") as sparse:
         sparse.truncate(51 << 20)
     report = mlaudit.check(package, RULESET)
-    assert (report.passed, codes(report)) == (True, {"large-file", "dangling-link"})
-    assert codes(report, "note") == {"awkward-name", "stray-file", "missing-code"}
+    assert (report.passed, codes(report)) == (True, {"large-file", "dangling-link", "missing-code"})
+    assert codes(report, "note") == {"awkward-name", "stray-file"}
 
 
 def test_an_unreadable_folder_is_never_a_pass(tmp_path, monkeypatch):

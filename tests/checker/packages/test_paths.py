@@ -73,7 +73,7 @@ def test_a_path_inside_a_bare_package_does_not_free_it_of_its_system(tmp_path):
     package = write_package(tmp_path)
     shutil.rmtree(package / "systems")
     shutil.rmtree(package / "benchmarks")
-    assert codes(mlaudit.check([package, package / "results"])) == {"system-missing"}
+    assert codes(mlaudit.check([package, package / "results"])) == {"system-missing", "missing-code"}
 
 
 @pytest.mark.parametrize("name", ["Results", "RESULTS", "result", "resuts", "reslts", "resluts"])

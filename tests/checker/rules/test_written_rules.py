@@ -135,3 +135,20 @@ def test_hpc_scores_are_scaled_only_by_a_stored_factor(ruleset, check_package):
     (result,) = check_package(runs, ruleset=ruleset, benchmark="oc20", folder="strong/oc20").results
     assert result.convergence.factor > 1
     assert result.score == result.minutes == 10
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "amounts", "is_off"),
+    [
+        ("rgat", [0.94, 0.99, 1.0, 1.04], False),
+        ("rgat", [0.94, 0.99, 1.0, 1.05], False),
+        ("rgat", [0.94, 0.99, 1.0, 1.01], True),
+        ("rgat", [0.84, 0.89, 0.9], True),
+        ("rgat", [0.84, 0.89, 1.0], True),
+        ("llama2_70b_lora", [*range(1536, 3841, 384), 3904, 4224], False),
+        ("llama2_70b_lora", [*range(1536, 3841, 384), 4000, 4224], True),
+    ],
+)
+def test_an_extra_evaluation_at_an_epochs_end_is_on_the_schedule(benchmark, amounts, is_off, check_log):
+    report = check_log(valid_events("training-5.1", benchmark, amounts=amounts))
+    assert any(finding.code == "evaluation-schedule" for finding in report.findings) == is_off

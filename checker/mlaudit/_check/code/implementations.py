@@ -15,7 +15,9 @@ from mlaudit._packages.scope import Scope
 
 from .submitted import Submitted
 
-_MOST_CHARACTERS = 256 << 20  # of a round; later files have only their digests
+# In characters. Later files have only their digests.
+_MOST_OF_AN_IMPLEMENTATION = 8 << 20
+_MOST_OF_A_ROUND = 256 << 20
 
 
 def read_implementations(places: Iterable[ResultFolder], scope: Scope) -> Iterator[Implementation]:
@@ -37,7 +39,7 @@ def read_implementations(places: Iterable[ResultFolder], scope: Scope) -> Iterat
                 benchmark=of_result.name
                 if of_result and paths[0] in beside_logs
                 else code.benchmark_of(folder),
-                files={path.removeprefix(f"{folder}/"): files.read(code, path) for path in sorted(paths)},
+                files={path.removeprefix(f"{folder}/"): file for path, file in files.read(code, paths)},
             )
 
 
@@ -46,21 +48,29 @@ class _Files:
 
     def __init__(self) -> None:
         self._known: dict[bytes, SourceFile] = {}
-        self._characters_left = _MOST_CHARACTERS
+        self._characters = 0
 
-    def read(self, code: PackageCode, path: str) -> SourceFile:
-        file = code.package / path
-        try:
-            if path in code.unfollowed:
-                return SourceFile(hashlib.sha256(os.fsencode(os.readlink(file))).digest(), None)
-            digest = digest_of_file(file)
-        except OSError:
-            return SourceFile(os.urandom(32), None)  # what cannot be read is never the same as before
-        if is_file_for_secrets(PurePosixPath(path)):
-            return SourceFile(digest, None)
-        if digest not in self._known:
-            text = code.text_of(path) if self._characters_left > 0 else None
-            self._characters_left -= len(text or "")
-            # Such a key spans lines, and so cannot be masked line by line.
-            self._known[digest] = SourceFile(digest, None if "PRIVATE KEY-----" in (text or "") else text)
-        return self._known[digest]
+    def read(self, code: PackageCode, paths: Iterable[str]) -> Iterator[tuple[str, SourceFile]]:
+        """Of one implementation, the outermost first: whole libraries are copied into deeper folders."""
+        limit = min(self._characters + _MOST_OF_AN_IMPLEMENTATION, _MOST_OF_A_ROUND)
+        for path in sorted(paths, key=lambda path: (path.count("/"), path)):
+            digest = _digest_of(code, path)
+            if path in code.unfollowed or is_file_for_secrets(PurePosixPath(path)):
+                yield path, SourceFile(digest, None)
+                continue
+            if digest not in self._known and self._characters < limit:
+                text = code.text_of(path)
+                self._characters += len(text or "")
+                # Such a key spans lines, and so cannot be masked line by line.
+                self._known[digest] = SourceFile(digest, None if "PRIVATE KEY-----" in (text or "") else text)
+            yield path, self._known.get(digest, SourceFile(digest, None))
+
+
+def _digest_of(code: PackageCode, path: str) -> bytes:
+    file = code.package / path
+    try:
+        if path in code.unfollowed:
+            return hashlib.sha256(os.fsencode(os.readlink(file))).digest()
+        return digest_of_file(file)
+    except OSError:
+        return os.urandom(32)  # what cannot be read is never the same as before

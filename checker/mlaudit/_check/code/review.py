@@ -50,6 +50,8 @@ class CodeReview:
             code = self.code_of(package)
             folders, expected = code.folders_of(benchmark), f"benchmarks/{benchmark}"
             faults = Faults(self._scope.subject_at(package / expected), found)
+            if not folders and not self._scope.ruleset.find_benchmark(benchmark):
+                continue  # the folder's name has a finding of its own
             if not folders:
                 faults.add("missing-code", f"the package has no code for {benchmark}")
             elif not code.has_content(benchmark):
@@ -73,7 +75,7 @@ class CodeReview:
         submitted = Submitted(self.code_of(place.package), place)
         script_check, launch_check = self._checks_of(place.package)
         launched: set[str] = set()
-        if system and not script_check.is_of_harness(runs):
+        if system and system.description and not script_check.is_of_harness(runs):
             launched = set(map(implementation_of, launch_check.check(runs, submitted, system, faults)))
         scripts = script_check.check(runs, submitted, launched, faults)
         used = _implementations_used(submitted, scripts, launched)

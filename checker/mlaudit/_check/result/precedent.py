@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from mlaudit._base.groups import group_by
 from mlaudit._history.row import Timed, on_accelerators, row_of, timed
 from mlaudit._history.table import bundled_rows_like
@@ -14,7 +16,12 @@ _FAR_FROM_ANY = 1.5  # 3% of published results beat the earlier rounds by more
 
 
 def check_precedents(results: Sequence[Result]) -> Iterator[Fault]:
-    checked = [(result, own) for result in results for own in on_accelerators(timed([row_of(result)]))]
+    rows = [row_of(replace(result, decisions=())) for result in results]  # so a pending one has its score
+    checked = [
+        (result, own)
+        for result, row in zip(results, rows, strict=True)
+        for own in on_accelerators(timed([row]))
+    ]
     if not checked:
         return
     published = timed(bundled_rows_like(own.row for _, own in checked))

@@ -61,7 +61,7 @@ def _check_events(log: EventLog, subject: Subject, ruleset: Ruleset, expected: E
         facts = unusable_run(Faults(subject).add("no-events", message))
     of_the_text = Faults(subject)
     log.seen.secrets.report(of_the_text)
-    if check and ruleset.framework_output == "wanted" and not log.has_other_output():
+    if facts.run.settings and ruleset.framework_output == "wanted" and not log.has_other_output():
         of_the_text.add("only-events", "the log has none of the framework's own output")
     run = replace(facts.run, valid=facts.run.valid and not has_error(of_the_text.items, ruleset))
     return replace(facts, run=run, faults=[*facts.faults, *of_the_text.items])

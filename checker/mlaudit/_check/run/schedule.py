@@ -46,9 +46,9 @@ class ScheduleCheck:
             placed.sort(key=lambda pair: pair[0])  # ranks and evaluators may report out of order
         may_repeat = "every" not in schedule.binding
         for amount, measurement in placed:
-            if amount < schedule.start or (may_repeat and amount == self._previous):
+            if amount < schedule.start or (may_repeat and amount in (self._previous, self._extra)):
                 continue
-            if self._is_extra_at_epoch_end(amount):
+            if self._extra is None and self._is_extra_at_epoch_end(amount):
                 self._extra = amount
                 continue
             self._check_multiple(amount, measurement)

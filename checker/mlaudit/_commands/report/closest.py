@@ -1,18 +1,20 @@
 """Sets each implementation beside the closest one of another organisation, or of the previous round."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mlaudit._base.groups import group_by
 from mlaudit._history.versions import latest_names
 from mlaudit._model.report import Implementation, Report, SourceFile
 from mlaudit._output.patches import Patch, patch_between
 
 _WEIGHT_OF_AN_UNUSED_LINE = 0.1  # of the other's, which a reviewer need not read
 _LEAST_SHARED = 0.2  # of its lines, for another to be worth reading it against
-_MOST_LINES_ON_A_PAGE = 150_000  # later files are only named
+_NEARLY_ALL = 0.9  # then no other benchmark is searched
+_MOST_FILES = 100  # of an implementation whose lines are compared
+_MOST_CANDIDATES = 200  # for the counterpart of a file
+_MOST_LINES_ON_A_PAGE = 200_000  # later files are only named
 
 
 class FileDifference(NamedTuple):
@@ -28,6 +30,7 @@ class Comparison(NamedTuple):
     closest: Implementation | None = None
     is_earlier: bool = False  # the closest is of the previous round
     differing: Sequence[FileDifference] = ()
+    not_compared: Sequence[str] = ()  # further files that differ
     only_there: Sequence[str] = ()
 
     @property
@@ -53,47 +56,57 @@ class CodeComparisons:
         closest = self._closest(own)
         if closest is None:
             return Comparison(own, lines)
-        pairs = dict(self._paired(own, closest))
-        differing = [
-            FileDifference(name, other, *self._patch(closest.files.get(other or ""), own.files[name], name))
-            for name, other in pairs.items()
-            if other is None or closest.files[other].digest != own.files[name].digest
+        digests = {file.digest for file in closest.files.values()}
+        changed = [
+            name for name, file in own.files.items() if not _has_its_copy(name, file, closest, digests)
         ]
-        only_there = sorted(closest.files.keys() - set(pairs.values()))
-        return Comparison(own, lines, closest, id(closest) in self._earlier, differing, only_there)
+        differing = []
+        for name in changed[:_MOST_FILES]:
+            counterpart = self._counterpart(name, own.files[name], closest)
+            patch = self._patch(closest.files[counterpart] if counterpart else None, own.files[name], name)
+            differing.append(FileDifference(name, counterpart, *patch))
+        used = {*own.files, *(each.counterpart for each in differing)}
+        own_digests = {file.digest for file in own.files.values()}
+        only_there = [
+            name
+            for name, file in closest.files.items()
+            if name not in used and file.digest not in own_digests
+        ]
+        is_earlier = id(closest) in self._earlier
+        return Comparison(own, lines, closest, is_earlier, differing, changed[_MOST_FILES:], only_there)
 
     def _closest(self, own: Implementation) -> Implementation | None:
-        """Of its benchmark. A new benchmark's code may come from another's."""
+        """Mostly of its own benchmark, but a new benchmark's code may come from another's."""
         others = [
             each for each in self._all if each.organisation != own.organisation or id(each) in self._earlier
         ]
         alike = [each for each in others if _benchmark_of(each) == _benchmark_of(own)]
+        return self._closest_among(alike, own, _NEARLY_ALL) or self._closest_among(others, own, _LEAST_SHARED)
+
+    def _closest_among(
+        self, others: Sequence[Implementation], own: Implementation, least_share: float
+    ) -> Implementation | None:
         lines = self._lines[id(own)]
-        shared = {id(each): len(lines & self._lines[id(each)]) for each in alike or others}
-        related = [each for each in alike or others if shared[id(each)] > _LEAST_SHARED * len(lines)]
-        return max(
-            related, key=lambda each: _closeness(shared[id(each)], len(self._lines[id(each)])), default=None
-        )
+        closeness = {}
+        for index, other in enumerate(others):
+            shared = len(lines & self._lines[id(other)])
+            if shared > least_share * len(lines):
+                unused = len(self._lines[id(other)]) - shared
+                closeness[index] = shared - _WEIGHT_OF_AN_UNUSED_LINE * unused
+        return others[max(closeness, key=closeness.__getitem__)] if closeness else None
 
-    def _paired(self, own: Implementation, other: Implementation) -> Iterator[tuple[str, str | None]]:
-        """Each file with its counterpart: at its path, a copy, a namesake, or one that is much like it."""
-        copies = {file.digest: name for name, file in other.files.items()}
-        by_name = group_by(other.files, posixpath.basename)
-        by_suffix = group_by(other.files, _suffix_of)
-        for name, file in own.files.items():
-            if name in other.files:
-                yield name, name
-            elif file.digest in copies:
-                yield name, copies[file.digest]
-            else:
-                namesakes = by_name.get(posixpath.basename(name))
-                yield name, self._most_like(file, namesakes or by_suffix.get(_suffix_of(name), []), other)
-
-    def _most_like(self, file: SourceFile, names: list[str], other: Implementation) -> str | None:
+    def _counterpart(self, name: str, file: SourceFile, other: Implementation) -> str | None:
+        """The file at its path, or else the one that is most like it, if that is less to read than itself."""
+        if name in other.files:
+            return name
+        namesakes = [each for each in other.files if posixpath.basename(each) == posixpath.basename(name)]
+        candidates = namesakes or [each for each in other.files if _suffix_of(each) == _suffix_of(name)]
         lines = self._line_set(file)
-        differing = {name: len(lines ^ self._line_set(other.files[name])) for name in names}
-        nearest = min(names, key=differing.__getitem__, default=None)
-        return nearest if nearest and differing[nearest] < len(lines) else None
+        apart = {
+            each: len(lines ^ self._line_set(other.files[each])) for each in candidates[:_MOST_CANDIDATES]
+        }
+        nearest = min(apart, key=apart.__getitem__, default=None)
+        return nearest if nearest and apart[nearest] < len(lines) else None
 
     def _new_patch(
         self, old: SourceFile | None, new: SourceFile, name: str
@@ -106,12 +119,13 @@ class CodeComparisons:
         return patch, len(self.patches) - 1
 
 
-def _line_set(file: SourceFile) -> frozenset[str]:
-    return frozenset(filter(None, map(str.strip, (file.text or "").split("\n"))))
+def _has_its_copy(name: str, file: SourceFile, other: Implementation, digests: set[bytes]) -> bool:
+    """At its own path. Only where the other has no such path does a copy elsewhere count."""
+    return other.files[name].digest == file.digest if name in other.files else file.digest in digests
 
 
-def _closeness(shared_lines: int, lines_of_other: int) -> float:
-    return shared_lines - _WEIGHT_OF_AN_UNUSED_LINE * (lines_of_other - shared_lines)
+def _line_set(file: SourceFile) -> frozenset[int]:
+    return frozenset(map(hash, filter(None, map(str.strip, (file.text or "").split("\n")))))
 
 
 def _benchmark_of(implementation: Implementation) -> str | None:

@@ -206,7 +206,9 @@ def one_differs(**options):
         (
             "warning",
             "seed-reused",
-            lambda index: changed(spread(index, seed=7), "seed", metadata={"file": "a", "lineno": index}),
+            lambda index: changed(
+                spread(index, seed=7), "seed", metadata={"file": "<stdin>", "lineno": index}
+            ),
             {},
         ),
     ],

@@ -167,7 +167,7 @@ def test_the_description_names_the_submitter(org, submitter, is_named, check_pac
     ("fields", "severities"),
     [
         ({"accelerator_model_name": " N/A"}, ["warning"]),
-        ({"accelerator_model_name": "", "accelerators_per_node": 0}, []),
+        ({"accelerator_model_name": "", "accelerators_per_node": 0}, ["note"]),  # no launch settings
         ({"cooling": "", "host_networking": ""}, ["note"]),
         ({"host_processor_core_count": "", "host_processor_vcpu_count": "N/A"}, ["warning"]),
         ({"host_processor_core_count": 0, "host_processor_vcpu_count": ""}, ["warning"]),
@@ -191,10 +191,20 @@ def test_a_description_answers_where_the_rules_want_it_to(fields, severities, ch
 )
 def test_a_configuration_is_looked_for_by_its_name(logged, words, tmp_path):
     package = write_package(tmp_path, lambda index: valid_events(index=index, config_filename=logged))
-    write_log(package / "benchmarks" / BENCHMARK / "implementations/box/config_box.sh", "export LR=1\n")
+    write_log(package / "benchmarks" / BENCHMARK / "implementations/box/config_box.sh", "GBS=8\nLR=1\n")
     report = mlaudit.check(package / "results/box", RULESET)
     assert codes(report) == ({"config-missing"} if words else set())
     assert all(words in finding.message for finding in report.findings)
+
+
+@pytest.mark.parametrize(
+    ("logged", "severity"), [("NVIDIA", "note"), ("Nvidia Corp.", "note"), ("AMD", "warning")]
+)
+def test_the_accelerators_maker_as_the_organisation_is_a_note(logged, severity, check_package):
+    report = check_package(
+        lambda index: valid_events(index=index, submission_org=logged), accelerator_model_name="B200-SXM"
+    )
+    assert {each.severity for each in of_code(report, "other-organisation")} == {severity}
 
 
 def test_a_throughput_result_finds_its_time_result_on_any_system(tmp_path):

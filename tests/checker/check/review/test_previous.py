@@ -21,7 +21,7 @@ def new_runs(minutes, first=50):
     [
         ({}, "resubmitted-runs", "reuses 10 runs of results/box"),
         ({"number_of_nodes": 1, "status": "onprem", "remark": ""}, "resubmitted-runs", "the same system"),
-        ({"hw_notes": "700 W"}, "resubmitted-description", 'hw_notes was "example" and is "700 W"'),
+        ({"hw_notes": "700 W", "cooling": "air"}, "resubmitted-description", 'was "example" and is "700 W"'),
         ({"system": "renamed"}, "resubmitted-description", 'system_name was "box" and is "renamed"'),
         (
             {"framework": "new", "host_processor_model_name": "other"},
@@ -35,6 +35,12 @@ def test_old_logs_need_their_description(tmp_path, fields, code, words):
     (finding,) = against(write_package(tmp_path / "now", **fields), write_package(tmp_path / "before"))
     assert (finding.code, finding.severity) == (code, "note" if code == "resubmitted-runs" else "warning")
     assert words in finding.message
+
+
+def test_old_logs_with_other_notes_get_a_note(tmp_path):
+    now = write_package(tmp_path / "now", hw_notes="700 W", sw_notes="")
+    (finding,) = against(now, write_package(tmp_path / "before"))
+    assert (finding.code, finding.severity) == ("resubmitted-description", "note")
 
 
 def test_new_runs_may_have_any_description(tmp_path):

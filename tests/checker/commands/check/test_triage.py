@@ -37,12 +37,31 @@ def test_a_round_opens_with_the_gravest(check):
     lines = [" ".join(line.split()) for line in check()[1].splitlines()]
     assert lines[:5] == [
         "severity finding count organisations",
-        "error run-count 1 Bolt 1",
-        "warning hyperparameter-differs 1 Zeta 1",
-        "warning not-converged (dropped run) 1 Acme 1",
-        "warning other-organisation 1 Acme 1",
+        "error run-count 1 Bolt",
+        "warning hyperparameter-differs 1 Zeta",
+        "warning not-converged (dropped run) 1 Acme",
+        "warning other-organisation 1 Acme",
     ]
     assert next(line for line in lines if line.startswith("Acme/box")).endswith(" 2 valid")
+
+
+def test_a_habit_is_one_entry_and_each_written_rule_has_a_row(cli, tmp_path):
+    def submit(org, system, first, **chosen):
+        def runs(index):
+            return valid_events(index=first + index, submission_org=org, **chosen)
+
+        write_package(tmp_path / "habits", runs, org=org, system=system)
+
+    for number in range(4):
+        submit("Acme", f"box{number}", 10 * number, lora_alpha=16)
+    submit("Bolt", "box", 40, lora_alpha=16, train_samples=5000)
+    text = cli("check", "habits", "--ruleset", "training-5.1").out
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert "warning written-rule: lora_alpha 2 Acme (4), Bolt" in lines
+    assert "warning written-rule: train_samples 1 Bolt" in lines
+    assert text.count("lora_alpha is 16") == 2
+    assert "Acme has 3 more of this kind" in text
+    assert cli("check", "habits", "--code", "written-rule").out.count("lora_alpha is 16") == 5
 
 
 def test_the_order_names_only_real_codes():

@@ -81,7 +81,7 @@ def test_borrowing_takes_all_but_the_batch_size(diff, tmp_path, own, resubmitted
         submit(tmp_path / side, "Lender", **{RATE: 5e-4, "global_batch_size": 16})
         submit(tmp_path / side, "Org", 10, **own)
     submit(tmp_path / "new", "Org", 20, system=system, **resubmitted)
-    (result,) = diff("old", "new")["results"]
+    (result,) = [each for each in diff("old", "new")["results"] if each["runs_added"]]
     assert [lender["apart_from"] for lender in result["borrowed_from"]] == expected
 
 

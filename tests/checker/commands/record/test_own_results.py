@@ -204,7 +204,7 @@ def far_faster(path):
         (
             10,
             {},
-            "10 minutes on 8 x NVIDIA H100 is 2.8 times as fast as the best like result, 27.54 minutes on 8",
+            "10 minutes on 8 x NVIDIA H100 is 2.75 times as fast as the best like result, 27.54 minutes on 8",
         ),
         (10, {"number_of_nodes": 3}, None),
         (
@@ -216,9 +216,21 @@ def far_faster(path):
         (10, {"accelerator_model_name": "Acme X1"}, None),
     ],
 )
-def test_a_result_far_faster_than_the_published_gets_a_note(tmp_path, minutes, fields, message):
+def test_a_result_far_faster_than_the_published_is_named(tmp_path, minutes, fields, message):
     found = far_faster(package(tmp_path, minutes, **fields))
     assert message in found["ExampleOrg"] if message else not found
+
+
+@pytest.mark.parametrize(("minutes", "warned"), [(12.5, True), (11.5, False)])
+def test_the_best_rival_of_the_round_sets_the_bar_and_is_named(tmp_path, minutes, warned):
+    new = {"accelerator_model_name": "Acme X1"}
+    package(tmp_path, 10, **new)
+    package(tmp_path, minutes, org="Bolt", first=10, **new)
+    package(tmp_path, 13, org="Core", first=20, **new)
+    package(tmp_path, 40, org="Dyna", first=30, number_of_nodes=2, **new)
+    found = [each for each in mlaudit.check(tmp_path, RULESET).findings if each.code == "far-faster"]
+    assert [(each.organisation, each.severity) for each in found] == [("ExampleOrg", "warning")] * warned
+    assert all("1.25 times" in each.message and "Bolt/box" in each.message for each in found)
 
 
 def test_rivals_in_the_round_count_but_an_organisations_own_do_not(tmp_path):

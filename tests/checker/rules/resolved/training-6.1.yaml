@@ -1,4 +1,5 @@
 deviation: all
+framework_output: wanted
 infinity: refused
 runs_until: 2026-11
 scaling: computed

@@ -36,7 +36,7 @@ function follow(link) {
   const { view, result, finding, params } = parseAddress(link.hash);
   if (result) return go({ result });
   const changes = finding || String(params) ? { ...cleared(FINDING_PARAMS), ...Object.fromEntries(params) } : {};
-  go({ view, result, finding, params: paramsWith(changes) });
+  go({ view, result, finding, params: paramsWith({ of: "", ...changes }) });
 }
 
 document.addEventListener("click", (event) => {
