@@ -29,9 +29,8 @@ def main(folder: str, ruleset: str) -> int:
         (seconds, memory), (bare_seconds, bare_memory) = in_turns(
             REPEATS, lambda: check(folder, ruleset, status=None), lambda: check(bare, ruleset, status=None)
         )
-    print(
-        f"with code: {seconds:.2f} s and {memory:.0f} MiB; without: {bare_seconds:.2f} s and {bare_memory:.0f} MiB"
-    )
+    print(f"with code: {seconds:.2f} s and {memory:.0f} MiB")
+    print(f"without: {bare_seconds:.2f} s and {bare_memory:.0f} MiB")
     print(f"{seconds / bare_seconds:.2f} times as long")
     return int(seconds > MOST_TIMES * bare_seconds)
 

@@ -8,6 +8,7 @@ import pytest
 
 import mlaudit
 from generated import (
+    SCRIPT,
     aborted,
     changed,
     event,
@@ -45,7 +46,8 @@ def rules(name):
 
 
 def findings(report):
-    return sorted(f"{each.severity} {each.code} {each.key or '-'}" for each in report.findings)
+    found = (each for each in report.findings if each.code != "code-unchecked")  # which no rule file decides
+    return sorted(f"{each.severity} {each.code} {each.key or '-'}" for each in found)
 
 
 def check_log(events, name):
@@ -101,7 +103,7 @@ def check_result(runs, folder="solo/digits", name="every-field", status="Ours"):
     system = {"division": "closed", "status": status, "hardware": "box", "framework": "own", "nodes": []}
     write_log(Path("package/machines/box.json"), json.dumps(system))
     write_log(Path("package/submission.json"), '{"org": "Acme"}')
-    Path("package/code").mkdir()
+    write_log(Path("package/code/train.py"), SCRIPT)
     for index, events in enumerate(runs):
         write_log(Path(f"package/results/box/{folder}/result_{index}.txt"), events)
     return mlaudit.check("package", rules(name))

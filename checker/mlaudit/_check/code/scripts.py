@@ -18,6 +18,7 @@ from .submitted import Submitted
 
 _MOST_SCRIPTS = 50  # of a run
 _MOST_COPIES = 100  # of a script
+_MOST_MODULES = 200  # in which a helper is looked for
 
 
 class _Fit(NamedTuple):
@@ -89,7 +90,9 @@ class ScriptCheck:
 
     def _helpers_among(self, names: set[str], file: str) -> set[str]:
         beside = self._code.files_under((implementation_of(file),)) if names else []
-        scripts = (self._script(each) for each in beside if each.endswith(".py"))
+        # Whole libraries are copied into deeper folders.
+        modules = sorted((each for each in beside if each.endswith(".py")), key=lambda each: each.count("/"))
+        scripts = map(self._script, modules[:_MOST_MODULES])
         return {name for script in scripts if script for name in script.helpers(names)}
 
     def _report_absent(

@@ -44,34 +44,28 @@ class ScheduleCheck:
             return
         if not schedule.binding:
             placed.sort(key=lambda pair: pair[0])  # ranks and evaluators may report out of order
+        every = self._wanted.get("every")
         may_repeat = "every" not in schedule.binding
         for amount, measurement in placed:
             if amount < schedule.start or (may_repeat and amount in (self._previous, self._extra)):
                 continue
-            if self._extra is None and self._is_extra_at_epoch_end(amount):
-                self._extra = amount
-                continue
             self._check_multiple(amount, measurement)
             if self._previous is None:
                 self._check_first(amount, measurement)
-            elif not self._counts_on_from_extra(amount):
-                self._check_interval(amount, amount - self._previous, measurement)
+            elif every and not self._is_near("every", amount - self._previous, every):
+                if self._is_extra_at_epoch_end(amount, amount - self._previous, every):
+                    self._extra = amount
+                    continue
+                self._check_interval(amount, amount - self._previous, every, measurement)
             self._previous, self._extra = amount, None
 
-    def _is_extra_at_epoch_end(self, amount: float) -> bool:
+    def _is_extra_at_epoch_end(self, amount: float, gap: float, every: float) -> bool:
         """Where an epoch holds several intervals, a trainer also evaluates when it runs out of data."""
-        every = self._wanted.get("every")
         epoch = 1 if self._axis == _EPOCHS else _usable(self._context.settings.get("train_samples"))
-        if self._previous is None or self._schedule.binding or not every or not epoch or epoch <= every:
+        if self._schedule.binding or self._extra is not None or not epoch or not gap < every < epoch:
             return False
-        gap = amount - self._previous
-        is_early = gap < every and not self._is_near("every", gap, every)
         epochs = round(amount / epoch)
-        return is_early and epochs > 0 and self._is_on_grid("every", amount, epoch, epochs)
-
-    def _counts_on_from_extra(self, amount: float) -> bool:
-        every = self._wanted.get("every") or 0
-        return self._extra is not None and self._is_near("every", amount - self._extra, every)
+        return epochs > 0 and self._is_on_grid("every", amount, epoch, epochs)
 
     def _has_refused_evaluation(self) -> bool:
         context = self._context
@@ -115,9 +109,9 @@ class ScheduleCheck:
                 return
         self._report("first", measurement, f"is the first, which the rules put at {format_number(first)}")
 
-    def _check_interval(self, amount: float, gap: float, measurement: Measurement) -> None:
-        every = self._wanted.get("every")
-        if not every or self._is_near("every", gap, every):
+    def _check_interval(self, amount: float, gap: float, every: float, measurement: Measurement) -> None:
+        """For a `gap` that is not the interval."""
+        if self._extra is not None and self._is_near("every", amount - self._extra, every):
             return
         # A run that started a little off the grid may step back onto it.
         may_catch_up = self._slack("every") > 0 and round(gap / every) == 1
