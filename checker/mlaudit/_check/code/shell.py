@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-_LONGEST_SCRIPT = 1 << 17  # in characters
+_LONGEST_SCRIPT = 1 << 15  # in characters; the parser may take their square to get past errors
 _LONGEST_VALUE = 1000
 _MOST_FILES = 32
 _MOST_DEPTH = 40

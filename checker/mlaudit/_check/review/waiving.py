@@ -111,9 +111,8 @@ class KnownFindings:
     def why_none(self, waiver: Waiver, *, may_suggest: bool = True) -> str:
         """For a waiver that covers nothing."""
         if waiver.result not in self.paths:
-            return "no result or finding has that path" + _hint(
-                waiver.result, self.paths if may_suggest else ()
-            )
+            hint = _hint(waiver.result, self.paths) if may_suggest else ""
+            return f"no result or finding has that path{hint}"
         paths = self.results[waiver.result].rests_on if waiver.result in self.results else [waiver.result]
         of_code = [each for path in paths for each in self._about.get(path, ()) if each.code == waiver.code]
         if not of_code:
@@ -126,7 +125,8 @@ class KnownFindings:
     def why_without_effect(self, decision: Decision, *, may_suggest: bool = True) -> str | None:
         if decision.result in self.results:
             return why_without_effect(decision, self.results[decision.result])
-        return "no result has that path" + _hint(decision.result, self.results if may_suggest else ())
+        hint = _hint(decision.result, self.results) if may_suggest else ""
+        return f"no result has that path{hint}"
 
     def is_in_a_package(self, path: str) -> bool:
         """Of those that were checked. Where one is checked alone, other packages' entries are no slips."""
