@@ -40,6 +40,10 @@ def join_words(words: Iterable[str], conjunction: str = "and", most: int = 6) ->
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def letters_of(name: str) -> str:
     """What is left of a name without its case and its punctuation."""
     return "".join(filter(str.isalnum, name.lower()))

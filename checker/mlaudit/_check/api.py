@@ -21,12 +21,12 @@ from .audit import audit_round
 from .choice import Choice, choose_as_packed
 from .code.implementations import read_implementations
 from .flags import Flags
-from .policy import Policy, with_verdicts
+from .policy import Policy, standing_results, with_verdicts
 from .records.contests import offer_contests, read_contests
 from .records.question import Question
 from .records.results import judge_records, read_results
 from .records.survey import choose_by_question, offer_records
-from .review.deciding import faults_of_decisions, standing_results
+from .review.deciding import faults_of_decisions
 from .review.digests import Digests
 from .review.previous import check_against_previous
 from .review.waiver_file import read_waivers

@@ -18,13 +18,13 @@ from mlaudit._rules.ruleset import Ruleset
 from .code.review import CodeReview
 from .flags import FlagFiles, Flags
 from .hygiene import check_packages
+from .policy import standing_results
 from .result.copies import check_shared_runs
 from .result.entry import judge_entry
 from .result.judge import Evidence, judge
 from .result.power.folder import PowerFolder, find_power_logs
 from .result.power.log import check_power_log
 from .result.precedent import check_precedents
-from .review.deciding import standing_results
 from .review.waiving import Waiving
 from .run.facts import Expectation
 from .run.record import check_record

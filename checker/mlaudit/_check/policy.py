@@ -88,7 +88,7 @@ class Policy:
         self._results = {result.path: result for result in results}
         self._flags = flags or {}
         self._given = given or Flags()
-        standing = [result for result in self._results.values() if not result.decided("reject")]
+        standing = standing_results(self._results.values())
         self._only_of_rejected = _paths_under(self._results.values()) - _paths_under(standing)
 
     def findings(self, faults: Sequence[Fault]) -> list[Finding]:
@@ -184,6 +184,11 @@ def with_verdicts(results: Iterable[Result], findings: Iterable[Finding]) -> tup
             )
         )
     return tuple(judged)
+
+
+def standing_results(results: Iterable[Result]) -> list[Result]:
+    """A rejected result is nobody's rival or original."""
+    return [result for result in results if not result.decided("reject")]
 
 
 def _paths_under(results: Iterable[Result]) -> set[str]:

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
-from mlaudit._base.words import format_number
+from mlaudit._base.words import format_number, on_one_line
 
 DecisionKind: TypeAlias = Literal["reject", "pending", "open", "scale"]
 DECISION_KINDS: tuple[DecisionKind, ...] = get_args(DecisionKind)
@@ -32,7 +32,7 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     @property
     def who(self) -> str:
-        return " ".join((self.by or "the committee").split())
+        return on_one_line(self.by or "the committee")
 
     @property
     def worded(self) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from mlaudit._base.words import on_one_line
 from mlaudit._model.report import Result
 
 from .document import Table, table_of
@@ -13,7 +14,7 @@ from .document import Table, table_of
 
 def decisions_table(results: Iterable[Result]) -> Table:
     rows = [
-        (result.path, each.what, each.who, " ".join(each.reason.split()), each.link or "")
+        (result.path, each.what, each.who, on_one_line(each.reason), each.link or "")
         for result in results
         for each in result.decisions
     ]

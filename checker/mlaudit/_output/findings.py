@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by, unique
-from mlaudit._base.words import format_count, join_words
+from mlaudit._base.words import format_count, join_words, on_one_line
 from mlaudit._model.grouping import Level, level_of
 from mlaudit._model.report import Finding, Report, Result
 from mlaudit._model.triage import Kind, TriageRow
@@ -39,12 +39,14 @@ def finding_lines(group: list[Finding], root: Path, more_like_it: int = 0) -> It
     yield Line()
 
 
-def error_codes(report: Report) -> Iterator[list[str]]:
-    """For each result, those that make it invalid."""
+def error_codes(report: Report) -> dict[str, list[str]]:
+    """For each result by its path, those that make it invalid."""
     errors = (finding for finding in report.findings if finding.severity == "error")
     errors_about = group_by(errors, lambda finding: finding.about)
-    for result in report.results:
-        yield sorted({error.code for path in result.rests_on for error in errors_about.get(path, ())})
+    return {
+        result.path: sorted({error.code for path in result.rests_on for error in errors_about.get(path, ())})
+        for result in report.results
+    }
 
 
 def why_not_valid(result: Result, errors: Sequence[str]) -> str:
@@ -79,7 +81,7 @@ def _waiver_worded(finding: Finding) -> str:
 def waiver_reason(finding: Finding) -> str:
     """On one line, with who gave it."""
     reason = f"{finding.waived} (by {finding.waived_by})" if finding.waived_by else finding.waived or ""
-    return " ".join(reason.split())
+    return on_one_line(reason)
 
 
 def aside(remarks: Sequence[str], separator: str = "; ") -> Span:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from mlaudit._base.secrets import Masker, is_output
+from mlaudit._base.words import format_count
 from mlaudit._model.report import SourceFile
 
 _MOST_LINES_COMPARED = 10_000  # of a file, as the time can grow with their square
@@ -24,7 +25,6 @@ class Patch(NamedTuple):
     added: int
     removed: int
     lines: list[PatchLine]
-    left_out: int  # of the added and removed lines
 
     @property
     def size(self) -> str:
@@ -40,8 +40,9 @@ def patch_between(old: SourceFile | None, new: SourceFile | None, name: str) -> 
     signs = [line.sign for line in lines]
     masker = Masker(lambda _: None, is_code=not is_output(PurePosixPath(name)))
     shown = [line._replace(text=_shortened(masker.text("", line.text))) for line in lines[:_MOST_LINES_SHOWN]]
-    left_out = sum(sign in "+-" for sign in signs[_MOST_LINES_SHOWN:])
-    return Patch(signs.count("+"), signs.count("-"), shown, left_out)
+    if left_out := sum(sign in "+-" for sign in signs[_MOST_LINES_SHOWN:]):
+        shown.append(PatchLine("@", None, f"and {format_count(left_out, 'more line')}"))
+    return Patch(signs.count("+"), signs.count("-"), shown)
 
 
 def _lines_of(file: SourceFile | None) -> list[str] | None:

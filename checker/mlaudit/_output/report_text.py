@@ -181,7 +181,7 @@ def results_table(report: Report, results: list[Result]) -> Table:
     figures = ("runs", "minutes", "factor", "score", "mean", "p", "kJ", "USD", "latency ms")
     headers = ("result", "benchmark", "division", *figures, "quality", "warnings", "status")
     warnings = count_warnings(report)
-    errors = dict(zip((result.path for result in report.results), error_codes(report), strict=True))
+    errors = error_codes(report)
     rows = [_result_row(report, result, warnings[result.path], errors[result.path]) for result in results]
     return table_of(headers, rows, right=(*figures, "warnings"))
 

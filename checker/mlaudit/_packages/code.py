@@ -33,6 +33,7 @@ class PackageCode:
         self._folders: list[str] = []
         self.files_under = cache(self._files_under)
         self.folders_under = cache(self._folders_under)
+        self.has_content = cache(self._has_content)
         self._tops = [name for name in _folders_in(package) if is_code_folder(name)]
         self.files = [file for top in self._tops for file in self._listed(top)]
         folders = [f"{top}/{name}" for top in self._tops for name in _folders_in(package / top)]
@@ -81,7 +82,7 @@ class PackageCode:
         outside_code = (name for _, _, names in os.walk(self.package) for name in names)
         return {*self.by_name, *outside_code}
 
-    def has_content(self, benchmark: str) -> bool:
+    def _has_content(self, benchmark: str) -> bool:
         folders = self.folders_of(benchmark)
         files = (file for file in self.files_under(tuple(folders)) if "/." not in file)
         return bool(self.unfollowed_for(folders)) or any(

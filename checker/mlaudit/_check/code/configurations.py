@@ -38,7 +38,8 @@ class Configurations:
         ]
         instructions = self._instructions(submitted) if len(fitting) > 1 else ""
         ties = {file: _tie(file, submitted, system, instructions) for file in fitting}
-        return [self.read(file) for file in fitting if ties[file] == max(ties.values())]
+        closest = max(ties.values(), default=None)
+        return [self.read(file) for file in fitting if ties[file] == closest]
 
     def _instructions(self, submitted: Submitted) -> str:
         """A system's own folder may only say which of the shared files to use."""
@@ -113,12 +114,13 @@ def _tie(file: str, submitted: Submitted, system: System, instructions: str) -> 
     system_name = letters_of(submitted.system)
     words = [letters_of(word) for word in posixpath.splitext(name)[0].split("_")[1:]]
     machine = words[0] if words else ""
+    model = _model_named_by(file)
     return (
         is_under(file, submitted.own_folders),
         system_name in letters_of(name),
         name in instructions,
         len(machine) >= _SHORTEST_TELLING_NAME and machine in system_name,
-        _model_named_by(file) == accelerator_of(system),
-        _model_named_by(file) is None,
+        model == accelerator_of(system),
+        model is None,
         any(map(system_name.startswith, filter(None, map(letters_of, folders[3:])))),
     )

@@ -108,18 +108,10 @@ class ScriptCheck:
             f"but {self._path(submitted.folders[0])} has no {name}"
         )
         circumstance = Circumstance.WORKLOAD_OF_THE_HARNESS if is_harness else None
-        faults.add(
-            "script-missing",
-            message,
-            key=name,
-            path=facts.path,
-            line=place.log_line,
-            circumstance=circumstance,
-        )
+        _report_at(faults, "script-missing", message, facts, place, circumstance)
 
     def _report_misfit(self, facts: RunFacts, places: Sequence[Place], fit: _Fit, faults: Faults) -> None:
         first = next(place for place in places if place.lineno in fit.missed)
-        name = posixpath.basename(fit.file)
         where = (
             f"{len(fit.missed)} of the {len(places)} lines that the events name, such as line {first.lineno}"
         )
@@ -127,17 +119,18 @@ class ScriptCheck:
             where = f"line {first.lineno}, the only one that the events name"
         message = f"{self._path(fit.file)} has no logging call at {where}"
         circumstance = None if _is_most(fit, len(places)) else Circumstance.MOST_LINES_FIT
-        faults.add(
-            "script-differs",
-            message,
-            key=name,
-            path=facts.path,
-            line=first.log_line,
-            circumstance=circumstance,
-        )
+        _report_at(faults, "script-differs", message, facts, first, circumstance)
 
     def _path(self, file: str) -> str:
         return posixpath.normpath(f"{self._shown}/{file}")
+
+
+def _report_at(
+    faults: Faults, code: str, message: str, facts: RunFacts, place: Place, circumstance: Circumstance | None
+) -> None:
+    """At the first line of that run's log that names the place."""
+    key = posixpath.basename(place.file)
+    faults.add(code, message, key=key, path=facts.path, line=place.log_line, circumstance=circumstance)
 
 
 def _best(fits: Sequence[_Fit], lines: int, launched: Collection[str]) -> list[_Fit]:

@@ -12,11 +12,11 @@ from mlaudit._base.files import relative_name
 from mlaudit._base.groups import group_by
 from mlaudit._base.words import join_words
 from mlaudit._check.audit import Audit
+from mlaudit._check.policy import standing_results
 from mlaudit._check.result.copies import check_copied_runs, check_duplicates, repeats_among
 from mlaudit._check.result.placement import report_run_count
 from mlaudit._check.result.scaling import Scaling
 from mlaudit._check.result.score import mean_if_complete, with_score
-from mlaudit._check.review.deciding import standing_results
 from mlaudit._check.review.waiving import Waiving
 from mlaudit._check.run.facts import RunFacts
 from mlaudit._check.run.series import check_series

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
+from mlaudit._base.words import on_one_line
+from mlaudit._check.policy import standing_results
 from mlaudit._model.decisions import Decision
 from mlaudit._model.faults import Circumstance, Fault, Faults, subject_of
 from mlaudit._model.report import Result
@@ -56,16 +58,11 @@ def why_without_effect(decision: Decision, result: Result) -> str | None:
     return None
 
 
-def standing_results(results: Sequence[Result]) -> list[Result]:
-    """A rejected result is nobody's rival or original."""
-    return [result for result in results if not result.decided("reject")]
-
-
 def faults_of_decisions(results: Sequence[Result]) -> Iterator[Fault]:
     circumstance = None if standing_results(results) else Circumstance.NOTHING_ELSE_STANDS
     for result in results:
         if decision := result.withheld:
-            message = f"the result is {decision.worded}: {' '.join(decision.reason.split())}"
+            message = f"the result is {decision.worded}: {on_one_line(decision.reason)}"
             yield Faults(subject_of(result)).add(
                 f"result-{result.standing}", message, circumstance=circumstance
             )

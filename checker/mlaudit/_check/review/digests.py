@@ -28,6 +28,7 @@ class Digests:
         self._places = {relative_name(place.location, root): place for place in layout.folders}
         self._entries = {relative_name(each.file, root): each for each in layout.entries}
         self._of_file = functools.cache(digest_of_file)
+        self._code_of = functools.cache(PackageCode)
 
     def of(self, entry: Waiver | Decision) -> str | None:
         """Of all that it rests on. None where no file does."""
@@ -57,7 +58,7 @@ class Digests:
         if code in ABOUT_SCALING:
             yield place.folder / SCALING_FILE
         if code in ABOUT_THE_CODE and place.package:
-            files = (Submitted(PackageCode(place.package, each), place).files for each in self._rulesets)
+            files = (Submitted(self._code_of(place.package, each), place).files for each in self._rulesets)
             yield from (place.package / file for file in sorted({file for own in files for file in own}))
         if code in (*ABOUT_THE_SYSTEM, _DECISION) and place.package and place.system:
             yield from sorted({system_file(place.package, place.system, each) for each in self._rulesets})

@@ -62,9 +62,10 @@ def _objections(old: Group, new: Group, verdict: Verdict) -> Iterator[str]:
     elif (new.result.score or 0) >= (old.result.score or math.inf):  # though its geometric mean is lower
         yield "its score is no better"
     # A record whose test was waived still has a time to beat, unlike one on other hardware.
+    doubts = [code for code in old.errors if code not in SHORTFALLS]
     if old.result.withheld:
-        yield f"the old result is no measure ({old.result.withheld.worded})"
-    elif doubts := [code for code in old.errors if code not in SHORTFALLS]:
+        doubts = [old.result.withheld.worded]
+    if doubts:
         yield f"the old result is no measure ({', '.join(doubts)})"
     if old.result.unit != new.result.unit:
         yield f"the old score is in {old.result.unit}, and the new in {new.result.unit}"

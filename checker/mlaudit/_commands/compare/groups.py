@@ -64,7 +64,7 @@ def groups_of(report: Report) -> list[Group]:
         path: {finding.code for finding in findings}
         for path, findings in group_by(report.findings, lambda finding: finding.path).items()
     }
-    errors = dict(zip((result.path for result in report.results), error_codes(report), strict=True))
+    errors = error_codes(report)
     timed = [result for result in report.results if result.runs]
     return [
         group

@@ -87,10 +87,8 @@ def _status_line(status: str, path: str) -> list[Span]:
 
 def _patch(patch: Patch) -> Iterator[Block]:
     for sign, number, text in patch.lines:
-        shown = "  ..." if sign == "@" else f"{number:>5} {sign} {text}"
+        shown = (text or "  ...") if sign == "@" else f"{number:>5} {sign} {text}"
         yield Line(_INDENT, (shown, _SIGN_STYLES.get(sign, "dim")))
-    if patch.left_out:
-        yield Line(_INDENT, (f"and {format_count(patch.left_out, 'more line')}", "dim"))
 
 
 def _findings(groups: list[list[Finding]]) -> Iterator[Block]:

@@ -29,11 +29,12 @@ def published_rows(report: Report) -> Iterator[Row]:
     """A committee admitted these, so an error leaves the score standing."""
     document = read_document(DATA / "history" / "corrections.yaml")
     corrections = msgspec.convert(document.data["corrections"], list[_Correction])
-    for result, errors in zip(report.results, error_codes(report), strict=True):
+    errors = error_codes(report)
+    for result in report.results:
         row = row_in_minutes(result)
         path = (report.root / result.path).as_posix()
         notes = [row.note, result.no_score_because]
-        if codes := [code for code in errors if code not in ("run-count", *CODES_OF_DECISIONS)]:
+        if codes := [code for code in errors[result.path] if code not in ("run-count", *CODES_OF_DECISIONS)]:
             notes.append(f"mlaudit finds {join_words(codes)}")
         for correction in corrections:
             for pattern, fields in correction.results.items():

@@ -105,13 +105,7 @@ def _entries_by_code(summary: Summary) -> dict[str, list[Entry]]:
 
 
 def _patch_data(patches: list[Patch]) -> list[list[PatchLine]]:
-    data = []
-    for patch in patches:
-        lines = [line._replace(text=escape_controls(line.text)) for line in patch.lines]
-        if patch.left_out:
-            lines.append(PatchLine("@", None, f"and {format_count(patch.left_out, 'more line')}"))
-        data.append(lines)
-    return data
+    return [[line._replace(text=escape_controls(line.text)) for line in patch.lines] for patch in patches]
 
 
 def _column_classes(table: Table) -> list[str]:

@@ -135,8 +135,9 @@ def _by(decision: Decision | None) -> str:
 
 def entries_of(report: Report) -> list[Entry]:
     warnings = count_warnings(report)
+    errors = error_codes(report)
     entries = []
-    for result, errors in zip(report.results, error_codes(report), strict=True):
+    for result in report.results:
         owner = (result.organisation or "", result.system_folder)
         own_names = (*owner, result.kind, result.benchmark)
         # A result that describes its own system shares it with no other, whatever their names.
@@ -149,7 +150,7 @@ def entries_of(report: Report) -> list[Entry]:
                 system_id=id_from("s", own_names if is_own_system else owner),
                 organisation=result.organisation or "",
                 system=result.system_folder,
-                errors=errors,
+                errors=errors[result.path],
                 warnings=warnings[result.path],
             )
         )
