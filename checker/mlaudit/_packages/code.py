@@ -78,9 +78,12 @@ class PackageCode:
 
     @cached_property
     def all_names(self) -> set[str]:
-        """Of the files anywhere in the package."""
-        outside_code = (name for _, _, names in os.walk(self.package) for name in names)
-        return {*self.by_name, *outside_code}
+        """Of the files anywhere in the package, but for hidden folders outside its code."""
+        found = set(self.by_name)
+        for _, folders, names in os.walk(self.package):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            found.update(names)
+        return found
 
     def _has_content(self, benchmark: str) -> bool:
         folders = self.folders_of(benchmark)

@@ -616,8 +616,8 @@ _REVIEW = {
     ),
     "unused-waiver": _warning(
         "A waiver or a decision has no effect. The finding was mended, the result is gone or has no score, "
-        "or the entry has a slip. It is an error for a decision without a digest that names no result of its "
-        "package.",
+        "or the entry has a slip. It is an error for a decision that names no result of its package, as "
+        "that may only have been renamed.",
         "correct the entry, or remove it",
     ),
     "lapsed-waiver": _warning(

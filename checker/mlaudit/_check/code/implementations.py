@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
@@ -18,6 +19,7 @@ from .submitted import Submitted
 # In characters. Later files have only their digests.
 _MOST_OF_AN_IMPLEMENTATION = 8 << 20
 _MOST_OF_A_ROUND = 256 << 20
+_PRIVATE_KEY = re.compile("PRIVATE KEY( BLOCK)?-----")  # it spans lines, and so cannot be masked line by line
 
 
 def read_implementations(places: Iterable[ResultFolder], scope: Scope) -> Iterator[Implementation]:
@@ -61,8 +63,7 @@ class _Files:
             if digest not in self._known and self._characters < limit:
                 text = code.text_of(path)
                 self._characters += len(text or "")
-                # Such a key spans lines, and so cannot be masked line by line.
-                self._known[digest] = SourceFile(digest, None if "PRIVATE KEY-----" in (text or "") else text)
+                self._known[digest] = SourceFile(digest, None if _PRIVATE_KEY.search(text or "") else text)
             yield path, self._known.get(digest, SourceFile(digest, None))
 
 

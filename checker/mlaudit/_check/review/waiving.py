@@ -84,9 +84,9 @@ class Waiving:
         if result and decision in self.deciding.lapsed:
             faults.add("lapsed-waiver", f"{name} {LAPSED}", key=key, line=decision.line)
         elif problem := known.why_without_effect(decision, may_suggest=len(faults.items) < _MOST_SUGGESTIONS):
-            # With a digest, the path was once right, and the result has been withdrawn.
-            is_slip = not result and not decision.digest and known.is_in_a_package(decision.result)
-            circumstance = Circumstance.MAY_MEAN_ANOTHER if is_slip else None
+            # The path may have a slip, or the submitter may have renamed the result.
+            is_astray = not result and known.is_in_a_package(decision.result)
+            circumstance = Circumstance.MAY_MEAN_ANOTHER if is_astray else None
             message = f"{name} has no effect: {problem}"
             faults.add("unused-waiver", message, key=key, line=decision.line, circumstance=circumstance)
 

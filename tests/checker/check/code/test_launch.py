@@ -97,3 +97,8 @@ def test_the_configuration_that_the_logs_name_comes_first(findings):
     files = {"config_box.sh": f"{SIZE}LR=0.0004\nGBS=8\n", "used.sh": "LR=0.0008\nGBS=8\n"}
     (finding,) = findings(files, {"config_filename": "/work/used.sh"})
     assert (finding.code, finding.path) == ("config-differs", f"{CODE}/used.sh")
+
+
+def test_a_named_configuration_in_a_hidden_folder_is_missing(findings, tmp_path):
+    write_log(tmp_path / "ExampleOrg/.snapshot/used.sh", "LR=0.0004\nGBS=8\n")
+    assert {each.code for each in findings({}, {"config_filename": "used.sh"})} == {"config-missing"}

@@ -82,6 +82,16 @@ def test_a_rejected_result_alone_does_not_pass(run, decide):
     assert ElementTree.fromstring(junit).find(".//skipped").get("message") == "rejected by The chair"
 
 
+def test_a_rejected_result_does_not_pass_under_another_name(run, decide, tmp_path):
+    decide("reject")
+    package = tmp_path / "round/Acme"
+    (package / "results/box").rename(package / "results/crate")
+    (package / "systems/box.json").rename(package / "systems/crate.json")
+    assert codes(check(), "error") == {"unused-waiver"}
+    assert run("waive", "reject", ACME, "--remove").status == 0
+    assert check().passed
+
+
 def test_rejecting_a_copy_clears_the_original(decide, tmp_path):
     submit(tmp_path, "Acme", 10, 11)
     assert "shared-runs" in codes(mlaudit.check("round", RULESET))

@@ -69,6 +69,7 @@ def test_changed_lines_show_no_secret_and_no_control_character(new, diff):
     write_log(new / CODE / "box/train.py", f'{SCRIPT}api_key = "s3cr3tV4lu3xyz"  # \x1b[2J\n')
     write_log(new / CODE / "box/.env", "ANYTHING=h1dd3n\n")
     write_log(new / CODE / "box/deploy.pem", "-----BEGIN " + "PRIVATE KEY-----\nMIIEvQ\n")
+    write_log(new / CODE / "box/sign.asc", "-----BEGIN PGP " + "PRIVATE KEY BLOCK-----\nlQOYBF\n")
     text = diff("-v").out
-    assert all(name in text for name in ("api_key", ".env", "deploy.pem"))
-    assert not any(hidden in text for hidden in ("s3cr3t", "h1dd3n", "MIIEvQ", "\x1b"))
+    assert all(name in text for name in ("api_key", ".env", "deploy.pem", "sign.asc"))
+    assert not any(hidden in text for hidden in ("s3cr3t", "h1dd3n", "MIIEvQ", "lQOYBF", "\x1b"))
