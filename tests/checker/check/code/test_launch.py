@@ -101,4 +101,5 @@ def test_the_configuration_that_the_logs_name_comes_first(findings):
 
 def test_a_named_configuration_in_a_hidden_folder_is_missing(findings, tmp_path):
     write_log(tmp_path / "ExampleOrg/.snapshot/used.sh", "LR=0.0004\nGBS=8\n")
-    assert {each.code for each in findings({}, {"config_filename": "used.sh"})} == {"config-missing"}
+    found = findings({}, {"config_filename": "used.sh"})
+    assert {each.code for each in found} == {"config-missing", "awkward-name"}
