@@ -1,6 +1,6 @@
-"""The rule language as types. Every default of a rule file stands here, and nowhere else.
+"""The rule language as types. Every default of a rule file is set here, and nowhere else.
 
-docs/rules.md explains the fields. A file is held to rules.schema.json before it is converted to these.
+rules.schema.json describes the fields, and a file is held to it before it is converted to these.
 """
 
 from collections.abc import Mapping

@@ -30,6 +30,8 @@ _FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<attribute>\w+))?", re.DOTALL)
 def find_workload(name: str | os.PathLike[str]) -> Workload:
     """By a bundled name or an entry point's, or as `FILE.py`, `FILE.py:CLASS` or `MODULE:CLASS`.
 
+    Entry points are of the group `mlaudit.workloads`. Loading a workload runs its code.
+
     Raises:
         MlauditError: there is no such workload, its code fails to load, or it lacks a part.
     """

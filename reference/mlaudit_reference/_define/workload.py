@@ -28,7 +28,11 @@ class Recipe:
     max_samples: int
     """A run that has not reached the target by then gives up."""
     rules: Mapping[str, Any] | None = None
-    """The benchmark's entry in a rule file. With it, mlaudit writes that file beside the workload."""
+    """The benchmark's entry in a rule file. With it, mlaudit writes that file beside the workload.
+
+    Without it you write the file, as for a suite of several workloads. Either way the rules have to fix
+    `eval_interval_samples`.
+    """
     prefers_bf16: bool = False
     """Whether `precision` is bf16 by default, on a processor or a GPU that has instructions for it."""
 
@@ -68,11 +72,17 @@ class Workload:
         raise NotImplementedError
 
     def torch_model(self, hyperparameters: Hyperparameters) -> Any:
-        """A `torch.nn.Module` with `forward(*inputs)` and `loss(*batch)`. A mapping comes as keywords."""
+        """A `torch.nn.Module` with `forward(*inputs)` and `loss(*batch)`. A mapping comes as keywords.
+
+        PyTorch is seeded before this is called.
+        """
         raise NotImplementedError
 
     def keras_model(self, hyperparameters: Hyperparameters) -> tuple[Any, Any, Any]:
-        """A functional model with one output, `loss(labels, outputs)`, and a `keras.Input` for the labels."""
+        """A functional model with one output, `loss(labels, outputs)`, and a `keras.Input` for the labels.
+
+        The labels come last in a batch.
+        """
         raise NotImplementedError
 
     def torch_optimiser(self, model: Any, hyperparameters: Hyperparameters) -> Any:
@@ -84,7 +94,11 @@ class Workload:
         return None
 
     def learning_rate_at(self, hyperparameters: Hyperparameters, samples: int) -> float:
-        """The rate of the step that brings the training to so many samples, unless a scheduler sets it."""
+        """The rate of the step that brings the training to so many samples, unless a scheduler sets it.
+
+        Build the first optimiser's largest group with `opt_base_learning_rate`. Other groups keep their
+        ratios to it.
+        """
         return learning_rate(hyperparameters, samples)
 
     def prepare(self, **copies: Path) -> Sequence[Path] | None:
@@ -116,7 +130,14 @@ class Workload:
         return {}
 
     def train(self, session: Session) -> Metrics:
-        """Replace it for a loop of your own, which keeps `session.run`'s clock. Returns the last metrics."""
+        """Replace it for a loop of your own, which keeps `session.run`'s clock. Returns the last metrics.
+
+        The optimiser, precision, clipping and accumulation are observed at the first step, or under Keras at
+        the first evaluation. The batch size, the learning rates and the evaluations are judged as the run
+        goes on. A run that departs from a setting that was given, or that the rules fix, is refused and
+        leaves no log. The batch size and the evaluations' settings always bind. Several processes must each
+        take their share of a batch, and keep the same weights.
+        """
         return session.train()
 
     @property
