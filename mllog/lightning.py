@@ -33,7 +33,8 @@ class RunCallback(Callback):
     """Times and logs ``trainer.fit``, and stops it at the run's target.
 
     Unless you have, it logs the optimiser's and PEFT's settings, accumulation, clipping, the data sets' sizes
-    and the seed given to ``seed_everything``. Log ``global_batch_size`` yourself.
+    and the seed given to ``seed_everything``. Log ``global_batch_size`` yourself, and the size of a data set
+    without a length.
 
     ``prepare_data`` and ``setup`` are on the clock, and so is all that follows them.
 

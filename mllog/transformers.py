@@ -19,7 +19,8 @@ class RunCallback(TrainerCallback):
     """Times and logs ``trainer.train``, and stops it at the run's target.
 
     Unless you have, it logs the seed, the batch size, accumulation, clipping, the number of training and
-    warm-up steps, the optimiser's and PEFT's settings and the data sets' sizes.
+    warm-up steps, the optimiser's and PEFT's settings and the data sets' sizes. Log the size of a data set
+    without a length yourself, and ``global_batch_size`` if the Trainer has a loader of its own.
 
     Args:
         run: an entered ``Run`` with a target or a ruleset.

@@ -55,6 +55,8 @@ class Run:
     An exception or SIGTERM ends the log with an aborted ``run_stop``, and then takes its usual course.
     Initialisation ends by logging the script's git commit and the versions of the loaded frameworks.
     In a distributed job every rank makes the same calls, and only rank 0 writes.
+    The file also gets a library's low-level events, if this run was the last to log on that thread.
+    A call in the wrong place raises ``RuntimeError``.
 
     Args:
         benchmark: the benchmark's name in the ruleset.
@@ -382,6 +384,14 @@ class Run:
         self, /, *sources: object, rename: Mapping[str, str] | None = None, **values: object
     ) -> None:
         """Log settings, including ``seed``, ``train_samples`` and ``eval_samples``, once each.
+
+        An optimiser gives ``opt_name``, its peak rate as ``opt_base_learning_rate``, and any betas, epsilon,
+        momentum and weight decay. A wrapper stands for the optimiser inside it. A setting on which parameter
+        groups disagree is left out, but groups without weight decay are ignored. A PEFT model gives
+        ``lora_rank``, ``lora_alpha`` and ``lora_dropout``.
+
+        With a ruleset, or a dotted name in ``rename``, nested entries are logged under dotted names.
+        Otherwise each nested section is one value.
 
         Args:
             sources: mappings, dataclasses, argparse namespaces, PEFT models, DeepSpeed engines, and PyTorch

@@ -25,7 +25,11 @@ _SIZE_VARIABLES = (
 
 
 def rank() -> int:
-    """This process's rank: from torch.distributed, else from torchrun, MPI, Slurm or Lightning, else 0."""
+    """This process's rank: from torch.distributed, else from torchrun, MPI, Slurm or Lightning, else 0.
+
+    ``NODE_RANK`` and ``LOCAL_RANK`` always tell rank 0 from the others, but give the exact number only with
+    ``LOCAL_WORLD_SIZE``, or with ``WORLD_SIZE`` and the number of nodes.
+    """
     distributed = _initialised_torch_distributed()
     if distributed:
         return int(distributed.get_rank())

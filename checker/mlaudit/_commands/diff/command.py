@@ -1,6 +1,6 @@
 """Show what changed between two git revisions of a submissions repository, two folders or two archives:
 results, scores, hyperparameters and whose they were, system descriptions, code and findings. The working tree
-and the index are left alone."""
+and the index are left alone. A name is a revision unless a file or folder has that name."""
 
 import argparse
 import contextlib

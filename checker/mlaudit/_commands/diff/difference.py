@@ -45,7 +45,7 @@ class ResultChange(Struct, frozen=True, kw_only=True):
     score: float | None
     unit: Unit
     moved_from: str | None = None
-    runs_added: int = 0
+    runs_added: int = 0  # the retimed ones too
     runs_removed: int = 0
     changes: Sequence[Change] = ()
     hyperparameters: Sequence[Change] = ()

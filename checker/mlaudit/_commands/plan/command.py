@@ -1,6 +1,6 @@
 """Say, before any training, whether a configuration is legal, what the rules fix or derive at its batch size,
 when to evaluate, and how much training the reference needs. Exits with 1 if `check` would refuse such a
-result."""
+result. Where files of settings disagree, the last one counts."""
 
 import argparse
 from pathlib import Path

@@ -39,6 +39,9 @@ def settings_in_config(
 ) -> dict[str, Any]:
     """The benchmark's hyperparameters that a nested configuration holds, under the keys of the log.
 
+    An entry stands for a key if its dotted name ends in that key, or in a framework's name for it. A value
+    of ``"auto"`` counts as not given, and ``${other.entry}`` is followed.
+
     Raises MlauditError where two of its entries give one key different values.
     """
     own = as_ruleset(ruleset).benchmark(benchmark)

@@ -1,6 +1,6 @@
 """Follow a log while its job runs. Exits with 1 as soon as the run is certain to be refused or has passed a
 limit, so that a job script can cancel it, and with 0 when the run has ended and `check` passes its log. It
-waits past a launch that had already ended."""
+waits past a launch that had already ended. Exits with 2 if it has no run to judge, or loses the log."""
 
 import argparse
 import os
@@ -38,7 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     launch = parser.add_mutually_exclusive_group()
     parser.set_defaults(launch="unfinished")
     launch.add_argument(
-        "--new", dest="launch", action="store_const", const="new", help="wait past an unfinished launch too"
+        "--new",
+        dest="launch",
+        action="store_const",
+        const="new",
+        help="wait past an unfinished launch too, unless it began in the last 10 s",
     )
     launch.add_argument(
         "--finished",
@@ -48,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="judge a launch that has ended, and do not wait for the next",
     )
     for flag, unit, help_text in (
-        ("--give-up-at", "PERCENT", "give up after this much of the reference's training"),
+        ("--give-up-at", "PERCENT", "give up a closed run after this much of the reference's training"),
         ("--max-minutes", "MINUTES", "give up this long after run_start"),
         ("--event-timeout", "SECONDS", "take the job for dead when no event has come for this long"),
         ("--timeout", "SECONDS", "take the job for dead when the log has not grown for this long"),
