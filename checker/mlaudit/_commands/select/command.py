@@ -1,7 +1,7 @@
 """Pick the runs to submit from a dump of logs. The runs of each benchmark and configuration are ordered by
 their start, every window of N consecutive runs is scored, and the window with the median score is taken (of
 two, the slower). A window with too many failed runs counts as infinite. Exits with 1 if a benchmark is left
-without a result."""
+without a result, and with 2 if no series of runs fills a window."""
 
 import argparse
 from pathlib import Path
@@ -36,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="FOLDER",
-        help="copy the chosen runs and their power logs here; several benchmarks each get a folder in it",
+        help="copy the chosen runs here, with the power logs of NAME.log from power/NAME/ beside it; "
+        "several benchmarks each get a folder in it",
     )
     parser.add_argument(
         "--benchmark", metavar="NAME", help="take only its runs (default: the one that FOLDER is named after)"
