@@ -161,7 +161,7 @@ def exact(error):
 
 
 def probes(operations, framework, on_cpu):
-    if "allreduce" in operations:
+    if operations[0].startswith("allreduce"):
         need_two_gpus(framework, on_cpu)
     options = ["--framework", framework, "--precision", "fp32", "--precision", "bf16", "--seconds", "0.05"]
     found = json.loads(command("probe", *operations, *options, "--format", "json"))
