@@ -25,8 +25,10 @@ from mlaudit._history.table import read_history
 from mlaudit._history.versions import round_order
 
 HISTORY = read_history()
-# Which results of the benchmark are hidden, in all rounds, by their being of the model and by their size.
+ONE_ROUND = "its size in that round, where an earlier one has it"
+# Which results of the benchmark are hidden, by their being of the model and by their size.
 HIDING: dict[str, Callable[[bool, int, int], bool]] = {
+    ONE_ROUND: lambda is_own, size, asked: is_own and size == asked,
     "its size": lambda is_own, size, asked: is_own and size == asked,
     "its size and all larger": lambda is_own, size, asked: is_own and size >= asked,
     "those sizes of every model": lambda is_own, size, asked: size >= asked,
@@ -58,6 +60,8 @@ def trial(hiding: str, truths: Sequence[Timed]) -> Trial | str:
     asked = truths[0]
 
     def is_hidden(row: Row) -> bool:
+        if hiding == ONE_ROUND and row.round != asked.round:
+            return False
         is_own = row.accelerator == asked.accelerator
         return row.benchmark == asked.row.benchmark and HIDING[hiding](
             is_own, row.accelerators or 0, asked.size
@@ -74,6 +78,8 @@ def trial(hiding: str, truths: Sequence[Timed]) -> Trial | str:
         estimate = Estimator(Grounds(known, asked.row.benchmark), {}).estimate(asked.accelerator, asked.size)
     except MlauditError:
         return "refused"
+    if hiding == ONE_ROUND and not estimate.measured:
+        return "does not apply"
     truth = median_minutes(truths)
     batch_sizes = [each.row.batch_size for each in truths if each.row.batch_size]
     return Trial(

@@ -3,11 +3,14 @@
 from playwright.sync_api import expect
 
 TRACES = "graph => graph.data.map(({name, x, y}) => ({name, x, y}))"
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+DESK = {"viewport": {"width": 1280, "height": 900}}
 expect.set_options(timeout=30_000)
 
 
 def graph(within, kind):
     """Once it has drawn something."""
+    within.locator(f"[data-plot={kind}]").first.scroll_into_view_if_needed()
     found = within.locator(f"[data-plot={kind}] .js-plotly-plot")
     expect(found.locator(".trace path").first).to_be_attached()
     return found

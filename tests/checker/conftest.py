@@ -164,7 +164,8 @@ def visit(browser):
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on(
-            "request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url)
+            "request",
+            lambda request: request.url.startswith((file.as_uri(), "blob:")) or faults.append(request.url),
         )
         page.goto(file.as_uri() + address)
         pages.append(page)

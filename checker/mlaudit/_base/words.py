@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 
 _LONGEST_VALUE = 80
 
+MOST_WORDS_JOINED = 6
+
 
 def format_value(value: object) -> str:
     """A value as JSON has it, cut to a length that fits a message."""
@@ -29,7 +31,7 @@ def format_count(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def join_words(words: Iterable[str], conjunction: str = "and", most: int = 6) -> str:
+def join_words(words: Iterable[str], conjunction: str = "and", most: int = MOST_WORDS_JOINED) -> str:
     """For example `a, b and c`. A longer list than `most` ends in `and 4 more`."""
     items = list(words)
     if len(items) > most:

@@ -28,7 +28,6 @@ class Note(Struct, frozen=True):
 
     text: str
     style: str = "dim"
-    anchor: str = ""  # of the section that it links to on a page
 
 
 class Items(Struct, frozen=True):
@@ -53,11 +52,13 @@ class Cell(Struct, frozen=True):
     text: str
     value: Value = None  # to sort by, and for a spreadsheet in place of the text
     style: str = ""
+    anchor: str = ""  # of what it links to on a page
 
 
 class Row(Struct, frozen=True):
     cells: Sequence[Cell]
     subject: Any = None  # what it is about, for a view that needs more than the cells
+    result: str = ""  # its id, on a page with results
 
     @property
     def values(self) -> list[Value]:
@@ -72,6 +73,7 @@ class Table(Struct, frozen=True):
     main: Column | None = None  # the one that stands out
     folded_under: str = ""  # a page shows only these words until it is asked for the table
     kind: str = ""
+    sorted_as: str = ""  # with this name in its address, a page lets the reader sort it
 
     @property
     def names(self) -> list[str]:
@@ -80,17 +82,24 @@ class Table(Struct, frozen=True):
     def without_empty_columns(self) -> "Table":
         places = range(len(self.columns))
         used = [place for place in places if any(row.cells[place].text for row in self.rows)]
-        rows = [Row([row.cells[place] for place in used], row.subject) for row in self.rows]
+        rows = [replace(row, cells=[row.cells[place] for place in used]) for row in self.rows]
         return replace(self, columns=[self.columns[place] for place in used], rows=rows)
 
 
 def table_of(
-    headers: Sequence[str], rows: Iterable[Iterable[Span]], right: Sequence[str] = (), **fields: str
+    headers: Sequence[str], rows: Iterable[Iterable[Span | Cell]], right: Sequence[str] = (), **fields: str
 ) -> Table:
     """`right` names the numeric columns, and `fields` are the table's. An empty column is left out."""
     columns = [Column(header, numeric=header in right) for header in headers]
-    cells = [[Cell(text, style=style) for text, style in map(text_and_style, row)] for row in rows]
+    cells = [list(map(_as_cell, row)) for row in rows]
     return replace(Table(columns, list(map(Row, cells))), **fields).without_empty_columns()
+
+
+def _as_cell(content: Span | Cell) -> Cell:
+    if isinstance(content, Cell):
+        return content
+    text, style = text_and_style(content)
+    return Cell(text, style=style)
 
 
 class Changes(Struct, frozen=True):
@@ -124,7 +133,7 @@ class Plots(Struct, frozen=True):
     """Only a page has them. page/charts.py makes the usual ones."""
 
     figures: Sequence[Figure]
-    data: Callable[[], object]  # gives the JSON that the page's script draws them from
+    data: Callable[[], object] | None = None  # gives the JSON that the page's script draws them from
 
 
 class Section(Struct, frozen=True):
@@ -136,7 +145,7 @@ class Section(Struct, frozen=True):
     detail: str = ""  # the lesser part of the title
     headline: str = ""  # what it comes to, in a clause
     anchor: str = ""
-    in_menu: str = ""  # a page's menu lists it by its title and these words
+    has_results: bool = False  # in its rows, so that it follows a page's filters
 
     @property
     def full_title(self) -> str:

@@ -136,7 +136,7 @@ def test_the_summary_ranks_the_entries_and_lists_the_records(track, cli, tmp_pat
 def test_the_page_plots_the_records_at_their_dates(track, cli, visit, tmp_path, width):
     cli("report", track, "-o", "board.html")
     page = visit(tmp_path / "board.html", viewport={"width": width, "height": 900})
-    others, records = page.locator(".progress .js-plotly-plot").evaluate("graph => graph.data")
+    _, others, records = page.locator("[data-plot=progress] .js-plotly-plot").evaluate("graph => graph.data")
     assert [date[:10] for date in records["x"]] == ["2026-01-02", "2026-02-02", "2026-05-02"]
     assert [*records["y"], *others["y"]] == pytest.approx(
         [each / 60 for each in (90.02, 80.02, 70.02, 85.02)]

@@ -15,7 +15,7 @@ TEXT = "=<img src=x>|[a](b)\x1b"
 TABLE = table_of([TEXT, "empty"], [[TEXT, ""]], title=TEXT, note=TEXT)
 BLOCKS = [
     Line(TEXT, (TEXT, "bold")),
-    Note(TEXT, anchor=TEXT),
+    Note(TEXT),
     Items([Line(TEXT)]),
     Facts([(TEXT, TEXT, TEXT)]),
     Changes("setting", [(TEXT, TEXT, TEXT)]),

@@ -129,6 +129,12 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
     unit = unit_of(old, new)
     total, effects = _total_and_effects(old, new, unit, judging)
     verdict = verdict_of_method(old, new) or (verdict_on(total, judging.margin) if total else "unknown")
+    is_identical = old.has_the_runs_of(new)
+    if is_identical:  # chance has no part in it
+        total, verdict = total and Ratio(1.0, (1.0, 1.0)), "same"
+        effects = [
+            Effect(part=each.part, factor=1.0, interval=(1.0, 1.0), verdict="same") for each in effects
+        ]
     changes = [effect for effect in effects if effect.is_change]
     established = math.prod(effect.factor for effect in changes)
     if total and not effects and verdict in ("slower", "faster"):
@@ -149,6 +155,7 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
         remarks=tuple(remarks_on(old, new, effects, unit)),
         unit=unit,
         tracked=tuple(tracked_on_both(old, new)),
+        is_identical=is_identical,
     )
 
 
@@ -195,7 +202,10 @@ def _side(group: Group, other: Group) -> Side:
         path=group.shown_path,
         ruleset=group.result.ruleset,
         division=group.result.division,
+        system=group.system_name,
+        hardware=group.hardware,
         score=group.score,
+        scaling_factor=None if group.score is None else group.result.scaling_factor,
         runs=(*runs, *compared_by_pace),
         left_out=(*failed, *group.unusable),
         minutes=geometric_mean_of([run.minutes for run in runs]),

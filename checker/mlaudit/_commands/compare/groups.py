@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from mlaudit._base.files import from_here
 from mlaudit._base.groups import group_by
 from mlaudit._check.result.shortfall import SHORTFALLS
 from mlaudit._model.changes import identity_of
+from mlaudit._model.described import accelerator_of, described
 from mlaudit._model.report import Report, Result, Run
 from mlaudit._output.findings import error_codes
 from mlaudit._rules.benchmark import Benchmark
@@ -40,6 +42,30 @@ class Group(Struct, frozen=True, kw_only=True):
     errors: Sequence[str]  # the codes that make its result invalid
 
     @property
+    def system_name(self) -> str:
+        result = self.result
+        return (
+            f"{result.organisation}/{result.system_folder}"
+            if result.system and result.organisation
+            else self.shown_path
+        )
+
+    @property
+    def hardware(self) -> str:
+        system = self.result.system
+        if system is None:
+            return ""
+        if system.accelerators == 0:
+            return described(system, "host_processor_model_name") or "processors only"
+        return " x ".join(str(part) for part in (system.accelerators, accelerator_of(system)) if part)
+
+    def has_the_runs_of(self, other: "Group") -> bool:
+        return all(
+            Counter(map(_content, own)) == Counter(map(_content, others))
+            for own, others in ((self.converged, other.converged), (self.failed, other.failed))
+        ) and bool(self.converged)
+
+    @property
     def has_target_on_mean(self) -> bool:
         return self.rules is not None and self.rules.on_mean is not None
 
@@ -57,6 +83,10 @@ class Group(Struct, frozen=True, kw_only=True):
     @property
     def failed_share(self) -> float:
         return len(self.failed) / max(len(self.failed) + len(self.converged), 1)
+
+
+def _content(run: Run) -> object:
+    return identity_of(run), run.minutes, run.amount, run.time, repr((run.settings, run.tracked))
 
 
 def groups_of(report: Report) -> list[Group]:

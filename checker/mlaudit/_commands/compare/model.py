@@ -41,7 +41,10 @@ class Side(Struct, frozen=True, kw_only=True):
     path: str
     ruleset: str
     division: str | None
+    system: str  #: its organisation and folder, or without them its path
+    hardware: str  #: such as `8 x NVIDIA H100`; empty without a system
     score: float | None
+    scaling_factor: float | None  #: that the score includes
     runs: tuple[Run, ...]  #: those that were compared
     left_out: tuple[LeftOut, ...]
     minutes: float | None  #: this and the next three are geometric means
@@ -80,6 +83,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     )
     tracked: tuple[Change, ...] = ()  #: the medians of figures such as step time and memory
     record: Claim | None = None  #: in a contest, where the old side is the standing record
+    is_identical: bool = False  #: both sides are the same runs
 
     @property
     def slowdown(self) -> float:

@@ -1,6 +1,6 @@
 """The table of a comparison: each part of the time on both sides, and what its change does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from mlaudit._base.numbers import safe_ratio
 from mlaudit._output.document import Table, table_of
@@ -13,7 +13,7 @@ from .model import Comparison, Side, Verdict
 from .shares import amount_trained
 from .words import PART_NAMES, format_effect
 
-_STYLES = {
+VERDICT_STYLES = {
     "slower": "bold red",
     "faster": "bold green",
     "same": "none",
@@ -27,22 +27,40 @@ def parts_table(comparison: Comparison) -> Table:
     rows: list[list[Span]] = []
     for effect in comparison.effects:
         figures = map(_FIGURE_OF_PART[effect.part], sides)
-        change = _change(effect.factor, effect.interval, effect.verdict)
+        change = _change(comparison, effect.factor, effect.interval, effect.verdict)
         rows.append([PART_NAMES[effect.part], *figures, *change])
     if comparison.ratio and comparison.unit == "minutes":
         times = [f"{format_minutes(side.minutes)} min" for side in sides]
-        rows.append(["total", *times, *_change(comparison.ratio, comparison.interval, comparison.verdict)])
+        rows.append(
+            ["total", *times, *_change(comparison, comparison.ratio, comparison.interval, comparison.verdict)]
+        )
+    rows += _score_rows(*sides)
     for name, figure in _BESIDE.items():
         old, new = map(figure, sides)
         if old and new:
             rows.append([name, old, new, "", "", ""])
     headers = ("part", "old", "new", "effect", "interval", "verdict")
-    return table_of(headers, rows, right=("old", "new", "effect"), kind="parts")
+    return table_of(headers, rows, right=("old", "new", "effect"), kind="parts stacked")
 
 
-def _change(factor: float, interval: tuple[float, float] | None, verdict: Verdict) -> list[Span]:
+def _score_rows(old: Side, new: Side) -> Iterator[list[Span]]:
+    """The scaling factors are why the score may change by more or less than the total."""
+    if not (old.score and new.score and old.scaling_factor and new.scaling_factor):
+        return
+    if (old.scaling_factor, new.scaling_factor) != (1, 1):
+        factors = (f"{side.scaling_factor:.4f}" for side in (old, new))
+        yield ["scaling factor", *factors, format_effect(new.scaling_factor / old.scaling_factor), "", ""]
+    scores = (f"{format_minutes(side.score)} min" for side in (old, new))
+    yield ["score", *scores, format_effect(new.score / old.score), "", ""]
+
+
+def _change(
+    comparison: Comparison, factor: float, interval: tuple[float, float] | None, verdict: Verdict
+) -> list[Span]:
+    if comparison.is_identical:
+        return [format_effect(factor), "", ("identical", VERDICT_STYLES[verdict])]
     between = " to ".join(map(format_effect, interval or ()))
-    return [format_effect(factor), between, (verdict, _STYLES[verdict])]
+    return [format_effect(factor), between, (verdict, VERDICT_STYLES[verdict])]
 
 
 def _with_unit(value: float | None, unit: str, form: Callable[[float], str] = format_significant) -> str:
@@ -82,7 +100,6 @@ _FIGURE_OF_PART: dict[str, Callable[[Side], str]] = {
     "other": lambda side: _with_unit(side.time.other_s, "s", format_part),
 }
 _BESIDE: dict[str, Callable[[Side], str]] = {
-    "score": lambda side: _with_unit(side.score, "min", format_minutes),
     "pace per chip": lambda side: _with_unit(side.time.samples_per_accelerator_s, "samples/s"),
     "init, off the clock": lambda side: _with_unit(side.time.init_s, "s", format_part),
 }

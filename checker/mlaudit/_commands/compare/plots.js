@@ -2,12 +2,14 @@
 
 const SIDE_COLOURS = { old: PALETTE[0], new: PALETTE[1] };
 
+const hasPoints = ([x, y]) => y.some((value, index) => value !== null && x[index] !== null);
+
 // `points` gives a run's x and y.
 function overlay(runs, points, shape = "linear") {
   const named = new Set();
   return runs.flatMap((run) => {
     const [x, y] = points(run);
-    if (!y.some((value, index) => value !== null && x[index] !== null)) return [];
+    if (!hasPoints([x, y])) return [];
     const name = run.failed ? `${run.side}, failed` : run.side;
     const showlegend = !named.has(name);
     named.add(name);
@@ -38,12 +40,14 @@ const qualityFigures = (field, title) => ({ goals, runs, unit }) =>
       yaxis: axis(goal.name),
       shapes: goalLines(goal),
     },
+    leftOut: runsLeftOut(runs, (run) => hasPoints([run[field], run.qualities[index]]), "such evaluations"),
   }));
 
 function paceFigures({ runs, unit }) {
   // A pace holds from the end of the stretch before, and the first from 0.
   const steps = ({ paceEnds, paces }) => [[0, ...paceEnds], [paces[0] ?? null, ...paces]];
-  return [{ data: overlay(runs, steps, "vh"), layout: { xaxis: axis(unit), yaxis: axis(`${unit} a second`) } }];
+  const layout = { xaxis: axis(unit), yaxis: axis(`${unit} a second`) };
+  return [{ data: overlay(runs, steps, "vh"), layout, leftOut: runsLeftOut(runs, (run) => hasPoints(steps(run)), "a pace") }];
 }
 
 // A side's band and mean where all of its runs reach a quality, and rings where only some do.
@@ -77,16 +81,38 @@ const reachFigures = ({ goals, reach, reachUnit }) =>
     };
   });
 
+// Each side's bars stand on a band of its colour, under its name.
+function sidesSplitFigures({ runs }) {
+  const figure = splitFigure(runs);
+  const sides = runs.map((run) => run.side);
+  const shapes = [...new Set(sides)].map((side) => ({
+    type: "rect",
+    layer: "below",
+    x0: sides.indexOf(side) - 0.5,
+    x1: sides.lastIndexOf(side) + 0.5,
+    yref: "paper",
+    y0: 0,
+    y1: 1,
+    fillcolor: `${SIDE_COLOURS[side]}22`,
+    line: { width: 0 },
+    label: { text: side, textposition: "top center", font: { color: SIDE_COLOURS[side], weight: 700 } },
+  }));
+  const tallest = Math.max(...runs.map((run) => run.parts.reduce((sum, seconds) => sum + seconds, 0)));
+  const yaxis = { ...figure.layout.yaxis, range: [0, 1.15 * tallest] };
+  return [{ ...figure, layout: { ...figure.layout, shapes, yaxis } }];
+}
+
 const BUILDERS = {
   reach: reachFigures,
   time: qualityFigures("times", "minutes since the start"),
   training: qualityFigures("amounts"),
   pace: paceFigures,
-  split: ({ runs }) => [splitFigure(runs, runs.map((run) => `${run.side} ${run.file}`))],
+  split: sidesSplitFigures,
 };
 
-drawWhenSeen((plot, comparison) => {
-  const figures = BUILDERS[plot.dataset.plot](comparison).filter(({ data }) => data.length);
-  plot.closest("figure").hidden = !figures.length;
-  drawFigures(plot, figures);
-});
+for (const [kind, figuresFrom] of Object.entries(BUILDERS)) {
+  PLOTS[kind] = (plot) => {
+    const comparison = dataOf(plot);
+    return figuresFrom(comparison).map((figure) => ({ ...figure, leftOut: `${comparison.leftOut} ${figure.leftOut ?? ""}` }));
+  };
+}

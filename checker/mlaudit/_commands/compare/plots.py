@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from mlaudit._base.numbers import safe_ratio
+from mlaudit._base.words import format_count
 from mlaudit._model.report import Run
 from mlaudit._output.document import Figure, Plots
 from mlaudit._output.page.curves import (
@@ -51,6 +52,13 @@ def _drawn(side: Side) -> list[Run]:
     return [*side.runs, *(each.run for each in side.left_out if each.reason == "failed")]
 
 
+def _left_out(name: str, side: Side) -> str:
+    count = sum(each.reason != "failed" for each in side.left_out)
+    return (
+        f"This leaves out {format_count(count, f'{name} run')} that the comparison does too." if count else ""
+    )
+
+
 def _plot_data(comparison: Comparison, report: ComparisonReport, points: int) -> dict[str, Any]:
     new = comparison.new
     benchmark = report.new.rulesets[new.ruleset].find_benchmark(comparison.benchmark)
@@ -68,6 +76,7 @@ def _plot_data(comparison: Comparison, report: ComparisonReport, points: int) ->
     return {
         "goals": goal_lines(benchmark, new.division, new.runs),
         "unit": unit,
+        "leftOut": " ".join(_left_out(name, side) for name, side in (("old", comparison.old), ("new", new))),
         "runs": runs,
         "reach": [reach_data(sides, goal, in_minutes=in_minutes) for goal in goals],
         "reachUnit": "minutes" if in_minutes or benchmark is None else benchmark.axis,

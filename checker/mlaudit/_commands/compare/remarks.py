@@ -32,6 +32,9 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) ->
         if effects:
             yield "Only the pace is compared, as far as each run came."
         return
+    yield from _on_scaling(old, new)
+    if old.has_the_runs_of(new):
+        return
     if shared := set(map(identity_of, old.converged)) & set(map(identity_of, new.converged)):
         yield f"Both sides hold {format_count(len(shared), 'identical run')}."
     if verdict_of_method(old, new):
@@ -47,6 +50,15 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) ->
         yield "Not every log counts its training, so the time cannot be split."
     elif "evaluation" not in parts:
         yield "Not every log marks its evaluations, so they count in the pace."
+
+
+def _on_scaling(old: Group, new: Group) -> Iterator[str]:
+    before, after = old.result.scaling_factor, new.result.scaling_factor
+    if old.score and new.score and before != after:
+        yield (
+            f"The scores include scaling factors, of {before:.4f} and then {after:.4f}. "
+            "The total compares the times as they were run."
+        )
 
 
 def _on_runs(name: str, group: Group) -> Iterator[str]:

@@ -10,10 +10,21 @@ from mlaudit._output.document import Block, Document, Items, Line, Note, Plots, 
 from mlaudit._output.page.rendering import as_page
 
 from .model import Comparison, ComparisonReport, Side
+from .overview import anchor_of, overview, unpaired
 from .parts_table import parts_table
 from .plots import plots_of
 from .tracked import tracked_table
-from .words import claim_worded, describe_side, distinct_title, gate, headline, notes, title, unaccounted
+from .words import (
+    claim_worded,
+    describe_side,
+    distinct_title,
+    gate,
+    hardware,
+    headline,
+    notes,
+    title,
+    unaccounted,
+)
 
 _LEGEND = (
     "Means are geometric. An effect is on the whole time, with the other parts held equal; the effects "
@@ -25,11 +36,12 @@ _NOT_RESULTS = "These are derived figures, not MLPerf results; MLPerf is a trade
 
 def comparisons_view(report: ComparisonReport, *, quiet: bool = False) -> Document:
     """`quiet` gives one line for each."""
-    blocks: list[Block] = []
+    left_over = [] if quiet else list(unpaired(report))
+    blocks = [] if quiet else [*overview(report), *left_over]
     for number, (comparison, plots) in enumerate(zip(report.comparisons, plots_of(report), strict=True), 1):
-        name = distinct_title(comparison, report) if quiet else title(comparison)
+        name = distinct_title(comparison, report) if quiet else _full_title(comparison)
         details = [] if quiet else list(_details(comparison, plots, report.margin))
-        blocks.append(Section(name, details, headline=headline(comparison), anchor=f"comparison-{number}"))
+        blocks.append(Section(name, details, headline=headline(comparison), anchor=anchor_of(number)))
     if not quiet and any(each.unit == "minutes" or not each.record for each in report.comparisons):
         has_times = any(each.unit == "minutes" for each in report.comparisons)
         blocks.append(Note(_LEGEND if has_times else _LEGEND_FOR_STEPS))
@@ -37,7 +49,8 @@ def comparisons_view(report: ComparisonReport, *, quiet: bool = False) -> Docume
         blocks.append(Note(report.caveat))
     outcomes = [line for line in (*map(claim_worded, report.comparisons), gate(report)) if line]
     verdict = outcomes.pop() if len(outcomes) == 1 or report.fail_above is not None else Line()
-    return Document([*blocks, *outcomes], warnings=list(unaccounted(report)), verdict=verdict)
+    warnings = list(unaccounted(report, are_listed=bool(left_over)))
+    return Document([*blocks, *outcomes], warnings=warnings, verdict=verdict)
 
 
 def comparisons_page(report: ComparisonReport) -> str:
@@ -46,8 +59,12 @@ def comparisons_page(report: ComparisonReport) -> str:
         title=f"{report.old.root.name} · {report.new.root.name} · comparison",
         heading="Is it a record?" if report.comparisons[0].record else "Did training get slower?",
         kicker="Comparison of runs",
-        assets=[Path(__file__).with_name(name) for name in ("page.css", "plots.js")],
+        assets=[Path(__file__).with_name(name) for name in ("compare.css", "plots.js")],
     )
+
+
+def _full_title(comparison: Comparison) -> str:
+    return " on ".join(filter(None, (title(comparison), hardware(comparison))))
 
 
 def _details(comparison: Comparison, plots: Plots, margin: float) -> Iterator[Block]:

@@ -35,6 +35,18 @@ def title(comparison: Comparison) -> str:
     return comparison.benchmark or "unknown benchmark"
 
 
+def hardware(comparison: Comparison) -> str:
+    return _from_and_to(comparison.old.hardware, comparison.new.hardware)
+
+
+def systems(comparison: Comparison) -> str:
+    return _from_and_to(comparison.old.system, comparison.new.system)
+
+
+def _from_and_to(old: str, new: str) -> str:
+    return old if old == new else f"{old or 'unknown'} -> {new or 'unknown'}"
+
+
 def distinct_title(comparison: Comparison, report: ComparisonReport) -> str:
     """For where its sides are not listed."""
     if len(report.comparisons) == 1:
@@ -52,6 +64,8 @@ def headline(comparison: Comparison) -> str:
     clauses = []
     if comparison.record:
         clauses.append("a new record" if comparison.record.is_record else "no record")
+    if comparison.is_identical:
+        return "; ".join([*clauses, "the runs are identical"])
     if comparison.fails_more:
         clauses.append(_how_it_fails(comparison))
     if comparison.ratio and comparison.unit != "minutes":
@@ -131,11 +145,12 @@ def _delays(comparison: Comparison) -> Iterator[str]:
             yield f"{delay_place(file, delay)}: {delay_words(delay)}{more}"
 
 
-def unaccounted(report: ComparisonReport) -> Iterator[str]:
-    """What lies under a side, and is in no comparison."""
+def unaccounted(report: ComparisonReport, *, are_listed: bool = False) -> Iterator[str]:
+    """What lies under a side, and is in no comparison. `are_listed` says that a table has the unpaired."""
     for name, paths, side in (("old", report.only_old, report.old), ("new", report.only_new, report.new)):
         if paths:
-            yield f"Without a counterpart, of the {name} side: {join_words(paths)}."
+            which = format_count(len(paths), "result") if are_listed else join_words(paths)
+            yield f"Without a counterpart, of the {name} side: {which}."
         for finding in side.findings:
             if finding.code == "unchecked-path":
                 yield f"Not read, of the {name} side: {finding.message}."

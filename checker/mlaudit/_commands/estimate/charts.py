@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from mlaudit._base.groups import group_by
 from mlaudit._output.document import Plots
-from mlaudit._output.page.charts import MINUTES, SIZES, Axis, Chart, Mark, Trace, as_plots, by_size, looks_of
+from mlaudit._output.page.charts import MINUTES, SIZES, Axis, Chart, Mark, Trace, as_plots, by_size, looks_in
 
 from .choices import Choices, Limits, outlay
 from .estimate import Estimate, Estimator
+from .grounds import Grounds
 from .words import facts, system_name
 
 _RANGE_MEANING = "A range holds the true score four times in five."
@@ -18,19 +19,24 @@ def estimate_plot(estimate: Estimate, limits: Limits, estimator: Estimator) -> P
     curve = estimator.curve(estimate)
     model = estimate.accelerator
     others = [result for result in grounds.results if result.accelerator != model]
+    look = looks_in(grounds.history)[model]
+    fit = [_mark(each.size, each._replace(minutes=each.fitted, measured=[])) for each in curve]
     traces = [
         Trace("results of other models", "faint", by_size(others)),
-        Trace("estimate, with its 80% range", "band", [_mark(each.size, each) for each in curve]),
-        Trace(f"results of {model}", "dots", by_size(grounds.by_model.get(model, [])), look=1),
+        Trace("the fit, with its 80% range", "band", fit, look),
+        Trace(f"results of {model}", "dots", by_size(grounds.by_model.get(model, [])), look),
         Trace(system_name(estimate), "chosen", [_mark(estimate.size, estimate)]),
     ]
     caption = "Results of earlier rounds had older software, so they tend to lie above the line."
+    total = sum(row.version == grounds.version for row in grounds.history)
+    if left_out := total - len(grounds.results):
+        caption += f" Of {total} results, this leaves out {left_out} without a closed time on accelerators."
     return _plot("Time against size", caption, SIZES, limits, traces)
 
 
-def choices_plot(choices: Choices) -> Plots:
+def choices_plot(choices: Choices, grounds: Grounds) -> Plots:
     by_model = group_by(choices.considered, lambda estimate: estimate.accelerator)
-    looks = looks_of(estimate.accelerator for estimate in choices.considered)
+    looks = looks_in(grounds.history)
     traces = [
         Trace(model, "line", [_mark(outlay(each), each, with_range=False) for each in own], looks[model])
         for model, own in by_model.items()

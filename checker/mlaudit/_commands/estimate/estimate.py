@@ -1,19 +1,22 @@
 """An estimate for one system, with what it rests on."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from mlaudit._history.row import Timed
+from mlaudit._history.row import Timed, median_minutes
 
 from .grounds import Grounds
-from .process import Prediction, Process, Range
+from .next_round import after_change, change_in_a_round
+from .process import COVERAGE, MARGIN_OF_ONE_RESULT, Prediction, Process, Range
 from .side_figures import BatchSizes, Power, power_of
 
 _MOST_SUPPORTS = 6
 _LEAST_WEIGHT = 0.04
 _POINTS_OF_A_CURVE = 30
+_UNTUNED = 1.25  # times the top of the fit's range
 
 
 class Support(NamedTuple):
@@ -24,9 +27,12 @@ class Support(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    benchmark: str
     accelerator: str
     size: int
-    minutes: Range
+    minutes: Range  # as measured, or else as fitted
+    fitted: Range
+    next_round: Range | None
     price: float | None  # in USD, of one accelerator for an hour
     metered: list[Timed]  # the results that its power is taken from
     watts: float | None  # of one accelerator
@@ -50,6 +56,7 @@ class Estimator:
         self.prices = prices  # by model
         self._process = Process(grounds.all_results, grounds.version, grounds.round)
         self._batch_sizes = BatchSizes(grounds)
+        self._change = change_in_a_round(grounds)
 
     def estimate(self, model: str, size: int) -> Estimate:
         """Raises a MlauditError where there are no grounds."""
@@ -71,17 +78,45 @@ class Estimator:
         return [self._estimate(model, size, prediction, power) for size, prediction in predictions]
 
     def _estimate(self, model: str, size: int, prediction: Prediction, power: Power) -> Estimate:
-        heaviest = (-prediction.weights).argsort(kind="stable")[:_MOST_SUPPORTS]
-        supports = [Support(self._process.results[i], float(prediction.weights[i])) for i in heaviest]
+        measured = self.grounds.latest_results(model, size)
+        minutes = self._as_measured(measured, prediction.minutes) if measured else prediction.minutes
+        # The changes between rounds were themselves taken from measured medians, with all their noise.
+        is_current = measured and measured[0].round == self.grounds.round
+        known = Range(minutes.value, minutes.value, minutes.value) if is_current else minutes
+        cautions = list(self.grounds.cautions(model, size))
+        if minutes.value > _UNTUNED * prediction.minutes.high:
+            cautions.append(
+                f"{size} x {model} ran far slower than the other results suggest, and may be untuned"
+            )
         return Estimate(
+            benchmark=self.grounds.benchmark,
             accelerator=model,
             size=size,
-            minutes=prediction.minutes,
+            minutes=minutes,
+            fitted=prediction.minutes,
+            next_round=after_change(known, self._change) if self._change else None,
             price=self.prices.get(model),
             metered=power.metered,
             watts=power.watts,
             batch_size=self._batch_sizes.likely(model, size),
-            measured=self.grounds.latest_results(model, size),
-            rests_on=[supports[0], *(each for each in supports[1:] if each.weight >= _LEAST_WEIGHT)],
-            cautions=list(self.grounds.cautions(model, size)),
+            measured=measured,
+            rests_on=[Support(measured, 1.0)] if measured else self._supports(prediction),
+            cautions=cautions,
         )
+
+    def _as_measured(self, measured: Sequence[Timed], fitted: Range) -> Range:
+        """Results of an earlier round are the answer too. The fit only says what may have changed since."""
+        value = median_minutes(measured)
+        shares = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
+        ends = np.quantile([result.minutes for result in measured], shares).tolist()
+        # A few results cannot show their own spread.
+        doubt = math.exp(MARGIN_OF_ONE_RESULT / math.sqrt(len({result.minutes for result in measured})))
+        ends += [value / doubt, value * doubt]
+        if measured[0].round != self.grounds.round:
+            ends.append(fitted.low)
+        return Range(value, min(ends), max(ends))
+
+    def _supports(self, prediction: Prediction) -> list[Support]:
+        heaviest = (-prediction.weights).argsort(kind="stable")[:_MOST_SUPPORTS]
+        first, *others = (Support(self._process.results[i], float(prediction.weights[i])) for i in heaviest)
+        return [first, *(each for each in others if each.weight >= _LEAST_WEIGHT)]

@@ -51,8 +51,11 @@ class Grounds:
         """Of any benchmark."""
         return self._all_by_model.get(model, [])
 
+    def is_known_by_then(self, result: Timed) -> bool:
+        return round_order(result.round) <= round_order(self.round)
+
     def latest_results(self, model: str, size: int) -> list[Timed]:
-        return of_latest_round(self._by_system.get((model, size), []))
+        return of_latest_round(list(filter(self.is_known_by_then, self._by_system.get((model, size), []))))
 
     def shared_benchmarks(self, model: str) -> list[str]:
         """Those that it ran beside a model which has run this one, the latest first."""
@@ -98,6 +101,10 @@ class Grounds:
 
     def cautions(self, model: str, size: int) -> Iterator[str]:
         """What the range does not allow for."""
+        if measured := self.latest_results(model, size):
+            if measured[0].round != self.round:
+                yield f"{size} x {model} last ran it in {measured[0].round}; newer software may be faster"
+            return
         last_round = self._last_rounds.get(model)
         if last_round is None:
             yield (

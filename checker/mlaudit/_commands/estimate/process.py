@@ -18,7 +18,7 @@ from mlaudit._history.row import Timed, median_minutes
 from mlaudit._history.versions import Version, round_order
 from mlaudit._rules.accelerators import chip_of
 
-_COVERAGE = 0.8
+COVERAGE = 0.8
 
 _Array: TypeAlias = NDArray[np.float64]
 
@@ -51,6 +51,8 @@ _DOUBLINGS_OF_SIZE = 4  # over which an effect stays much the same
 _DOUBLINGS_OF_SCALE = 8
 _ROUNDS_REMEMBERED = 6
 _NOISE = 0.07  # of one result
+_DEVIATIONS_COVERED = NormalDist().inv_cdf((1 + COVERAGE) / 2)
+MARGIN_OF_ONE_RESULT = _DEVIATIONS_COVERED * _NOISE
 _SHARED_NOISE = 0.3  # the part of its variance that more results do not average away
 _NOISE_FREEDOM = 3  # of Student's t, so that an untuned entry counts for little
 _REWEIGHTINGS = 3
@@ -106,7 +108,7 @@ class Process:
         weights = between @ self._precision
         means = weights @ self._observed + self._level + _usual(asked)
         variances = np.diag(self._covariance(asked, asked)) - (weights * between).sum(axis=1) + _NOISE**2
-        margins = NormalDist().inv_cdf((1 + _COVERAGE) / 2) * np.sqrt(variances)
+        margins = _DEVIATIONS_COVERED * np.sqrt(variances)
         return [
             Prediction(Range(*np.exp([mean, mean - margin, mean + margin]).tolist()), own)
             for mean, margin, own in zip(means, margins, weights, strict=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from mlaudit._base.groups import unique
-from mlaudit._base.words import join_words
-from mlaudit._history.row import median_minutes
-from mlaudit._output.document import Block, Document, Facts, Line, Note, Section, Table, table_of
-from mlaudit._output.figures import format_significant
-from mlaudit._output.history_words import format_kwh, rounds_title, short_round
+from mlaudit._base.words import format_number, join_words
+from mlaudit._history.row import Timed, median_minutes
+from mlaudit._output.document import Block, Cell, Document, Facts, Line, Note, Section, Table, table_of
+from mlaudit._output.figures import format_significant, number_cell
+from mlaudit._output.history_words import format_kwh, marks, rounds_title, short_round
 from mlaudit._output.page.rendering import as_page
 
 from . import words
@@ -23,7 +23,7 @@ def estimate_view(estimate: Estimate, limits: Limits, estimator: Estimator) -> D
         Facts(list(words.facts(estimate, limits))),
         *_cautions(estimate.cautions),
         estimate_plot(estimate, limits, estimator),
-        _supports_table(estimate.rests_on),
+        _measured_table(estimate.measured) if estimate.measured else _supports_table(estimate.rests_on),
     ]
     title = f"{words.system_name(estimate)} on {_subject(grounds)}"
     return Document([Section(title, blocks)], small_print=words.notice_on(grounds))
@@ -38,8 +38,8 @@ def choices_view(choices: Choices, grounds: Grounds) -> Document:
         _headline(choices),
         _choices_table(shown, choices.limits),
         *_cautions(cautions),
-        Note(f"Of {len(choices.considered)} considered. Name one for the results that it rests on."),
-        choices_plot(choices),
+        Note(f"Of {len(choices.considered)} considered. Name one for all the results that it rests on."),
+        choices_plot(choices, grounds),
     ]
     return Document([Section(_subject(grounds), blocks)], small_print=words.notice_on(grounds))
 
@@ -55,6 +55,14 @@ def _subject(grounds: Grounds) -> str:
 
 def _cautions(cautions: Iterable[str]) -> list[Line]:
     return [Line(("caution", "bold yellow"), f": {caution}") for caution in cautions]
+
+
+def _measured_table(measured: Sequence[Timed]) -> Table:
+    rows = [
+        [short_round(result.round), format_significant(result.minutes), marks(result.row), result.row.label]
+        for result in sorted(measured, key=lambda result: result.minutes)
+    ]
+    return table_of(["round", "minutes", "status", "by"], rows, right=["minutes"], title="It was measured")
 
 
 def _supports_table(supports: Sequence[Support]) -> Table:
@@ -93,17 +101,21 @@ def _headline(choices: Choices) -> Line:
 
 
 def _choices_table(estimates: Sequence[Estimate], limits: Limits) -> Table:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [
             words.system_name(estimate),
-            words.format_estimate(estimate.minutes.value),
-            words.format_range(estimate.minutes),
-            words.format_usd(estimate.usd.value) if estimate.usd else "",
-            format_kwh(estimate.joules.value) if estimate.joules else "",
-            str(estimate.batch_size or ""),
+            number_cell(estimate.minutes.value, words.format_estimate),
+            Cell(words.format_range(estimate.minutes), estimate.minutes.high),
+            Cell(words.format_range(later), later.high) if (later := estimate.next_round) else "",
+            number_cell(estimate.usd.value, words.format_usd) if estimate.usd else "",
+            number_cell(estimate.price, format_number),
+            number_cell(estimate.joules.value, format_kwh) if estimate.joules else "",
+            number_cell(estimate.batch_size, str),
             words.fit_worded(estimate, limits),
+            words.grounds_of(estimate),
         ]
         for estimate in estimates
     ]
-    figures = ["minutes, unverified", "80% range", "USD", "kWh", "batch"]
-    return table_of(["system", *figures, "limits"], rows, right=figures, kind="choices")
+    figures = ["minutes, unverified", "80% range", "next round", "USD", "USD a chip's hour", "kWh", "batch"]
+    headers = ["system", *figures, "limits", "grounds"]
+    return table_of(headers, rows, right=figures, kind="stacked", sorted_as="choices")

@@ -9,7 +9,9 @@ from mlaudit._base.errors import MlauditError
 from mlaudit._base.words import join_words
 from mlaudit._commands.common import options
 from mlaudit._commands.common.outputs import add_outputs, by_suffix, write_outputs
+from mlaudit._history.row import Row
 from mlaudit._history.sources import Sources, read_sources
+from mlaudit._output.page.charts import looks_in
 from mlaudit._output.terminal import Terminal
 
 from .arguments import (
@@ -21,10 +23,11 @@ from .arguments import (
     system_size,
 )
 from .new_rows import Stated, own_rows
+from .page import history_page
 from .records import history_json, view_csv
 from .selection import Filters, Selection, select, select_rivals
 from .trends import TRENDS
-from .view import history_page, history_view, notice_on
+from .view import history_view, notice_on
 
 EXAMPLES = ["history --benchmark llama2_70b_lora", "history ExampleOrg"]
 _VIEWS = ("results", *TRENDS, "missing")
@@ -72,21 +75,23 @@ def run(args: argparse.Namespace) -> int:
     else:
         selection = select(history, filters)
     sources = None if args.history else read_sources()
-    contents = {path: _render(selection, form, args.view, sources) for path, form in formats.items()}
+    contents = {path: _render(selection, form, args.view, sources, history) for path, form in formats.items()}
     copies = [path for path in contents if is_copy_of_history(path, history)]
     write_outputs(contents, *reports, renewed=copies)
     if args.format != "text":
-        sys.stdout.write(_render(selection, args.format, args.view, sources))
+        sys.stdout.write(_render(selection, args.format, args.view, sources, history))
     elif formats:
         Terminal().line(f"Wrote {join_words(map(str, formats))}")
     else:
-        Terminal().show(history_view(selection, args.view, sources, is_narrowed=filters != Filters()))
+        Terminal().show(history_view(selection, args.view, sources))
     return 0
 
 
-def _render(selection: Selection, form: str, view: str | None, sources: Sources | None) -> str:
+def _render(
+    selection: Selection, form: str, view: str | None, sources: Sources | None, history: list[Row]
+) -> str:
     if form == "html":
-        return history_page(selection, sources)
+        return history_page(selection, sources, looks_in(history))
     if view is None and selection.standings:
         view = "standings"
     if form == "csv":

@@ -25,7 +25,7 @@ def view_csv(selection: Selection, view: str) -> str:
 
 
 def history_json(selection: Selection, views: Sequence[str], sources: Sources | None, notice: str) -> str:
-    data: dict[str, Any] = {"schema": 1}
+    data: dict[str, Any] = {"schema": 1, "filters": selection.filters}
     for view in views:
         table = _view(selection, view)
         names = table.names

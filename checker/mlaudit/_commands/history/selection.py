@@ -1,10 +1,11 @@
 """The part of the history that was asked for, by version of each benchmark."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlaudit._base.errors import MlauditError
 from mlaudit._base.groups import group_by
+from mlaudit._base.words import join_words
 from mlaudit._history.row import Row, Timed, table_order, timed
 from mlaudit._history.versions import Version, round_order
 
@@ -40,17 +41,29 @@ class Selection(NamedTuple):
     unscored: list[Row]
     versions: list[Comparable]  # the latest first
     standings: Sequence[Standing] = ()
+    filters: Mapping[str, Sequence[str | int]] = {}  # by column, the values that were asked for
+
+    @property
+    def narrowed_to(self) -> str:
+        """Empty without filters."""
+        values = {name: join_words(map(str, own), "or") for name, own in self.filters.items()}
+        wishes = [
+            f"{value} {name}" if name == "accelerators" else f"{name} {value}"
+            for name, value in values.items()
+        ]
+        return f"the results with {join_words(wishes)}" if wishes else ""
 
 
 def select(history: Sequence[Row], filters: Filters) -> Selection:
-    chosen = sorted(_filtered(history, filters), key=table_order)
+    allowed = _allowed(history, filters)
+    chosen = sorted(_filtered(history, allowed), key=table_order)
     rows = [row for row in chosen if row.score]
     by_version = group_by(chosen, lambda row: row.version)
     versions = [
         _comparable(version, by_version[version]) for version in sorted({row.version for row in rows})
     ]
     versions.sort(key=lambda comparable: round_order(comparable.rounds[-1]), reverse=True)
-    return Selection(rows, [row for row in chosen if not row.score], versions)
+    return Selection(rows, [row for row in chosen if not row.score], versions, filters=allowed)
 
 
 def select_rivals(history: Sequence[Row], filters: Filters, own: Sequence[Row]) -> Selection:
@@ -62,24 +75,29 @@ def select_rivals(history: Sequence[Row], filters: Filters, own: Sequence[Row]) 
         kind = f" of {filters.benchmark}" if filters.benchmark else ""
         raise MlauditError(f"there is no result{kind} to rank")
     versions = {row.version for row in own}
-    rivals = [row for row in _filtered(history, filters._replace(benchmark=None)) if row.version in versions]
-    return select(rivals, Filters())._replace(standings=standings(own, rivals))
+    allowed = _allowed(history, filters._replace(benchmark=None))
+    rivals = [row for row in _filtered(history, allowed) if row.version in versions]
+    return select(rivals, Filters())._replace(standings=standings(own, rivals), filters=allowed)
 
 
-def _filtered(history: Sequence[Row], filters: Filters) -> list[Row]:
-    allowed: dict[str, set[str] | set[int]] = {}
+def _allowed(history: Sequence[Row], filters: Filters) -> dict[str, Sequence[str | int]]:
+    allowed: dict[str, Sequence[str | int]] = {}
     if filters.benchmark is not None:
-        allowed["benchmark"] = names.benchmarks_named(filters.benchmark, history)
+        allowed["benchmark"] = sorted(names.benchmarks_named(filters.benchmark, history))
     if filters.accelerator is not None:
-        allowed["accelerator"] = {names.accelerator_named(filters.accelerator, history)}
+        allowed["accelerator"] = [names.accelerator_named(filters.accelerator, history)]
     if filters.accelerators is not None:
-        allowed["accelerators"] = {filters.accelerators}
+        allowed["accelerators"] = [filters.accelerators]
     if filters.round is not None:
-        allowed["round"] = {names.round_named(filters.round, history)}
+        allowed["round"] = [names.round_named(filters.round, history)]
     if filters.division is not None:
-        allowed["division"] = {filters.division}
+        allowed["division"] = [filters.division]
     if filters.organisation is not None:
-        allowed["organisation"] = names.organisations_named(filters.organisation, history)
+        allowed["organisation"] = sorted(names.organisations_named(filters.organisation, history))
+    return allowed
+
+
+def _filtered(history: Sequence[Row], allowed: Mapping[str, Sequence[str | int]]) -> list[Row]:
     return [row for row in history if all(getattr(row, field) in allowed[field] for field in allowed)]
 
 

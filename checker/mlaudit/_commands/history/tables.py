@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from mlaudit._history.row import Row, fastest
 from mlaudit._history.versions import round_order
-from mlaudit._output.document import Table, table_of
-from mlaudit._output.figures import format_factor, format_significant
+from mlaudit._output.document import Cell, Table, table_of
+from mlaudit._output.figures import format_factor, format_significant, number_cell
 from mlaudit._output.history_words import (
     UNVERIFIED,
     format_kwh,
@@ -18,6 +18,7 @@ from mlaudit._output.history_words import (
     short_round,
     short_span,
 )
+from mlaudit._output.ids import id_from
 
 from .selection import Comparable
 from .standing import Place, Standing
@@ -39,23 +40,39 @@ def overview_table(versions: Sequence[Comparable]) -> Table:
 
 
 def results_table(rows: Sequence[Row]) -> Table:
-    cells = [
+    cells: list[list[str | Cell]] = [
         [
             short_round(row.round),
             hardware(row),
-            format_significant(row.score),
+            number_cell(row.score),
             marks(row),
-            str(row.batch_size or ""),
-            format_significant(row.samples_per_s, 3),
+            number_cell(row.batch_size, str),
+            Cell(format_significant(row.samples_per_s, 3), row.samples_per_s),
             _evaluation_share(row),
-            format_kwh(row.joules),
-            row.label,
+            number_cell(row.joules, format_kwh),
+            _system(row),
         ]
         for row in rows
     ]
     figures = ["batch", "samples/s", "eval", "kWh"]
     headers = ["round", "hardware", "minutes", "status", *figures, "system"]
-    return table_of(headers, cells, right=["minutes", *figures], folded_under=f"All results ({len(rows)})")
+    return _of_results(
+        table_of(headers, cells, right=["minutes", *figures], folded_under="The results"), rows
+    )
+
+
+def id_of(row: Row) -> str:
+    return id_from("r", list(map(str, (*row.identity, row.division, row.accelerator, row.accelerators))))
+
+
+def _system(row: Row) -> Cell:
+    return Cell(row.label or "not named", anchor=f"result/{id_of(row)}")
+
+
+def _of_results(table: Table, rows: Sequence[Row]) -> Table:
+    return replace(
+        table, rows=[replace(line, result=id_of(row)) for line, row in zip(table.rows, rows, strict=True)]
+    )
 
 
 def _evaluation_share(row: Row) -> str:
@@ -64,11 +81,11 @@ def _evaluation_share(row: Row) -> str:
 
 
 def missing_table(rows: Sequence[Row]) -> Table:
-    cells = [
-        [row.round, row.benchmark, row.label, row.marks if row.is_withheld else row.note] for row in rows
+    cells: list[list[str | Cell]] = [
+        [row.round, row.benchmark, _system(row), row.marks if row.is_withheld else row.note] for row in rows
     ]
-    label = f"Results without a score ({len(rows)})"
-    return table_of(["round", "benchmark", "system", "why"], cells, folded_under=label)
+    headers = ["round", "benchmark", "system", "why"]
+    return _of_results(table_of(headers, cells, folded_under="The results", sorted_as="missing"), rows)
 
 
 def _ranked_table(series: Sequence[Series]) -> Table:
@@ -152,7 +169,7 @@ TREND_VIEWS = {
 
 def trend_table(name: str, series: Sequence[Series]) -> Table:
     title, meaning, table = TREND_VIEWS[name]
-    return replace(table(series), title=title, note=meaning, folded_under=title)
+    return replace(table(series), title=title, note=meaning)
 
 
 def standings_table(standings: Sequence[Standing]) -> Table:

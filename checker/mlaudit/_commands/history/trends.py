@@ -1,4 +1,5 @@
-"""What the closed results of one version of a benchmark say, taken together."""
+"""What the closed results of one version of a benchmark say, taken together. history.js does the same
+for those that a page shows."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The history as a document, and as a page with a card for each version of a benchmark."""
+"""The history in a terminal, and the blocks that its page has too."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,17 +6,14 @@ from mlaudit._base.groups import group_by, unique
 from mlaudit._base.words import format_count, join_words
 from mlaudit._history.sources import Sources
 from mlaudit._output.document import Block, Document, Items, Line, Note, Section
-from mlaudit._output.history_words import hardware, notice, rounds_title, short_round, short_span
-from mlaudit._output.page.rendering import as_page
+from mlaudit._output.history_words import hardware, notice, rounds_title, short_round
 
 from . import tables
-from .charts import plots_of
 from .selection import Comparable, Selection
 from .standing import Standing
 from .trends import TRENDS
 
 _EVERY_TABLE = ("results", *TRENDS)
-_MISSING = "missing"
 _STANDING_MEANING = (
     "Each rank is among the results of its division, in the rounds that may be compared with its own. "
     "Like systems have as many accelerators of the same model."
@@ -28,39 +25,24 @@ def notice_on(selection: Selection) -> str:
     return notice(derived, selection.rows, has_own=bool(selection.standings))
 
 
-def history_view(
-    selection: Selection, view: str | None, sources: Sources | None, *, is_narrowed: bool
-) -> Document:
+def history_view(selection: Selection, view: str | None, sources: Sources | None) -> Document:
     """The part that was asked for, since the whole is too long for a terminal."""
-    if view == _MISSING:
-        return Document(list(_missing(selection, sources)))
+    heading = [Note(text, "yellow") for text in narrowing(selection)]
+    if view == "missing":
+        return Document([*heading, *_missing(selection, sources)])
     if view:
         blocks = _versions(selection, [view])
     elif selection.standings:
-        blocks = _standings(selection.standings)
-    elif is_narrowed or not selection.rows:
+        blocks = standings(selection.standings)
+    elif selection.filters or not selection.rows:
         blocks = _versions(selection, _EVERY_TABLE)
     else:
         blocks = _overview(selection)
-    return Document(list(blocks), small_print=notice_on(selection))
+    return Document([*heading, *blocks], small_print=notice_on(selection))
 
 
-def history_page(selection: Selection, sources: Sources | None) -> str:
-    """All the parts."""
-    blocks: list[Block] = []
-    if selection.standings:
-        standings = list(_standings(selection.standings))
-        blocks.append(Section("Where these results would rank", standings, anchor="standings"))
-    if selection.rows or not selection.standings:
-        blocks += _versions(selection, _EVERY_TABLE)
-    if selection.unscored or sources:
-        blocks.append(Section("What is missing", list(_missing(selection, sources)), anchor=_MISSING))
-    return as_page(
-        Document(blocks, small_print=notice_on(selection)),
-        title="History of results",
-        heading="Time to train, round by round",
-        kicker=f"{len(selection.rows)} results. Only those on one card may be compared.",
-    )
+def narrowing(selection: Selection) -> list[str]:
+    return [f"Only {selection.narrowed_to}. Every best and rank is among those."] if selection.filters else []
 
 
 def _overview(selection: Selection) -> Iterator[Block]:
@@ -74,25 +56,18 @@ def _overview(selection: Selection) -> Iterator[Block]:
 def _versions(selection: Selection, views: Sequence[str]) -> Iterator[Block]:
     shown = [each for each in selection.versions if "results" in views or any(map(each.trends.get, views))]
     for comparable in shown:
-        version = comparable.version
-        yield Section(
-            version.benchmark,
-            list(_version(comparable, views, selection.standings)),
-            detail=rounds_title(comparable.rounds),
-            anchor=f"{version.benchmark}/{version.first_round}",
-            in_menu=short_span(comparable.rounds),
-        )
+        blocks = list(_version(comparable, views))
+        yield Section(comparable.version.benchmark, blocks, detail=rounds_title(comparable.rounds))
         yield Line()
     if not shown:
         yield Line("These results are too few for that view." if selection.versions else "No result matches.")
 
 
-def _version(comparable: Comparable, views: Sequence[str], standings: Sequence[Standing]) -> Iterator[Block]:
+def _version(comparable: Comparable, views: Sequence[str]) -> Iterator[Block]:
     if comparable.unscored:  # one of which may have been the best
         count = format_count(len(comparable.unscored), "result")
         rounds = join_words(unique(short_round(row.round) for row in comparable.unscored))
-        yield Note(f"Left out for want of a score: {count} of {rounds}.", "yellow", anchor=_MISSING)
-    yield plots_of(comparable, [each.row for each in standings if each.row.version == comparable.version])
+        yield Note(f"Left out for want of a score: {count} of {rounds}.", "yellow")
     for view in views:
         if view == "results":
             yield Line()
@@ -108,14 +83,22 @@ def _missing(selection: Selection, sources: Sources | None) -> Iterator[Block]:
         yield Line("Each of these results has a score.")
     if sources:
         yield Line()
-        if any(row.published and not row.is_withheld for row in selection.unscored):
-            yield Line(f"Most lack runs because {sources.lacking_logs}.")
+        yield from why_unscored(selection, sources)
         yield Line("Not listed at all:")
-        yield Items([Line(f"{absence.what}: {absence.why}") for absence in sources.absent], indent="  ")
+        yield absences(sources)
 
 
-def _standings(standings: Sequence[Standing]) -> Iterator[Block]:
-    for system, own in group_by(standings, _system_and_rules).items():
+def why_unscored(selection: Selection, sources: Sources | None) -> Iterator[Line]:
+    if sources and any(row.published and not row.is_withheld for row in selection.unscored):
+        yield Line(f"Most lack runs because {sources.lacking_logs}.")
+
+
+def absences(sources: Sources) -> Items:
+    return Items([Line(f"{absence.what}: {absence.why}") for absence in sources.absent], indent="  ")
+
+
+def standings(every: Sequence[Standing]) -> Iterator[Block]:
+    for system, own in group_by(every, _system_and_rules).items():
         remarks = Items([Line(tables.standing_remark(standing)) for standing in own])
         yield Section(system, [tables.standings_table(own), remarks])
         yield Line()

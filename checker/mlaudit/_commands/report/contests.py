@@ -31,14 +31,16 @@ class Contest(NamedTuple):
     hyperparameters: Table
 
 
+def contest_name(entry: Entry) -> str:
+    name = f"{entry.benchmark_name}.{entry.result.division}"
+    return name if entry.result.unit == "minutes" else f"{name}.{entry.result.unit}"
+
+
 def contest_of(summary: Summary, entries: list[Entry]) -> Contest:
     layout, first = summary.layout, entries[0]
-    name = f"{first.benchmark_name}.{first.result.division}"
-    if first.result.unit != "minutes":
-        name += f".{first.result.unit}"
     scored = [entry for entry in entries if entry.is_scored]
     return Contest(
-        name,
+        contest_name(first),
         first,
         scored,
         list(boards(summary, entries, layout.full_names, [WARNINGS], layout.beside_score)),

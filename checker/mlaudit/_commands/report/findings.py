@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mlaudit._base.groups import group_by
-from mlaudit._commands.summary import id_from
 from mlaudit._model.grouping import Level, count_by_level, level_of
 from mlaudit._model.report import Finding
 from mlaudit._output.findings import NO_ORGANISATION
+from mlaudit._output.ids import id_from
 
 
 class LinkedFault(NamedTuple):

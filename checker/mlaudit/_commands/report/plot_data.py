@@ -1,6 +1,5 @@
 """The numbers behind the plots, which the page's scripts draw and filter."""
 
-from collections import Counter
 from typing import Any
 
 from mlaudit._base.dates import MINUTE_MS, format_date
@@ -11,6 +10,7 @@ from mlaudit._commands.summary import Entry, Summary, figures_to_beat
 from mlaudit._model.event import LOGGING_DELAY_MS
 from mlaudit._model.report import Evaluation, Run
 from mlaudit._output.figures import figure_in
+from mlaudit._output.page.charts import looks_of
 from mlaudit._output.page.curves import (
     goal_lines,
     goals_of,
@@ -20,30 +20,41 @@ from mlaudit._output.page.curves import (
     thinned_evaluations,
     time_parts,
 )
+from mlaudit._output.page.results import Listed, Results, page_results
 from mlaudit._output.spans import escape_controls
 from mlaudit._rules.target import Threshold
 
+from .contests import contest_name
 from .derivation import unscaled_score
 from .details import run_state
-from .filters import filter_values, searched_text
+from .filters import filter_values, searched_texts
 
 _REFERENCE_STEPS = 60
 _AMOUNT_ROUNDING = 1e-3
 
 
-def plot_data(summary: Summary) -> dict[str, Any]:
+def results_of(summary: Summary) -> Results:
     points = points_for_each(sum(len(entry.result.runs) for entry in summary.entries))
-    models = Counter(entry.accelerator for entry in summary.entries)
-    by_benchmark = group_by(summary.entries, lambda entry: entry.benchmark_name)
-    return {
-        "results": {entry.id: _result(entry, points) for entry in summary.entries},
-        # The commonest first. A model's place here gives it its colour, whatever the filters.
-        "models": [escape_controls(name) for name, _ in models.most_common()],
-        "references": {name: _reference(entries) for name, entries in by_benchmark.items()},
+    listed = {
+        entry.id: Listed(
+            label=entry.label,
+            group=escape_controls(contest_name(entry)),
+            accelerator=entry.accelerator,
+            values=filter_values(entry),
+            searched=searched_texts(entry),
+            figures=_figures(entry, points),
+        )
+        for entry in summary.entries
     }
+    by_benchmark = group_by(summary.entries, lambda entry: entry.benchmark_name)
+    return page_results(
+        listed,
+        looks_of((None, entry.accelerator) for entry in summary.entries),
+        references={name: _reference(entries) for name, entries in by_benchmark.items()},
+    )
 
 
-def _result(entry: Entry, points: int) -> dict[str, Any]:
+def _figures(entry: Entry, points: int) -> dict[str, Any]:
     result = entry.result
     convergence = None
     if result.convergence:
@@ -52,11 +63,7 @@ def _result(entry: Entry, points: int) -> dict[str, Any]:
     curve_unit = _unit_of_training(entry)
     goals = list(goals_of(entry.benchmark, result.runs).values())
     return {
-        "label": escape_controls(entry.label),
-        "search": searched_text(entry),
-        "values": filter_values(entry),
         "benchmark": escape_controls(entry.benchmark_name),
-        "accelerator": escape_controls(entry.accelerator),
         "kind": result.kind,
         "toBeat": figures_to_beat(entry) if entry.is_scored else None,
         "accelerators": entry.accelerators,

@@ -11,7 +11,6 @@ from mlaudit._commands.summary import (
     Summary,
     by_contest,
     facts_table,
-    id_from,
     legend,
     probes_section,
     suite_section,
@@ -21,6 +20,7 @@ from mlaudit._model.triage import triage
 from mlaudit._output.decisions import count_withheld
 from mlaudit._output.document import Column, Table
 from mlaudit._output.findings import NO_ORGANISATION, count_worded, triage_entry, triage_name, waiver_reason
+from mlaudit._output.ids import id_from
 from mlaudit._output.page.rendering import column_class, fill_page
 from mlaudit._output.patches import Patch, PatchLine
 from mlaudit._output.report_text import count_valid
@@ -31,23 +31,19 @@ from . import details
 from .closest import CodeComparisons
 from .contests import contest_of
 from .derivation import score_steps
-from .filters import choices
 from .findings import by_organisation
-from .plot_data import plot_data
+from .plot_data import results_of
 
 _HERE = Path(__file__).parent
 _ASSETS = (
     "report.css",
-    "address.js",
-    "tables.js",
-    "results.js",
+    "rivals.js",
     "findings.js",
+    "result.js",
     "result-plots.js",
     "contest-plots.js",
     "progress.js",
     "code.js",
-    "dialog.js",
-    "page.js",
 )
 _KEPT_ON_A_PHONE = ("rank", "chips")
 
@@ -59,6 +55,7 @@ def report_page(summary: Summary) -> str:
     return fill_page(
         _HERE / "templates" / "page.html",
         [_HERE / "static" / name for name in _ASSETS],
+        results_of(summary),
         count_valid=count_valid,
         withheld=count_withheld(report.results),
         waiver_reason=waiver_reason,
@@ -89,10 +86,7 @@ def report_page(summary: Summary) -> str:
         patch_data=_patch_data,
         id_from=id_from,
         join_words=join_words,
-        benchmarks=dict(sorted(group_by(entries, lambda entry: entry.benchmark_name).items())),
         systems=group_by(entries, lambda entry: entry.system_id),
-        choices=choices(entries),
-        data=plot_data(summary),
     )
 
 

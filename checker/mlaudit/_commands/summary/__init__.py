@@ -1,7 +1,7 @@
 """The table of results: who is compared with whom, and where each stands."""
 
 from .arguments import add_summary_arguments, summarise_paths
-from .entry import Entry, entries_of, id_from
+from .entry import Entry, entries_of
 from .fields import WARNINGS, Field, tabulate
 from .probe_tables import probes_section
 from .summary import Summary, by_contest

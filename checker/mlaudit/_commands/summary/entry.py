@@ -1,8 +1,5 @@
 """A result as the table lists it: who submitted it, on what, and where it stands."""
 
-import base64
-import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +13,7 @@ from mlaudit._model.described import AVAILABILITIES, accelerator_of, availabilit
 from mlaudit._model.grouping import count_warnings
 from mlaudit._model.report import Report, Result
 from mlaudit._output.findings import error_codes, why_not_valid
+from mlaudit._output.ids import id_from
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.spec import DIVISIONS
 
@@ -196,12 +194,6 @@ def _name_accelerators(entries: list[Entry]) -> None:
     for entry in entries:
         name = accelerator_of(entry.result.system)
         entry.accelerator = spellings.setdefault(letters_of(name), name)
-
-
-def id_from(prefix: str, names: Sequence[str | None]) -> str:
-    """From names alone, so that no other result has a say. The letter keeps it text in a spreadsheet."""
-    digest = hashlib.sha256(json.dumps(names).encode()).digest()
-    return prefix + base64.b32encode(digest).decode().lower()[:7]
 
 
 def _tell_namesakes_apart(entries: list[Entry]) -> None:

@@ -85,7 +85,10 @@ def summarise(
         if not suite and (custom or has_speed_ups):
             notices.append(_why_no_suite(entries, weights, custom=custom, has_baseline=bool(base)))
     if benchmark is not None:
-        entries = _only(entries, ruleset.benchmark(benchmark).name)
+        name, total = ruleset.benchmark(benchmark).name, len(entries)
+        entries = _only(entries, name)
+        if len(entries) < total:
+            notices.append(f"Only {len(entries)} of {total} results are listed: those of {name}.")
     if report.caveat:
         notices.append(report.caveat)
     probes, about_probes = _probes_by_system(entries)

@@ -5,11 +5,15 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlaudit._output.document import Column, Document, Section
+from mlaudit._output.document import Column, Document
 from mlaudit._output.spans import escape_controls, plain_text, text_and_style
+
+from .results import Results
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _STATIC = Path(__file__).with_name("static")
+_OF_EVERY_PAGE = ("page.css", "address.js", "tables.js", "plotting.js", "plots.js")
+_WITH_RESULTS = ("results.css", "filters.js", "markers.js", "dialog.js")
 
 
 def as_page(
@@ -18,22 +22,23 @@ def as_page(
     title: str,
     heading: str,
     kicker: str = "",
-    assets: Sequence[Path] = (_STATIC / "charts.js",),
+    assets: Sequence[Path] = (),
+    results: Results | None = None,
 ) -> str:
-    """`title` is the window's, and `kicker` stands over the heading. A script in `assets` draws the plots."""
+    """`title` is the window's, and `kicker` stands over the heading."""
     return fill_page(
         _TEMPLATES / "document.html",
-        assets,
+        [_STATIC / "charts.js", *assets],
+        results,
         document=document,
         title=title,
         heading=heading,
         kicker=kicker,
-        menu=[block for block in document.blocks if isinstance(block, Section) and block.in_menu],
     )
 
 
-def fill_page(template: Path, assets: Sequence[Path], **values: object) -> str:
-    """The template extends base.html. The .css and .js `assets` follow page.css and plotting.js."""
+def fill_page(template: Path, assets: Sequence[Path], results: Results | None, **values: object) -> str:
+    """The template extends base.html. The page's own .css and .js `assets` may use what the others define."""
     # These take about 50 ms to import, and most calls of a command write no page.
     import jinja2
     from plotly.offline import get_plotlyjs
@@ -49,8 +54,9 @@ def fill_page(template: Path, assets: Sequence[Path], **values: object) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters.update(as_text=_as_text, column_class=column_class, type_name=_type_name)
     # As globals, so that imported macros see them too.
-    environment.globals.update(values, plain_text=plain_text, text_and_style=text_and_style)
-    files = [_STATIC / "page.css", _STATIC / "plotting.js", *assets]
+    environment.globals.update(values, results=results, plain_text=plain_text, text_and_style=text_and_style)
+    shared = _OF_EVERY_PAGE + _WITH_RESULTS if results else _OF_EVERY_PAGE
+    files = [*(_STATIC / name for name in shared), *assets, _STATIC / "page.js"]
     script = _joined(files, ".js")
     library = get_plotlyjs()
     return environment.get_template(template.name).render(

@@ -2,13 +2,15 @@
 
 import math
 import random
+from statistics import fmean
 
 import pytest
 
 from invented_history import LORA, row, scaling
 from mlaudit._commands.estimate.estimate import Estimator
 from mlaudit._commands.estimate.grounds import Grounds
-from mlaudit._history.row import Row
+from mlaudit._history.row import Row, timed
+from mlaudit._history.table import read_history
 
 TWO_MODELS = [*scaling("H100", 24), *scaling("B200", 12)]
 
@@ -66,13 +68,55 @@ def test_a_model_that_ran_only_other_benchmarks(estimate):
     assert found["cautions"][0].startswith(f"AMD MI300X has not run {LORA}")
 
 
-def test_it_expects_the_latest_rounds_software(estimate):
+def test_the_fit_expects_the_latest_rounds_software(estimate):
+    rows = [*scaling("H100", 30, round="4.1"), *scaling("H100", 20, sizes=(8, 16, 64))]
+    assert estimate("H100", 96, rows=rows)["minutes"] == pytest.approx(20 / 12**0.9, rel=0.1)
+    assert estimate("H100", 96, "--round", "4.1", rows=rows)["minutes"] == pytest.approx(
+        30 / 12**0.9, rel=0.1
+    )
+
+
+def test_a_measured_system_gets_its_own_time_though_the_fit_differs(estimate):
     rows = [*scaling("H100", 30, round="4.1"), *scaling("H100", 20, sizes=(8, 16, 64))]
     found = estimate("H100", 128, rows=rows)
-    assert found["minutes"] == pytest.approx(20 / 16**0.9, rel=0.1)
-    assert [each["round"] for each in found["measured"]] == ["training-4.1"]
-    earlier = estimate("H100", 128, "--round", "4.1", rows=rows)
-    assert earlier["minutes"] == pytest.approx(30 / 16**0.9, rel=0.1)
+    assert (found["is_measured"], found["minutes"]) == (True, pytest.approx(30 / 16**0.9, rel=1e-5))
+    assert found["low"] < found["fitted"]["minutes"] == pytest.approx(20 / 16**0.9, rel=0.1)
+    assert [(each["round"], each["weight"]) for each in found["rests_on"]] == [("training-4.1", 1)]
+    assert "last ran it in training-4.1" in found["cautions"][0]
+    untuned = estimate("H100", 32, rows=[*TWO_MODELS, row("H100", 32, 30)])
+    assert (untuned["minutes"], "may be untuned" in untuned["cautions"][0]) == (30, True)
+    assert [estimate("H100", 8, *flags, rows=rows)["minutes"] for flags in ([], ["--round", "4.1"])] == [
+        20,
+        30,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("model", "deadline", "minutes", "is_met"), [("GB300", 6, 5.971, True), ("H100", 27.5, 27.87, False)]
+)
+def test_the_verdict_on_a_published_system_rests_on_its_results(estimate, model, deadline, minutes, is_met):
+    found = estimate(model, 8, "--deadline", deadline, rows=None)
+    assert (found["minutes"], found["within_limits"]) == (pytest.approx(minutes, rel=1e-3), is_met)
+
+
+def test_the_next_round_gains_what_this_history_gained(estimate):
+    assert estimate("H100", 8)["next_round"] is None  # one round shows no gain
+    rounds = enumerate(["4.0", "4.1", "5.0", "5.1"])
+    rows = [each for age, name in rounds for each in scaling("H100", 40 * 0.8**age, round=name)]
+    for size in (8, 32):
+        found = estimate("H100", size, rows=rows)
+        assert found["next_round"]["minutes"] == pytest.approx(0.8 * found["minutes"], rel=1e-4)
+    assert found["next_round"]["low"] < 0.95 * found["next_round"]["minutes"]  # it was never measured
+
+
+def test_the_next_rounds_range_holds_most_of_a_hidden_round():
+    history = read_history()
+    estimator = Estimator(Grounds([each for each in history if each.round != "training-5.1"], LORA), {})
+    hidden = [each for each in timed(history) if (each.round, each.row.benchmark) == ("training-5.1", LORA)]
+    known = [each for each in hidden if each.accelerator in estimator.grounds.by_model]
+    ranges = [(each.minutes, estimator.estimate(each.accelerator, each.size).next_round) for each in known]
+    assert fmean(expected.low <= minutes <= expected.high for minutes, expected in ranges) > 0.7
+    assert max(expected.high / expected.low for _, expected in ranges) < 2
 
 
 def test_one_untuned_entry_counts_for_little(estimate):

@@ -1,18 +1,11 @@
 """The report as a page that people send each other: links, filters, phones and paper."""
 
-import itertools
-import math
 import re
 
 from playwright.sync_api import expect
 
-from browsing import board, graph, systems
-
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
-MARKERS = """graph => [...graph.querySelectorAll('.scatterlayer .point')].map((point) => {
-    const box = point.getBoundingClientRect();
-    return {x: box.x + box.width / 2, y: box.y + box.height / 2, width: box.width, ids: point.__data__.data};
-})"""
+from browsing import PHONE, board, graph, systems
+from generated import without
 
 
 def address(page):
@@ -104,31 +97,9 @@ def test_the_unbeaten_and_the_hyperparameters_follow_the_filters(visit, crowded)
     expect(page.locator(".hyperparameters th:visible")).to_have_text(["system", "minutes", "opt_lr"])
     page.get_by_label("organisation", exact=True).select_option("Acme")
     expect(unbeaten).to_have_text(["8xB200-server-with-a-long-name-0"])
+    expect(page.locator(".side-by-side .unbeaten .tag:visible")).to_have_text("only of those shown")
     expect(page.locator(".differing")).to_be_hidden()
     expect(page.locator(".shared")).to_contain_text("opt_lr1")
-
-
-def test_the_scaling_plot_hides_no_result(visit, crowded):
-    page = visit(crowded, "#compare", viewport={"width": 1200, "height": 1000})
-    colours = (
-        "graph => Object.fromEntries(graph.data.map((each) => [each.name, each.marker?.color ?? each.x]))"
-    )
-    markers = graph(page, "scale").evaluate(MARKERS)
-    assert sum(len(each["ids"].split()) for each in markers) == 35
-    for one, other in itertools.combinations(markers, 2):
-        assert math.dist((one["x"], one["y"]), (other["x"], other["y"])) > 14
-    before = graph(page, "scale").evaluate(colours)
-    assert len(before["NVIDIA GB200, fastest"]) == 2
-    merged = max(markers, key=lambda each: len(each["ids"]))
-    page.mouse.click(merged["x"], merged["y"])
-    shown(page, len(merged["ids"].split()))
-    page.goto(f"{crowded.as_uri()}#compare?organisation=Bolt")
-    expect(graph(page, "scale").locator(".point")).to_have_count(3)
-    assert (
-        graph(page, "scale").evaluate(colours)["NVIDIA GB200"]
-        == before["NVIDIA GB200"]
-        != before["NVIDIA B200"]
-    )
 
 
 def test_findings_are_searched_by_meaning_and_can_be_linked(visit, crowded):
@@ -156,7 +127,7 @@ def test_on_a_phone_the_time_and_the_headings_stay_in_sight_and_a_swipe_scrolls(
     page.goto(f"{crowded.as_uri()}#compare")
     for view in ("leaderboard", "compare"):
         page.goto(f"{crowded.as_uri()}#{view}")
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
         for table in page.locator(".scroll:visible", has=page.locator(".score")).all():
             box, time = table.bounding_box(), table.locator("td.score").first.bounding_box()
             assert time["x"] + time["width"] <= box["x"] + box["width"] + 0.5
@@ -178,3 +149,41 @@ def test_plots_are_printed_though_their_part_was_never_opened(visit, report):
     page.evaluate(f"addEventListener('beforeprint', () => (window.printed = {count}))")
     page.pdf()
     assert page.evaluate("window.printed") == page.locator("#compare .plot").count() > 3
+
+
+def test_paper_says_what_is_filtered_and_has_every_fold_open_in_light_colours(visit, crowded):
+    page = visit(crowded, "#compare?organisation=Bolt", color_scheme="dark")
+    folded = page.locator("details:not([open])").count()
+    page.emulate_media(media="print")
+    expect(page.locator("details:not([open], .file)")).to_have_count(0)
+    expect(page.locator("#filtered:visible")).to_contain_text('Only 3 of 35 results: organisation "Bolt".')
+    expect(page.locator(".narrowed:visible")).to_contain_text(["Only 3 of these 35"] * 2)
+    expect(page.locator("#filtered-findings:visible")).to_contain_text("no notes")
+    assert graph(page, "scale").evaluate("graph => graph.layout.paper_bgcolor") == "#ffffff"
+    page.emulate_media(media="screen")
+    expect(page.locator("details:not([open])")).to_have_count(folded)
+    assert folded
+
+
+def test_a_view_with_nothing_to_show_says_why(visit, toy, command, tmp_path):
+    toy.add("box", 5)
+    toy.add(
+        "short",
+        [5],
+        "parsing",
+        org="Bolt",
+        edit=lambda _, events: without(events, "opt_name", "global_batch_size"),
+    )
+    command("report", *toy.arguments(), "-o", tmp_path / "a.html")
+    page = visit(tmp_path / "a.html", "#compare?organisation=Bolt")
+    expect(page.locator(".if-empty")).to_be_visible()
+    page.get_by_label("Search the results").fill("box")
+    expect(page.locator(".if-empty")).to_be_hidden()
+    expect(page.locator("#no-results")).to_contain_text('Without organisation "Bolt", 1 would.')
+
+
+def test_a_report_of_one_benchmark_says_so(visit, sample, command, tmp_path):
+    command("report", *sample.arguments(), "--benchmark", "parsing", "-o", tmp_path / "a.html")
+    expect(visit(tmp_path / "a.html").locator("#leaderboard")).to_contain_text(
+        "Only 2 of 7 results are listed"
+    )

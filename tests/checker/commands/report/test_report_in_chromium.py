@@ -72,8 +72,8 @@ def test_results_are_compared(visit, report):
     page.get_by_role("link", name="Compare").click()
     card = page.locator("#compare .card:visible").first
     scale = traces(card, "scale")
-    assert [*scale["X2"]["x"], *scale["X2"]["y"], *scale["example"]["y"]] == pytest.approx([32, 2, 10, 10.5])
-    assert traces(card, "cost")["beaten"]["y"] == pytest.approx([2.1])
+    assert [*scale["X2"]["x"], *scale["X2"]["y"], *scale["example"]["y"]] == pytest.approx([32, 2, 10.5, 10])
+    assert traces(card, "cost")["example"]["y"] == pytest.approx([2.1, 1])
     expect(card.locator(".side-by-side td.unbeaten")).to_have_text(["yes", "yes", ""])
     expect(card.locator(".hyperparameters td.unusual")).to_have_text(["0.5", "", "adam"])
     page.get_by_label("organisation", exact=True).select_option("Bolt")

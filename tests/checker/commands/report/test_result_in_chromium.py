@@ -46,7 +46,8 @@ def test_the_score_the_runs_and_their_hyperparameters(opened):
         == [[11]]
         == [traces(dialog, "quality")["after the clock"]["x"]]
     )
-    assert traces(dialog, "runs")["failed run"]["x"] == [2]
+    assert "failed run" not in traces(dialog, "runs")  # it has no time to stand at
+    expect(dialog.locator("figure", has_text="Run times")).to_contain_text("leaves out 1 without minutes")
     expect(dialog.locator(".settings div", has_text="opt_own")).to_contain_text("1 (7 runs), 2 (3 runs)")
 
     page = dialog.page

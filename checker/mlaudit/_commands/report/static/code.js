@@ -13,11 +13,4 @@ function fillPatch(file) {
   delete file.dataset.patch;
 }
 
-// Returns it, if the report has it.
-function openImplementation(id) {
-  const linked = all("[data-implementation]").find((each) => each.dataset.implementation === id);
-  if (linked) linked.open = true;
-  return linked;
-}
-
 byId("code")?.addEventListener("toggle", ({ target }) => target.open && target.dataset.patch && fillPatch(target), true);

@@ -5,9 +5,10 @@ const FINDING_PARAMS = ["find", "submitter", "code", "levels"];
 const levelBoxes = all("[name=levels]");
 const findings = all("#findings .finding");
 
-// Returns what the address asks for that no finding has. A `linked` one is shown whatever the filters.
-function filterFindings(params, linked) {
+// The one that the address names is shown whatever the filters.
+PARTS.push(({ place, params }) => {
   if (!findingFilters) return [];
+  const linked = PLACES.get(place);
   const unknown = fillForm(findingFilters, params);
   const [text, owner, code] = FINDING_PARAMS.map((name) => params.get(name));
   const levels = params.get("levels")?.split(" ");
@@ -23,26 +24,28 @@ function filterFindings(params, linked) {
     const words = () => `${name} ${group.querySelector(".meaning").textContent} ${finding.dataset.key} ${finding.textContent}`;
     const matches = isOfKind && (!text || isFound(words().toLowerCase()));
     finding.hidden = finding !== linked && !(matches && shownLevels.includes(finding.dataset.level));
-    finding.classList.toggle("linked", finding === linked);
     if (matches && finding.hidden) switchedOff.push(finding.dataset.level);
-    if (finding === linked || (isNarrowed && !finding.hidden)) group.open = true;
+    if (isNarrowed && !finding.hidden) group.open = true;
   }
   for (const group of all("#findings :is(.code, .organisation)")) {
     group.hidden = !group.querySelector(".finding:not([hidden])");
   }
-  const isEmpty = findings.every((finding) => finding.hidden);
-  byId("no-findings").hidden = !isEmpty || switchedOff.length > 0;
-  offerSwitchedOff(isNarrowed || isEmpty ? switchedOff : []);
+  const shown = findings.filter((finding) => !finding.hidden).length;
+  const wishes = [["search", text], ["organisation", owner], ["code", code]].filter(([, value]) => value);
+  say(byId("no-findings"), shown || switchedOff.length ? "" : `No finding matches ${worded(wishes)}.`);
+  const reasons = [worded(wishes), ...[...new Set(switchedOff)].map((level) => `no ${levelName(level)}s`)].filter(Boolean);
+  say(byId("filtered-findings"), shown && shown < findings.length ? `Only ${shown} of ${counted(findings.length, "finding")}: ${reasons.join(", ")}.` : "");
+  offerSwitchedOff(isNarrowed || !shown ? switchedOff : []);
   if (byId("triage")) byId("triage").hidden = isNarrowed;
   return unknown;
-}
+});
+
+const levelName = (level) => (level === "waived" ? "waived finding" : level);
 
 function offerSwitchedOff(levels) {
   const notice = byId("hidden-findings");
   notice.hidden = !levels.length;
-  const counts = [...Map.groupBy(levels, (level) => level)].map(([level, { length }]) => {
-    return `${length} ${level === "waived" ? "waived finding" : level}${length > 1 ? "s" : ""}`;
-  });
+  const counts = [...Map.groupBy(levels, (level) => level)].map(([level, { length }]) => counted(length, levelName(level)));
   notice.firstElementChild.textContent = `Matching, but hidden: ${counts.join(", ")}.`;
 }
 

@@ -38,7 +38,8 @@ function qualityFigures({ goals, runs, curveUnit }) {
       })),
     );
     const xaxis = axis(curveUnit ?? "minutes since the start", { rangemode: "tozero" });
-    return { data, layout: { xaxis, yaxis: axis(goal.name), shapes: goalLines(goal) } };
+    const leftOut = runsLeftOut(runs, (run) => run.places.length, "evaluations");
+    return { data, layout: { xaxis, yaxis: axis(goal.name), shapes: goalLines(goal) }, leftOut };
   });
 }
 
@@ -60,14 +61,13 @@ function runFigures({ runs, kind, unit, mean, score }) {
     hoverinfo: "text",
     marker: { color: stateColour(state), pattern: { shape: { dropped: "/", failed: "x" }[state] ?? "" } },
   }));
-  // A run that never stopped has no bar.
-  const failed = numbered.filter((run) => run.state === "failed");
+  const failed = numbered.filter((run) => run.state === "failed" && run.figure !== null);
   if (failed.length) {
     data.push({
       name: "failed run",
       mode: "markers",
       x: failed.map((run) => run.place),
-      y: failed.map((run) => run.base + (run.figure ?? 0)),
+      y: failed.map((run) => run.base + run.figure),
       hovertext: failed.map(described),
       hoverinfo: "text",
       marker: failureMark(),
@@ -75,11 +75,12 @@ function runFigures({ runs, kind, unit, mean, score }) {
     });
   }
   const xaxis = runAxis(runs.map((run) => run.file), MOST_NAMED_RUNS);
-  return [{ data, layout: { barmode: "overlay", xaxis, yaxis: axis(unit, { rangemode: "tozero" }), shapes } }];
+  const layout = { barmode: "overlay", xaxis, yaxis: axis(unit, { rangemode: "tozero" }), shapes };
+  return [{ data, layout, leftOut: runsLeftOut(runs, (run) => run.figure !== null, `${unit} to the target`) }];
 }
 
 function convergenceFigures({ benchmark, convergence, runs }) {
-  const { sizes, means, limits, measured, axis: unit } = references[benchmark];
+  const { sizes, means, limits, measured, axis: unit } = pageData.references[benchmark];
   const { batchSize, mean } = convergence;
   const converged = runs.filter((run) => run.amount !== null);
   const curve = (name, y, shade, dash) => ({
@@ -118,12 +119,11 @@ function convergenceFigures({ benchmark, convergence, runs }) {
   const tickvals = [...new Set([...measured, batchSize])];
   const range = logRange([...near.map((index) => sizes[index]), batchSize]);
   const xaxis = axis("global batch size", { type: "log", range, tickvals, ticktext: tickvals.map(short) });
-  return [{ data, layout: { xaxis, yaxis: axis(`${unit} to converge`, { range: [low - margin, high + margin] }) } }];
+  const yaxis = axis(`${unit} to converge`, { range: [low - margin, high + margin] });
+  return [{ data, layout: { xaxis, yaxis }, leftOut: runsLeftOut(runs, (run) => converged.includes(run), `${unit} to converge`) }];
 }
 
-const RESULT_PLOTS = {
-  quality: qualityFigures,
-  runs: runFigures,
-  split: ({ runs }) => [splitFigure(runs, runs.map((run) => run.file))],
-  convergence: convergenceFigures,
-};
+PLOTS.quality = () => qualityFigures(results[openId]);
+PLOTS.runs = () => runFigures(results[openId]);
+PLOTS.split = () => [splitFigure(results[openId].runs)];
+PLOTS.convergence = () => convergenceFigures(results[openId]);

@@ -1,8 +1,8 @@
 // What every page needs to draw with plotly.
 
 const PALETTE = ["#3b7ddd", "#e8833a", "#2ca58d", "#d1495b", "#9467bd", "#b8a000", "#17b0cf", "#d66fb4", "#8c6d5b", "#6aa528"];
+const SYMBOLS = Object.entries({ circle: "●", square: "■", diamond: "◆", "triangle-up": "▲", "triangle-down": "▼", cross: "✚" });
 const MOST_NAMED_BARS = 20;
-const MOST_DRAWN_AT_ONCE = 3;
 const PHONE = "(pointer: coarse), (max-width: 700px)";
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -10,6 +10,17 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const short = (number) => number.toLocaleString("en", { maximumSignificantDigits: 5 });
 const axis = (text, more = {}) => ({ title: { text: plain(text), standoff: 8 }, ...more });
+
+// A look is a number. Colours come round again with another symbol.
+function lookOf(look) {
+  const [symbol, glyph] = SYMBOLS[Math.floor(look / PALETTE.length) % SYMBOLS.length];
+  return { color: PALETTE[look % PALETTE.length], symbol, glyph };
+}
+
+function runsLeftOut(runs, isPlotted, lacking) {
+  const { length } = runs.filter((run) => !isPlotted(run));
+  return length ? `Of ${counted(runs.length, "run")}, this leaves out ${length} without ${lacking}.` : "";
+}
 
 function level(value, name, shade, dash = "dash") {
   const line = { color: colour(shade), width: 1.5, dash };
@@ -27,29 +38,21 @@ function runAxis(names, mostNamed = MOST_NAMED_BARS) {
 }
 
 // `runs` have their `parts` in seconds: training, evaluation and the rest, each null if unknown.
-function splitFigure(runs, names) {
+function splitFigure(runs) {
   const data = ["training", "evaluation", "other"].map((name, index) => ({
     type: "bar",
     name,
     x: [...runs.keys()],
     y: runs.map((run) => run.parts[index]),
-    hovertext: runs.map((run, place) => `${plain(names[place])}<br>${name}: ${short(run.parts[index] ?? 0)} s`),
+    hovertext: runs.map((run) => `${plain([run.side, run.file].filter(Boolean).join(": "))}<br>${name}: ${short(run.parts[index] ?? 0)} s`),
     hoverinfo: "text",
     marker: { color: [PALETTE[2], PALETTE[4], colour("faint")][index] },
   }));
   return {
     data: data.filter((part) => part.y.some((seconds) => seconds !== null)),
-    layout: { barmode: "stack", xaxis: runAxis(names), yaxis: axis("seconds") },
+    layout: { barmode: "stack", xaxis: runAxis(runs.map((run) => run.file)), yaxis: axis("seconds") },
+    leftOut: runsLeftOut(runs, (run) => run.parts.some((seconds) => seconds !== null), "parts that the log marks"),
   };
-}
-
-function plotly() {
-  if (!window.Plotly) {
-    const script = document.createElement("script");
-    script.textContent = document.getElementById("plotting-library").textContent;
-    document.head.append(script);
-  }
-  return window.Plotly;
 }
 
 function themed(layout, count) {
@@ -70,56 +73,6 @@ function themed(layout, count) {
     xaxis: { ...grid, ...layout.xaxis },
     yaxis: { ...grid, ...layout.yaxis },
   };
-}
-
-function erase(container) {
-  for (const graph of container.querySelectorAll(".js-plotly-plot")) plotly().purge(graph);
-  container.replaceChildren();
-}
-
-// Returns the graphs. Without a `width` they follow their container's.
-function drawFigures(container, figures, width) {
-  erase(container);
-  return figures.map((figure) => {
-    const graph = container.appendChild(document.createElement("div"));
-    const layout = { ...themed(figure.layout, figures.length), width };
-    const config = {
-      responsive: !width,
-      displaylogo: false,
-      modeBarButtons: [layout.dragmode ? ["autoScale2d", "resetScale2d", "toImage"] : ["toImage"]],
-      displayModeBar: matchMedia(PHONE).matches ? false : "hover",
-    };
-    graph.style.height = `${layout.height}px`;
-    plotly().newPlot(graph, figure.data, layout, config);
-    return graph;
-  });
-}
-
-// Draws a document's first groups of plots at once, and each of the others as it comes into sight.
-// `draw` takes a plot, the data of its group, and its place there.
-function drawWhenSeen(draw) {
-  const groups = [...document.querySelectorAll(".plots")];
-  const undrawn = new Set();
-  function drawOnce(group) {
-    if (!undrawn.delete(group)) return;
-    const data = JSON.parse(group.querySelector("script").textContent);
-    group.querySelectorAll(".plot").forEach((plot, place) => draw(plot, data, place));
-  }
-  const sight = new IntersectionObserver(
-    (changes) => changes.filter((change) => change.isIntersecting).forEach(({ target }) => drawOnce(target)),
-    { rootMargin: "200px" },
-  );
-  function drawAnew() {
-    sight.disconnect();
-    for (const group of groups) {
-      undrawn.add(group);
-      sight.observe(group);
-    }
-    groups.slice(0, MOST_DRAWN_AT_ONCE).forEach(drawOnce);
-  }
-  addEventListener("beforeprint", () => groups.forEach(drawOnce));
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAnew);
-  drawAnew();
 }
 
 // Leaves a tenth of the span free at each end.
@@ -143,7 +96,7 @@ function logAxis(text, values, base = 10, mostTicks = 14) {
     const step = unit * [5, 2, 1].find((size) => (most - least) / (size * unit) >= 3 || size === 1);
     for (let count = Math.ceil(least / step); count * step <= most; count++) tickvals.push(count * step);
   } else {
-    const steps = base === 2 || 3 * span > mostTicks ? [1] : 6 * span > mostTicks / 2 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+    const steps = base === 2 || 3 * span > mostTicks ? [1] : span > 1 || 6 * span > mostTicks ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
     const first = steps.length > 1 ? Math.floor(low) : Math.ceil(low);
     for (let exponent = first; exponent <= high; exponent += Math.ceil(span / mostTicks)) {
       tickvals.push(...steps.map((step) => step * base ** exponent));

@@ -1,39 +1,32 @@
-// The dialog of one result.
+// The dialog of one result. The page's own script has `contentsOf`, which takes its id.
 
 const dialog = byId("result");
 const dialogBody = byId("result-body");
 let openId = null;
+
+PARTS.push(({ result }) => {
+  const isKnown = Object.hasOwn(results, result);
+  showResult(isKnown ? result : null);
+  return result === null || isKnown ? [] : [`result "${result}"`];
+});
 
 function showResult(id) {
   if (id === openId) return;
   openId = id;
   erase(dialogBody);
   if (id === null) return dialog.close();
-  const template = byId(`about-${id}`);
-  const { system, path, systemPath } = template.dataset;
-  dialogBody.append(...[template, byId(`about-${system}`)].map((each) => each.content.cloneNode(true)));
-  const own = findings.filter((finding) => [path, systemPath].includes(finding.dataset.about));
-  const list = dialogBody.querySelector(".own-findings");
-  list.hidden = !own.length;
-  for (const finding of own) {
-    const copy = list.appendChild(finding.cloneNode(true));
-    copy.hidden = false;
-    copy.classList.remove("linked");
-  }
+  dialogBody.append(...contentsOf(id));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+  all(".plot", dialogBody).forEach(layOut);
   // After the next paint, so that the dialog does not wait for the plotting library.
-  requestAnimationFrame(() => setTimeout(drawResult));
-}
-
-function drawResult(width) {
-  for (const plot of all(".plot", dialogBody)) drawFigures(plot, RESULT_PLOTS[plot.dataset.plot](results[openId]), width);
+  requestAnimationFrame(() => setTimeout(() => all(".plot", dialogBody).forEach(draw)));
 }
 
 dialog.addEventListener("close", () => {
   if (dialog.open || openId === null) return; // the address closed it, or has opened another since
   if (history.state?.openedHere) return history.back();
-  const own = all("table", dialogBody).map(sortPrefix);
+  const own = all("[data-table]", dialogBody).map(sortPrefix);
   const sort = currentAddress().params.getAll("sort").filter((each) => !own.some((prefix) => each.startsWith(prefix)));
   go({ result: null, params: paramsWith({ sort }) });
 });
