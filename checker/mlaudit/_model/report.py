@@ -46,7 +46,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     message: str
     help: str
     key: str | None = None  #: the event or field that it is about
-    logged_at: str | None = None  #: file:line in the training code
+    logged_at: str | None = None  #: `file:line` in the training code
     excerpt: str | None = None  #: the event as the log has it
     result: str | None = None  #: the path of the result that it belongs to
     subject: SubjectKind = "package"  #: what it was found in

@@ -13,9 +13,9 @@ from mlaudit._rules.ruleset import Ruleset
 _PAGE_HEAD = """\
 # Finding codes
 
-`mlaudit explain --format markdown` writes this page. A code keeps its name in every release. The severity
-is the usual one: a ruleset may change it (`mlaudit explain CODE` says which do), and so may
-[a dropped run or a bypass](checking.md#severity).
+`mlaudit explain CODE` says more of a code, and what to do about it. A code keeps its name in every release. The
+severity is the usual one, which a ruleset, [a dropped run or a bypass](checking.md#severity) may change.
+`mlaudit explain --format markdown` writes this page.
 """
 
 
@@ -44,11 +44,11 @@ def code_view(code: str, rulesets: Iterable[Ruleset]) -> Iterator[Block]:
 
 
 def codes_markdown() -> str:
-    lines = [_PAGE_HEAD]
+    """Each code is a heading, so that a search or a link lands on it."""
+    paragraphs = [_PAGE_HEAD]
     for title, section in SECTIONS.items():
-        lines += [f"## {title}\n", "| Code | Severity | Meaning | What to do |", "|---|---|---|---|"]
+        paragraphs.append(f"## {title}\n")
         for code, entry in section.items():
-            row = f"| `{code}` | {entry.severity} | {entry.meaning} | {entry.fix} |"
-            lines.append(row.replace("<", "&lt;").replace("*", "\\*"))
-        lines.append("")
-    return "\n".join(lines)
+            meaning = _first_sentence(entry.meaning).replace("<", "&lt;").replace("*", "\\*")
+            paragraphs.append(f"### {code}\n\n*{entry.severity.capitalize()}.* {meaning}.\n")
+    return "\n".join(paragraphs)
