@@ -6,6 +6,7 @@ The first Python gets a built wheel and the last a local git URL, which is the c
 """
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = {"mllog": ".", "mlaudit": "checker", "mlaudit_rules": "rules", "mlaudit_reference": "reference"}
+SCRIPT = """
+import random, sys
+seed, folder, rate = sys.argv[1:]
+random.seed(seed)
+rows = [f"{step},{1 - random.uniform(1, 2) / (step * int(rate))}" for step in range(1, 99)]
+open(f"{folder}/metrics.csv", "w").write("\\n".join(["step,val_acc", *rows, ""]))
+"""
 
 
 def run(*command, cwd=ROOT, input=None):
@@ -91,7 +99,15 @@ def use(python, source, folder):
     mlaudit("init", "Acme", "--benchmark", "flux1")
     mlaudit("pack", examples / "ExampleOpen", "--output", "open.tar.gz")
     assert "PASS" in mlaudit("check", "open.tar.gz")
+    use_on_other_tools_runs(mlaudit, folder)
+    package = examples / "ExampleOpen"
+    result = json.loads(mlaudit("check", package, "--format", "json"))["results"][0]["path"]
+    decisions = ("--waivers", "decisions.yaml")
+    mlaudit("waive", package, "scale", result, "--factor", "1.5", "--reason", "A test", *decisions)
+    assert "x1.5" in mlaudit("check", package, *decisions)
+    assert 'id="code"' in (folder / "report.html").read_text(encoding="utf-8")
     for command in (
+        ("run", "cifar10"),
         ("run", "lora_finetuning"),
         ("run", "recommendation"),
         ("sweep", "recommendation", "--vary", "threads=1,2"),
@@ -106,6 +122,21 @@ def use(python, source, folder):
     run(folder / "bin/pip", "install", "-q", "numpy>=2", "sgfmill")
     assert "Saved 1 game" in run(folder / "bin/mlaudit", "play", cwd=folder, input="c3\n")
     print(f"{run(python, '--version').strip()}: {Path(source).name} installs and works")
+
+
+def use_on_other_tools_runs(mlaudit, folder):
+    """Records, a contest and a script of one's own need no framework."""
+    recorded, target = ROOT / "docs/recorded", ("--metric", "val_acc", "--at-least", "0.97")
+    assert "convergence is faster" in mlaudit("compare", recorded / "sgd", recorded / "adam", *target)
+    for entry in ("sgd", "adam"):
+        shutil.copytree(recorded / entry, folder / "entries" / entry)
+    mlaudit("report", "entries", "--ruleset", recorded / "contest.yaml", "--output", "board.html")
+    assert "Digits in the fewest steps" in (folder / "board.html").read_text(encoding="utf-8")
+    assert "val_loss" in mlaudit("rules", "nanogpt-short")
+    (folder / "train.py").write_text(SCRIPT)
+    script = ("--", folder / "bin/python", "train.py", "{seed}", "{folder}")
+    assert "5 of 5 runs reached" in mlaudit("run", *target, *script, "2")
+    assert "rate=4" in mlaudit("sweep", "--vary", "rate=2,4", "--seeds", "3", *target, *script, "{rate}")
 
 
 def log_without_the_checker(python, wheel, folder):

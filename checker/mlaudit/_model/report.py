@@ -28,7 +28,11 @@ Standing: TypeAlias = Literal["valid", "invalid", "pending", "rejected"]
 
 
 class Lowering(Struct, frozen=True):
-    """Why a finding is less grave than its code usually is."""
+    """Why a finding is less grave than its code usually is.
+
+    `ruleset` and `rule` say that the round only warned of that code or key, and `circumstance` that this case
+    does no harm. `lone-log` is for a fault that matters only in a whole result.
+    """
 
     cause: Literal[
         "ruleset", "rule", "circumstance", "dropped-run", "lone-log", "bypass", "waiver", "decision"

@@ -32,6 +32,12 @@ _NUMBER = re.compile(
 )
 # JSON writes an emoji like this, which YAML does not allow.
 _SURROGATE_PAIR = re.compile(rb"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+# What the parser's own message does not name, and an editor does not show.
+_SLIPS = {
+    rb"(?m)^ *\t": "indent with spaces, not tabs",
+    rb"(?m)(^ *|:)\xc2\xa0": "it has a no-break space where a plain one belongs",
+    rb"(?m)^```": "remove the lines of ``` around it",
+}
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -43,8 +49,8 @@ def parse_document(path: Path, content: bytes, expected: str) -> Document:
         return _Builder(path, yaml.parse(content, _Loader)).document(expected)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        has_tabs = language == "YAML" and re.search(rb"(?m)^ *\t", content)
-        hint = "; indent with spaces, not tabs" if has_tabs else ""
+        slips = (advice for slip, advice in _SLIPS.items() if language == "YAML" and re.search(slip, content))
+        hint = "".join(f"; {advice}" for advice in slips)
         raise RuleFileError(f"{path}:{line}: not valid {language}: {error.problem}{hint}") from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise RuleFileError(f"{path}: not UTF-8 text: {str(error).splitlines()[0]}") from None

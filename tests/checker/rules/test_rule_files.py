@@ -130,6 +130,8 @@ MISTAKES = [
     (HEAD + "    closed:\n      w: {each_once: {t: ['{1..999999999}']}}\n", 5, "limit of 100000"),
     (HEAD + "    target:\n      at_most: 0,925\n", 5, "not allowed"),
     (HEAD + "\truns: 3\n", 4, "spaces, not tabs"),
+    ("title:\xa0x\nextends: training-5.1\n", 2, "no-break space"),
+    ("```yaml\nextends: training-5.1\n```\n", 1, "remove the lines of ```"),
     ("extends: training-5.1\nbenchmarks:\n  new:\n    runs: 5\n", 3, "target"),
     ("extends: training-5.1\nbenchmarks:\n  new: {runs: 5, target: {key: loss}}\n", 3, "needs a limit"),
     ("extends: training-5.1\nbenchmarks:\n  new: {like: lama31_8b}\n", 3, "did you mean llama31_8b"),
