@@ -8,6 +8,7 @@ project = html_title = "mlaudit"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 html_theme = "furo"
 html_show_copyright = html_copy_source = False
+html_search_scorer = "docs/search_scorer.js"
 highlight_language = "text"
 myst_heading_anchors = 3
 smartquotes = False  # they would turn --flags into dashes

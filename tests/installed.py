@@ -136,7 +136,8 @@ def use_on_other_tools_runs(mlaudit, folder):
     (folder / "train.py").write_text(SCRIPT)
     script = ("--", folder / "bin/python", "train.py", "{seed}", "{folder}")
     assert "5 of 5 runs reached" in mlaudit("run", *target, *script, "2")
-    assert "rate=4" in mlaudit("sweep", "--vary", "rate=2,4", "--seeds", "3", *target, *script, "{rate}")
+    swept = mlaudit("sweep", "--vary", "rate=2,4", "--seeds", "3", *target, *script, "{rate}")
+    assert swept.count("3/3") >= 2, swept
 
 
 def log_without_the_checker(python, wheel, folder):

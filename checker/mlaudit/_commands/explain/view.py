@@ -13,8 +13,8 @@ from mlaudit._rules.ruleset import Ruleset
 _PAGE_HEAD = """\
 # Finding codes
 
-`mlaudit explain CODE` says more of a code, and what to do about it. A code keeps its name in every release. The
-severity is the usual one, which a ruleset, [a dropped run or a bypass](checking.md#severity) may change.
+`mlaudit explain CODE` says more of a code, and what to do about it. A code keeps its name in every release.
+The severity is the usual one, which a ruleset, [a dropped run or a bypass](checking.md#severity) may change.
 `mlaudit explain --format markdown` writes this page.
 """
 
