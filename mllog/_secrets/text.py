@@ -75,7 +75,7 @@ def looks_random(value: str) -> bool:
 
 
 def _shaped(text: str) -> Iterator[Found]:
-    if not any(hint in text for hint in OF_SHAPES):
+    if not any(map(text.__contains__, OF_SHAPES)):
         return
     for match in re.finditer(_SHAPES, text, _FLAGS):
         group = match.lastgroup or 0

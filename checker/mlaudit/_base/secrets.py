@@ -41,7 +41,7 @@ def lines_to_search(text: bytes, known: Sequence[str] = ()) -> Iterator[tuple[in
     """With their indexes: those that may hold any secret, or that hold one which is `known`."""
     index = start = end = 0
     for offset in range(0, len(text), _WINDOW_BYTES):
-        window = text[offset : offset + _WINDOW_BYTES + _HINT_BYTES]
+        window = memoryview(text)[offset : offset + _WINDOW_BYTES + _HINT_BYTES]
         hinted = [
             at for pieces in _HINTS_BY_LENGTH for at in _places_of(pieces, window) if _is_hint(window, at)
         ]
@@ -54,11 +54,11 @@ def lines_to_search(text: bytes, known: Sequence[str] = ()) -> Iterator[tuple[in
                 yield index, text[start:end].decode(errors="replace")
 
 
-def _is_hint(window: bytes, place: int) -> bool:
-    return starts_with_a_hint(window[place : place + _HINT_BYTES].decode("latin-1"))
+def _is_hint(window: memoryview, place: int) -> bool:
+    return starts_with_a_hint(str(window[place : place + _HINT_BYTES], "latin-1"))
 
 
-def _places_of(pieces: tuple[str, ...], window: bytes) -> list[int]:
+def _places_of(pieces: tuple[str, ...], window: memoryview) -> list[int]:
     if not pieces:
         return []
     return [place for _, place, _ in _search_for(pieces).find_matches_as_indexes(window)]

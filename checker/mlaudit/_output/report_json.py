@@ -63,7 +63,7 @@ def report_json(report: Report, selection: Selection = EVERYTHING) -> str:
         "findings_left_out": len(report.findings) - len(findings),
         "caveat": report.caveat,
     }
-    return json.dumps(data, allow_nan=False) + "\n"
+    return json.dumps(data, allow_nan=False, check_circular=False) + "\n"
 
 
 def finding_data(finding: Finding) -> dict[str, Any]:

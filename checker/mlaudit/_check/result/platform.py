@@ -58,8 +58,8 @@ def check_fits_system(
     platform = facts.run.settings.get(PLATFORM)
     model = system.description.get("accelerator_model_name")
     logged_models = ruleset.system.accelerators_in(platform)
-    described_models = ruleset.system.accelerators_in(model)
-    if logged_models and described_models and logged_models.keys().isdisjoint(described_models):
+    described_models = ruleset.system.accelerators_in(model) if logged_models else {}
+    if described_models and logged_models.keys().isdisjoint(described_models):
         message = f"{PLATFORM} is {format_value(platform)}, but {system.path} has {format_value(model)}"
         is_lesser = max(logged_models.values()) < max(described_models.values())
         circumstance = Circumstance.LESSER_MODEL if is_lesser else None

@@ -115,7 +115,7 @@ def _check_metadata(context: RunContext, rule: EventRule, events: list[Event]) -
     for event in events:
         fields = event.fields
         for names in rule.metadata:
-            if fields.keys().isdisjoint(names):
+            if names[0] not in fields and fields.keys().isdisjoint(names):  # the first is nearly always there
                 report_missing_metadata(context, event, names, rule)
         for field in rule.fields:
             if field.name not in fields:

@@ -8,6 +8,7 @@ from pathlib import Path
 from mlaudit._base.errors import MlauditError
 from mlaudit._check.records.survey import NoTargetError
 from mlaudit._commands.common import options
+from mlaudit._commands.common.collecting import without_collecting
 from mlaudit._model.report import Report
 from mlaudit._model.triage import Selection, known_codes, known_organisations
 from mlaudit._output.report_json import report_json
@@ -75,7 +76,8 @@ def run(args: argparse.Namespace) -> int:
         terminal.show(report_view(report, selection, terminal.width, quiet=args.quiet, verbose=args.verbose))
     else:
         stream = unguarded(sys.stdout) if args.format == "github" else sys.stdout
-        stream.write(_formatted(report, selection, args))
+        with without_collecting():
+            stream.write(_formatted(report, selection, args))
     return 0 if report.passed else 1
 
 

@@ -20,6 +20,7 @@ def stretches_between(milestones: Sequence[Milestone], phases: Phases) -> tuple[
     stretches: list[Stretch] = []
     spent = phases.at([milestone.event.time_ms for milestone in milestones])
     last, spent_by_last = milestones[0], spent[0]
+    knows_phases = phases.are_known
     for milestone, spent_by_now in zip(milestones, spent, strict=True):
         if milestone.amount <= last.amount:
             continue
@@ -27,7 +28,7 @@ def stretches_between(milestones: Sequence[Milestone], phases: Phases) -> tuple[
         seconds = max(elapsed_ms - (spent_by_now.eval_ms - spent_by_last.eval_ms), 0) / 1000
         stretch = Stretch(last.event.line, milestone.event.line, milestone.amount - last.amount, seconds)
         # Checkpoints that are evaluated one after another were all trained before the first.
-        if stretches and phases.are_known and spent_by_now.train_ms == spent_by_last.train_ms:
+        if stretches and knows_phases and spent_by_now.train_ms == spent_by_last.train_ms:
             stretch = _joined(stretches.pop(), stretch)
         stretches.append(stretch)
         last, spent_by_last = milestone, spent_by_now

@@ -100,7 +100,8 @@ class Phases:
         if self._phase == "other":  # a stop without its start ends training all the same
             self.shows_training = True
             self._phase = "train"
-        self._open[span] = max(self._open[span] - 1, 0)
+        if self._open[span]:
+            self._open[span] -= 1
         return "other" if self._phase == "train" and not any(self._open.values()) else self._phase
 
     def _phase_after_quality(self) -> _Phase:
@@ -119,7 +120,7 @@ class Phases:
 
     def _spent_until(self, time_ms: float, line: int = 0) -> Spent:
         spent = self._spent
-        elapsed = max(time_ms - spent.time_ms, 0)  # events that are dated back take no time
+        elapsed = time_ms - spent.time_ms if time_ms > spent.time_ms else 0  # one dated back takes no time
         return Spent(
             spent.time_ms + elapsed,
             spent.train_ms + (elapsed if self._phase == "train" else 0),

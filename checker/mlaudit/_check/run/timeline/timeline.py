@@ -71,8 +71,9 @@ class Timeline:
             return
         self._blocks.extend([event for event in training if event.key in BLOCK_KEYS])
         # Once checkpoints are evaluated, any event may be dated back.
-        evaluating = self._history.first("eval_start")
-        self.training.add([event for event in training if evaluating is None or event.precedes(evaluating)])
+        if evaluating := self._history.first("eval_start"):
+            training = training[: bisect_left(training, place_in_log(evaluating), key=place_in_log)]
+        self.training.add(training)
 
     def _between_start_and_stop(self, work: list[Event]) -> list[Event]:
         start = self._history.first("run_start")
