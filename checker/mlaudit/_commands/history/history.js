@@ -2,6 +2,7 @@
 // each trend is: a list of series of points, each a result and its ratio to another.
 
 const MOST_LINES = 8;
+const MOST_UNFOLDED = 500; // results, beyond which their tables would slow a search
 
 const sortedBy = (items, key) => items.toSorted((a, b) => key(a) - key(b));
 const groupsBy = (items, key) => [...Map.groupBy(items, key).values()];
@@ -128,7 +129,7 @@ function fillTrend(table, trend) {
 
 AFTER_FILTERING.push((wishes) => {
   for (const trend of Object.keys(TRENDS)) for (const table of all(`.trend.${trend}`)) fillTrend(table, trend);
-  for (const fold of all("details:has(tr[data-result])")) fold.open = wishes.length > 0;
+  for (const fold of all("details:has(tr[data-result])")) fold.open = wishes.length > 0 && shownIds.size <= MOST_UNFOLDED;
 });
 
 // The cells of its row, and what the table has no room for.

@@ -7,6 +7,7 @@ const unitOf = (figure, id) => ({ score: results[id].unit, usd: "USD", kilojoule
 // The points of the results that are shown, and have a valid score and that figure.
 function contestPoints(plot, figure, x, y) {
   const { kept, leftOut } = sortOut(shownOf(plot.closest(".card").dataset.group), [
+    ["of inference", (result) => result.kind === "inference"],
     ["without a valid score", (result) => !result.toBeat || !result.score],
     [`without ${FIGURE_NAMES[figure]}`, (result) => !result[figure]],
   ]);

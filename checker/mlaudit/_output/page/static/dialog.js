@@ -18,7 +18,7 @@ function showResult(id) {
   dialogBody.append(...contentsOf(id));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
-  all(".plot", dialogBody).forEach(layOut);
+  layOut(all(".plot", dialogBody));
   // After the next paint, so that the dialog does not wait for the plotting library.
   requestAnimationFrame(() => setTimeout(() => all(".plot", dialogBody).forEach(draw)));
 }

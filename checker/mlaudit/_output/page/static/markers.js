@@ -83,7 +83,7 @@ function markerFigure(plot, { points, units, xBase = 10, lines = [], height, lef
   return {
     data,
     layout: { xaxis, yaxis, height, margin: MARKER_MARGIN, showlegend: false, dragmode: false },
-    key: byModel.map(([model]) => seriesOfModel(model)).sort((a, b) => collator.compare(a.name, b.name)),
+    key: points.some((point) => point.model) ? byModel.map(([model]) => seriesOfModel(model)).sort((a, b) => collator.compare(a.name, b.name)) : [],
     leftOut,
     onClick: (id) => pick(plot, crowdOf.get(points.find((point) => point.id === id)), figures),
   };

@@ -1,6 +1,5 @@
 // Keeps a page's plots up to date, and draws each as it comes into sight.
 
-const MOST_DRAWN_AT_ONCE = 3; // groups of plots
 const PRINTED_WIDTH = 660;
 const DOWNLOADED = { width: 1200, height: 560, lineHeight: 20, lineLength: 160 };
 
@@ -38,8 +37,12 @@ function erase(within) {
 }
 
 // All but the drawing is done at once, so that the page has its height from the start.
-function layOut(plot) {
-  const figures = figuresOf(plot, PRINTED_WIDTH);
+function layOut(plots) {
+  const everyFigure = plots.map((plot) => figuresOf(plot, PRINTED_WIDTH)); // they read styles, so before any change
+  plots.forEach((plot, place) => makeRoom(plot, everyFigure[place]));
+}
+
+function makeRoom(plot, figures) {
   const frame = plot.closest("figure");
   erase(plot);
   frame.hidden = !figures.length;
@@ -107,11 +110,11 @@ function shownPlots() {
 function redrawPlots() {
   sight.disconnect();
   const plots = shownPlots();
-  plots.forEach(layOut);
+  layOut(plots);
   plots.forEach(isPrinting() ? draw : (plot) => sight.observe(plot));
 }
 
 function drawFirstPlots() {
-  const groups = Map.groupBy(shownPlots().filter((plot) => plot.closest("main")), (plot) => plot.closest(".plots"));
-  [...groups.values()].slice(0, MOST_DRAWN_AT_ONCE).flat().forEach(draw);
+  const first = shownPlots()[0]?.closest("main .plots");
+  if (first) all(".plot", first).forEach(draw);
 }

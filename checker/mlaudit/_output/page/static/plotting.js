@@ -8,7 +8,7 @@ const PHONE = "(pointer: coarse), (max-width: 700px)";
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 // Plotly reads tags and entities in every label.
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const short = (number) => number.toLocaleString("en", { maximumSignificantDigits: 5 });
+const short = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 }).format;
 const axis = (text, more = {}) => ({ title: { text: plain(text), standoff: 8 }, ...more });
 
 // A look is a number. Colours come round again with another symbol.
