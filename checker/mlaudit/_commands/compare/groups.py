@@ -43,12 +43,9 @@ class Group(Struct, frozen=True, kw_only=True):
 
     @property
     def system_name(self) -> str:
-        result = self.result
-        return (
-            f"{result.organisation}/{result.system_folder}"
-            if result.system and result.organisation
-            else self.shown_path
-        )
+        if self.result.system and self.result.organisation:
+            return f"{self.result.organisation}/{self.result.system_folder}"
+        return self.shown_path
 
     @property
     def hardware(self) -> str:
@@ -60,10 +57,11 @@ class Group(Struct, frozen=True, kw_only=True):
         return " x ".join(str(part) for part in (system.accelerators, accelerator_of(system)) if part)
 
     def has_the_runs_of(self, other: "Group") -> bool:
-        return all(
-            Counter(map(_content, own)) == Counter(map(_content, others))
-            for own, others in ((self.converged, other.converged), (self.failed, other.failed))
-        ) and bool(self.converged)
+        return bool(self.converged) and self._contents() == other._contents()
+
+    def _contents(self) -> list[Counter[object]]:
+        unusable = [each.run for each in self.unusable]
+        return [Counter(map(_content, runs)) for runs in (self.converged, self.failed, unusable)]
 
     @property
     def has_target_on_mean(self) -> bool:

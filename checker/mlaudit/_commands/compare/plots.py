@@ -54,9 +54,7 @@ def _drawn(side: Side) -> list[Run]:
 
 def _left_out(name: str, side: Side) -> str:
     count = sum(each.reason != "failed" for each in side.left_out)
-    return (
-        f"This leaves out {format_count(count, f'{name} run')} that the comparison does too." if count else ""
-    )
+    return f"Like the comparison, this leaves out {format_count(count, f'{name} run')}." if count else ""
 
 
 def _plot_data(comparison: Comparison, report: ComparisonReport, points: int) -> dict[str, Any]:

@@ -52,6 +52,13 @@ def test_identical_runs_leave_nothing_to_chance(rounds):
     assert not slowed.is_identical
 
 
+def test_a_side_with_a_run_more_is_not_identical_though_that_is_left_out(rounds):
+    folder = "new/ExampleOrg/results/copied/llama2_70b_lora"
+    shutil.copy(f"{folder}/result_0.txt", f"{folder}/result_10.txt")
+    copied, *_ = mlaudit.compare("old", "new", RULESET).comparisons
+    assert ([each.reason for each in copied.new.left_out], copied.is_identical) == (["copy"], False)
+
+
 def test_scaling_factors_stand_between_the_total_and_the_score(cli, rounds):
     *_, upgraded = mlaudit.compare("old", "new", RULESET).comparisons
     assert upgraded.old.scaling_factor == 1 < upgraded.new.scaling_factor
