@@ -57,11 +57,7 @@ class Group(Struct, frozen=True, kw_only=True):
         return " x ".join(str(part) for part in (system.accelerators, accelerator_of(system)) if part)
 
     def has_the_runs_of(self, other: "Group") -> bool:
-        return bool(self.converged) and self._contents() == other._contents()
-
-    def _contents(self) -> list[Counter[object]]:
-        unusable = [each.run for each in self.unusable]
-        return [Counter(map(_content, runs)) for runs in (self.converged, self.failed, unusable)]
+        return bool(self.converged) and _contents(self) == _contents(other)
 
     @property
     def has_target_on_mean(self) -> bool:
@@ -81,6 +77,11 @@ class Group(Struct, frozen=True, kw_only=True):
     @property
     def failed_share(self) -> float:
         return len(self.failed) / max(len(self.failed) + len(self.converged), 1)
+
+
+def _contents(group: Group) -> list[Counter[object]]:
+    unusable = [each.run for each in group.unusable]
+    return [Counter(map(_content, runs)) for runs in (group.converged, group.failed, unusable)]
 
 
 def _content(run: Run) -> object:

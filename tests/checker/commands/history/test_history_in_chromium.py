@@ -48,6 +48,7 @@ def test_the_four_trends_are_plotted(page_of):
 
 def test_users_text_stays_text(page_of):
     page = page_of("history")
+    drawn(page, "Scaling efficiency")
     expect(page.locator(".legendtext", has_text=MARKUP).first).to_be_attached()
     expect(page.locator("#missing")).to_contain_text(MARKUP)
     page.get_by_label("accelerator", exact=True).select_option(MARKUP)
