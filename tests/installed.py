@@ -137,7 +137,7 @@ def use_on_other_tools_runs(mlaudit, folder):
     script = ("--", folder / "bin/python", "train.py", "{seed}", "{folder}")
     assert "5 of 5 runs reached" in mlaudit("run", *target, *script, "2")
     swept = mlaudit("sweep", "--vary", "rate=2,4", "--seeds", "3", *target, *script, "{rate}")
-    assert swept.count("3/3") >= 2, swept
+    assert swept.count("3 of 3") == 2, swept
 
 
 def log_without_the_checker(python, wheel, folder):
