@@ -62,10 +62,14 @@ def short_round(name: str) -> str:
 
 
 def hardware(row: Row) -> str:
+    return format_hardware(row.accelerators, row.hardware)
+
+
+def format_hardware(accelerators: int | None, model: str, processor: str = "") -> str:
     """For example `8 x NVIDIA H100`."""
-    if row.accelerators == 0:
-        return "processors only"
-    return " x ".join(str(part) for part in (row.accelerators, row.hardware) if part)
+    if accelerators == 0:
+        return processor or "processors only"
+    return " x ".join(str(part) for part in (accelerators, model) if part)
 
 
 def marks(row: Row) -> str:

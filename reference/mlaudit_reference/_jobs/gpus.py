@@ -2,6 +2,7 @@
 
 import functools
 import importlib.metadata
+import importlib.util
 import json
 import os
 import subprocess
@@ -74,7 +75,7 @@ _distributions = functools.cache(importlib.metadata.packages_distributions)  # i
 @functools.cache
 def _ask_framework(library: str, *_visible: str | None) -> Sequence[Gpu]:
     """In another process, so that this one neither imports a framework nor holds a GPU's memory."""
-    if _is_built_for_the_cpu(library):
+    if not importlib.util.find_spec(library) or _is_built_for_the_cpu(library):
         return ()
     command = [sys.executable, "-m", f"{__package__}.list_gpus", library]
     with tempfile.TemporaryDirectory() as empty:  # the user's files would hide libraries

@@ -66,10 +66,8 @@ def plan_job(
         workload, workload.recipes[recipe], own_rules, division, hyperparameters or {}
     )
     is_precision_free = "precision" not in {**own_rules.fixed_values(), **(hyperparameters or {})}
-    if workload.recipes[recipe].prefers_bf16 and is_precision_free:
-        _require_libraries(workload, framework)  # the framework is asked what its device has
-        if has_bf16(framework):
-            values["precision"] = "bf16"
+    if workload.recipes[recipe].prefers_bf16 and is_precision_free and has_bf16(framework):
+        values["precision"] = "bf16"
     logged = {**values, **workload.derived(values)}
     # Reference points are made from runs at batch sizes that have none yet.
     planned = mlaudit.plan(

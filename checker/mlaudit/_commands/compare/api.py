@@ -152,7 +152,7 @@ def _comparison(old: Group, new: Group, judging: Judging) -> Comparison:
         fails_more=has_more_failures,
         settings=tuple(settings_that_differ(old, new)),
         system=tuple(system_fields_that_differ(old, new)),
-        remarks=tuple(remarks_on(old, new, effects, unit)),
+        remarks=tuple(remarks_on(old, new, effects, unit, is_identical=is_identical)),
         unit=unit,
         tracked=tuple(tracked_on_both(old, new)),
         is_identical=is_identical,

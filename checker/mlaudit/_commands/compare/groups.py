@@ -15,6 +15,7 @@ from mlaudit._model.changes import identity_of
 from mlaudit._model.described import accelerator_of, described
 from mlaudit._model.report import Report, Result, Run
 from mlaudit._output.findings import error_codes
+from mlaudit._output.history_words import format_hardware
 from mlaudit._rules.benchmark import Benchmark
 from mlaudit._rules.spec import Unit
 from mlaudit._scoring import Method, method_of
@@ -52,9 +53,8 @@ class Group(Struct, frozen=True, kw_only=True):
         system = self.result.system
         if system is None:
             return ""
-        if system.accelerators == 0:
-            return described(system, "host_processor_model_name") or "processors only"
-        return " x ".join(str(part) for part in (system.accelerators, accelerator_of(system)) if part)
+        processor = described(system, "host_processor_model_name")
+        return format_hardware(system.accelerators, accelerator_of(system), processor)
 
     def has_the_runs_of(self, other: "Group") -> bool:
         return bool(self.converged) and _contents(self) == _contents(other)

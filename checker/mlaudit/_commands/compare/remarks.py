@@ -20,7 +20,9 @@ _LEFT_OUT_BECAUSE = {
 }
 
 
-def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) -> Iterator[str]:
+def remarks_on(
+    old: Group, new: Group, effects: Sequence[Effect], unit: Unit, *, is_identical: bool
+) -> Iterator[str]:
     for name, group in (("old", old), ("new", new)):
         yield from _on_runs(name, group)
     if old.result.ruleset != new.result.ruleset:
@@ -33,7 +35,7 @@ def remarks_on(old: Group, new: Group, effects: Sequence[Effect], unit: Unit) ->
             yield "Only the pace is compared, as far as each run came."
         return
     yield from _on_scaling(old, new)
-    if old.has_the_runs_of(new):
+    if is_identical:
         return
     if shared := set(map(identity_of, old.converged)) & set(map(identity_of, new.converged)):
         yield f"Both sides hold {format_count(len(shared), 'identical run')}."

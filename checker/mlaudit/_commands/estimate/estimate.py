@@ -10,7 +10,7 @@ from mlaudit._history.row import Timed, median_minutes
 
 from .grounds import Grounds
 from .next_round import after_change, change_in_a_round
-from .process import COVERAGE, MARGIN_OF_ONE_RESULT, Prediction, Process, Range
+from .process import MARGIN_OF_ONE_RESULT, QUANTILES_OF_A_RANGE, Prediction, Process, Range
 from .side_figures import BatchSizes, Power, power_of
 
 _MOST_SUPPORTS = 6
@@ -107,8 +107,7 @@ class Estimator:
     def _as_measured(self, measured: Sequence[Timed], fitted: Range) -> Range:
         """Results of an earlier round are the answer too. The fit only says what may have changed since."""
         value = median_minutes(measured)
-        shares = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
-        ends = np.quantile([result.minutes for result in measured], shares).tolist()
+        ends = np.quantile([result.minutes for result in measured], QUANTILES_OF_A_RANGE).tolist()
         # A few results cannot show their own spread.
         doubt = math.exp(MARGIN_OF_ONE_RESULT / math.sqrt(len({result.minutes for result in measured})))
         ends += [value / doubt, value * doubt]

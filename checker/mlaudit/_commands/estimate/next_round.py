@@ -12,7 +12,7 @@ from mlaudit._history.row import Timed, median_minutes
 from mlaudit._history.versions import round_order
 
 from .grounds import Grounds
-from .process import COVERAGE, Range
+from .process import QUANTILES_OF_A_RANGE, Range
 
 _FEWEST_CHANGES = 10
 _ENOUGH_CHANGES = 50
@@ -31,7 +31,7 @@ def change_in_a_round(grounds: Grounds) -> Range | None:
         return None
     reach = sorted(abs(change.age - age) for change in changes)[:_ENOUGH_CHANGES][-1]
     alike = [change.logarithm for change in changes if abs(change.age - age) <= reach]
-    return Range(*np.exp(np.quantile(alike, [0.5, (1 - COVERAGE) / 2, (1 + COVERAGE) / 2])).tolist())
+    return Range(*np.exp(np.quantile(alike, [0.5, *QUANTILES_OF_A_RANGE])).tolist())
 
 
 def after_change(minutes: Range, change: Range) -> Range:

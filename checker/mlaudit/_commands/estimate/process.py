@@ -18,7 +18,8 @@ from mlaudit._history.row import Timed, median_minutes
 from mlaudit._history.versions import Version, round_order
 from mlaudit._rules.accelerators import chip_of
 
-COVERAGE = 0.8
+_COVERAGE = 0.8
+QUANTILES_OF_A_RANGE = ((1 - _COVERAGE) / 2, (1 + _COVERAGE) / 2)
 
 _Array: TypeAlias = NDArray[np.float64]
 
@@ -51,7 +52,7 @@ _DOUBLINGS_OF_SIZE = 4  # over which an effect stays much the same
 _DOUBLINGS_OF_SCALE = 8
 _ROUNDS_REMEMBERED = 6
 _NOISE = 0.07  # of one result
-_DEVIATIONS_COVERED = NormalDist().inv_cdf((1 + COVERAGE) / 2)
+_DEVIATIONS_COVERED = NormalDist().inv_cdf(QUANTILES_OF_A_RANGE[1])
 MARGIN_OF_ONE_RESULT = _DEVIATIONS_COVERED * _NOISE
 _SHARED_NOISE = 0.3  # the part of its variance that more results do not average away
 _NOISE_FREEDOM = 3  # of Student's t, so that an untuned entry counts for little

@@ -6,7 +6,7 @@ const MOST_UNFOLDED = 500; // results, beyond which their tables would slow a se
 
 const sortedBy = (items, key) => items.toSorted((a, b) => key(a) - key(b));
 const groupsBy = (items, key) => [...Map.groupBy(items, key).values()];
-const fastestOfEach = (some, key) => groupsBy(some, key).map((alike) => alike.reduce((a, b) => (b.score < a.score ? b : a)));
+const fastestOfEach = (some, key) => leastOfEach(some, key, "score");
 const byRound = (some) => sortedBy(fastestOfEach(some, (result) => result.round), (result) => result.roundOrder);
 const againstFirst = (some) => some.map((result) => ({ result, ratio: some[0].score / result.score }));
 const isOnAccelerators = (result) => result.accelerator && result.accelerators;
@@ -41,8 +41,8 @@ const NOT_CLOSED_AND_TIMED = [
 ];
 
 function closedIn(card, moreReasons = []) {
-  const { kept, leftOut } = sortOut(shownOf(card.id), [...NOT_CLOSED_AND_TIMED, ...moreReasons]);
-  return { closed: kept.map((id) => ({ id, ...results[id] })), leftOut };
+  const { kept, leftOut } = resultsToPlot(card.id, [...NOT_CLOSED_AND_TIMED, ...moreReasons]);
+  return { closed: kept, leftOut };
 }
 
 PLOTS.results = (plot, width) => {

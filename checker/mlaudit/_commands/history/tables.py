@@ -1,5 +1,6 @@
 """The history's tables, and the remarks under a standing."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -61,6 +62,7 @@ def results_table(rows: Sequence[Row]) -> Table:
     )
 
 
+@functools.cache  # a page asks several times for each of thousands
 def id_of(row: Row) -> str:
     return id_from("r", list(map(str, (*row.identity, row.division, row.accelerator, row.accelerators))))
 

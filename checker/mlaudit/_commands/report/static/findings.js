@@ -1,7 +1,6 @@
 // Filters the findings, and finds the one that a link names.
 
 const findingFilters = byId("finding-filters");
-const FINDING_PARAMS = ["find", "submitter", "code", "levels"];
 const levelBoxes = all("[name=levels]");
 const findings = all("#findings .finding");
 
@@ -10,7 +9,7 @@ PARTS.push(({ place, params }) => {
   if (!findingFilters) return [];
   const linked = PLACES.get(place);
   const unknown = fillForm(findingFilters, params);
-  const [text, owner, code] = FINDING_PARAMS.map((name) => params.get(name));
+  const [text, owner, code] = ["find", "submitter", "code"].map((name) => params.get(name));
   const levels = params.get("levels")?.split(" ");
   for (const box of levelBoxes) box.checked = levels ? levels.includes(box.value) : box.defaultChecked;
   const shownLevels = levelBoxes.filter((box) => box.checked).map((box) => box.value);

@@ -4,10 +4,11 @@ PLOTS.progress = (plot) => {
   const card = plot.closest(".card");
   const records = all("tr[data-result]", card).map((row) => row.dataset.result).sort((a, b) => results[b].score - results[a].score);
   const { unit } = results[records[0]];
-  const { kept, leftOut } = sortOut(shownOf(card.dataset.group), [
+  const { kept: dated, leftOut } = resultsToPlot(card.dataset.group, [
     ["without a valid score", (result) => !result.toBeat],
     ["without a date", (result) => !result.date],
   ]);
+  const kept = dated.map((result) => result.id);
   const at = (ids) => ({ x: ids.map((id) => results[id].date), y: ids.map((id) => results[id].score) });
   const markers = (name, ids, marker) => ({
     name,

@@ -17,9 +17,16 @@ function lookOf(look) {
   return { color: PALETTE[look % PALETTE.length], symbol, glyph };
 }
 
+// `reasons` pairs words with a test of an item. One that passes none of the tests is kept.
+function sortOut(items, noun, reasons) {
+  const byReason = Map.groupBy(items, (item) => reasons.find(([, applies]) => applies(item))?.[0]);
+  const counts = reasons.filter(([words]) => byReason.has(words)).map(([words]) => `${byReason.get(words).length} ${words}`);
+  const leftOut = counts.length ? `Of ${counted(items.length, noun)}, this leaves out ${listed(counts)}.` : "";
+  return { kept: byReason.get(undefined) ?? [], leftOut };
+}
+
 function runsLeftOut(runs, isPlotted, lacking) {
-  const { length } = runs.filter((run) => !isPlotted(run));
-  return length ? `Of ${counted(runs.length, "run")}, this leaves out ${length} without ${lacking}.` : "";
+  return sortOut(runs, "run", [[`without ${lacking}`, (run) => !isPlotted(run)]]).leftOut;
 }
 
 function level(value, name, shade, dash = "dash") {
