@@ -187,6 +187,26 @@ def test_a_damaged_store_is_named(store, tmp_path, command):
     assert (status, "error[unreadable-record]" in output) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("start", "logged"),
+    [
+        (1_700_000_000_000, 1_700_000_060),
+        (1_700_000_000_000, 0),
+        (1_700_000_000, 1_700_000_060_000),
+        (1_700_000_000, 1_700_000_060),
+    ],
+)
+def test_an_mlflow_run_that_is_not_timed_in_milliseconds_gets_no_score(tmp_path, start, logged):
+    (tmp_path / "metrics").mkdir()
+    (tmp_path / "meta.yaml").write_text(f"start_time: {start}\nstatus: 3\n")
+    (tmp_path / "metrics/acc").write_text(f"{logged} 0.95 1\n")
+    report = mlaudit.check(tmp_path, question=mlaudit.Question(metric="acc", at_least=0.9))
+    assert (report.passed, [result.score for result in report.results]) == (False, [None])
+    assert "milliseconds" in next(
+        each.message for each in report.findings if each.code == "unreadable-record"
+    )
+
+
 def test_a_database_in_write_ahead_mode_gets_no_files_beside_it(store, tmp_path, answer):
     if store[0].is_dir():
         pytest.skip("a folder has no such mode")

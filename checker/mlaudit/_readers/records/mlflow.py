@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mlaudit._base.dates import is_date, other_unit_of
 from mlaudit._base.files import database_around, is_database, open_text, relative_name
 from mlaudit._base.numbers import as_finite, as_non_negative
 from mlaudit._readers.interface import Point
@@ -67,6 +68,8 @@ def _begin(run: Mapping[str, Any], commit: str | None, recording: Recording) -> 
     start_ms = as_non_negative(run.get("start_time"))
     if start_ms is None:
         raise RecordError("the run has no start_time")
+    if unit := other_unit_of(start_ms):
+        raise RecordError(f"start_time is in {unit}, but MLflow's times are in milliseconds")
     recording.begin_launch(start_ms / 1000)
     recording.name = recording.masker.text("", str(run.get("run_name") or ""))
     recording.add_settings({"code_commit": commit})
@@ -83,10 +86,19 @@ def _add_history(name: str, points: Iterable[Point], recording: Recording) -> No
             if not recording.needs(name):
                 return
         else:
+            _require_one_clock(name, point, recording)
             kept.append(point)
             require_few_enough(len(kept), name)
     for point in sorted(kept, key=lambda point: point.clock or 0):
         recording.add(name, point)
+
+
+def _require_one_clock(name: str, point: Point, recording: Recording) -> None:
+    """A caller may give MLflow any timestamp. One in seconds would make the run take no time."""
+    if point.clock is not None and is_date(1000 * point.clock) != is_date(
+        1000 * recording.launches[-1].clock
+    ):
+        raise RecordError(f"start_time and the times of {name} are not both in milliseconds since 1970")
 
 
 def _read_folder(folder: Path, recording: Recording) -> None:
