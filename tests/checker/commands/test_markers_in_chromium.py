@@ -134,6 +134,7 @@ def test_a_downloaded_plot_has_its_title_its_key_and_its_notes(visit, round_page
         "Toy suite · parsing",
         "Only 12 of these 16",
         "leaves out 1",
+        "not an official verifier",
         ">Chip 9<",
     ):
         assert words in drawing

@@ -78,7 +78,7 @@ function draw(plot) {
   });
 }
 
-// A picture leaves the page behind, so it takes the headings, the key and the notes with it.
+// A picture leaves the page behind, so it takes the headings, the key, the notes and the small print with it.
 function download(plot, place) {
   const { width, lineHeight, lineLength } = DOWNLOADED;
   const { data, layout } = figuresOf(plot, width)[place];
@@ -86,7 +86,7 @@ function download(plot, place) {
   const textsOf = (found) => found.filter((each) => each && !each.hidden).map((each) => each.textContent.replace(/\s+/g, " ").trim()).filter(Boolean);
   const [name] = textsOf([frame.querySelector("figcaption")]);
   const subject = textsOf([document.querySelector("h1"), card.querySelector(".kicker"), ...card.querySelector("h2").childNodes]).join(" · ");
-  const notes = [subject, ...textsOf([card.querySelector(".narrowed"), ...all(".aside", frame)])];
+  const notes = [subject, ...textsOf([card.querySelector(".narrowed"), ...all(".aside", frame), document.querySelector("footer")])];
   const lines = notes.flatMap((note) => note.match(new RegExp(`\\S.{0,${lineLength}}(?=\\s|$)|\\S+`, "g")) ?? []);
   const top = 60 + lineHeight * lines.length;
   const height = top + Math.max(DOWNLOADED.height, layout.height, lineHeight * data.filter((trace) => trace.name && trace.showlegend !== false).length + 60);
